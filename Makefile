@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint messages bench
+
+run: .venv/run-ready
+	$(BIN)/pbem serve $(ARGS)
+
+test: .venv/dev-ready
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/dev-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+messages: .venv/dev-ready
+	$(BIN)/python -m tests.support.catalogues
+
+bench: .venv/dev-ready
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/run-ready: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev-ready: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/run-ready
