@@ -1,0 +1,1 @@
+"""The game: pure functions on immutable values."""
