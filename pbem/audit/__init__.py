@@ -1,0 +1,1 @@
+"""Check a log without trusting whoever kept it. `verify.verify` is the way in."""

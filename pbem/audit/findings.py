@@ -1,0 +1,130 @@
+"""What a sound log proves and what it does not, in plain English."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pbem.audit.moves import outcome
+from pbem.audit.stretches import Stretch
+from pbem.log import events
+from pbem.log.record import Record
+from pbem.resources import SHIPPED_COMPONENTS
+from pbem.rules.component_checks import components_from
+from pbem.rules.components import Components
+from pbem.textfiles import UnreadableFile, read_toml
+from pbem.validation import Invalid
+
+_ENDINGS = {
+    "agreed": "was ended by agreement",
+    "host": "was ended by the host",
+    "lapsed": "lapsed",
+    "handed-over": "was handed over",
+}
+
+
+def findings(stretches: Sequence[Stretch], record: Record) -> Iterator[str]:
+    moves = [move for stretch in stretches for move in stretch.events(events.MovePlayed)]
+    yield f"The log is sound: its chain of {_count(record.version, 'event')} is unbroken."
+    yield from _moves(moves, record)
+    yield _components(record.components)
+    yield from _chance(stretches, record)
+    yield _standing(record)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" + "s" * (number != 1)
+
+
+def _moves(moves: Sequence[events.MovePlayed], record: Record) -> Iterator[str]:
+    if moves:
+        versions = " then ".join(map(str, sorted({move.rules_version for move in moves})))
+        yield (
+            f"Every move ({len(moves)} in all) is legal under the {record.rules} rules, version "
+            f"{versions}, and has the effects and points that they give."
+        )
+    if by_bot := Counter(move.player for move in moves if move.via == "bot"):
+        shares = (f"{_count(number, 'move')} for {colour}" for colour, number in by_bot.items())
+        yield f"The bot made {', '.join(shares)}."
+
+
+def _components(components: Components) -> str:
+    try:
+        shipped = components_from(read_toml(SHIPPED_COMPONENTS))
+    except (UnreadableFile, Invalid) as error:
+        return f"The components could not be compared with the set that ships with pbem: {error}."
+    if components == shipped:
+        return "The components are the set that ships with pbem."
+    parts = Components.__struct_fields__
+    changed = [part for part in parts if getattr(components, part) != getattr(shipped, part)]
+    return f"The components are not the set that ships with pbem: see {', '.join(changed)}."
+
+
+def _chance(stretches: Sequence[Stretch], record: Record) -> Iterator[str]:
+    played = 0
+    for index, stretch in enumerate(stretches):
+        if index:
+            yield _resumption(stretches[index - 1], stretch, played)
+        moves = len(stretch.events(events.MovePlayed))
+        if subject := _drawn_in(stretch, played + 1, played + moves):
+            yield _proof(subject, stretch, record, is_last=stretch is stretches[-1])
+        elif stretch is stretches[-1] and record.commitment:
+            yield "The dice cannot be checked yet: none were drawn under the secret now in use."
+        for start in stretch.events(events.GameStarted):
+            yield _deal(start, stretch.events(events.RandomnessAdded), record.players)
+        played += moves
+
+
+def _drawn_in(stretch: Stretch, first: int, last: int) -> str:
+    parts = ["the deal"] if stretch.events(events.GameStarted) else []
+    if first <= last:
+        span = f"move {first}" if first == last else f"moves {first} to {last}"
+        parts.append(f"the dice of {span}")
+    return " and ".join(parts)
+
+
+def _proof(subject: str, stretch: Stretch, record: Record, is_last: bool) -> str:
+    if stretch.secret:
+        return f"Proved: {subject} came from the secret that the log had committed to."
+    if not is_last:
+        return (
+            f"Unproven for good: {subject}. That secret was never revealed, so the host could "
+            "have made them up."
+        )
+    if record.status == "playing":
+        return f"Not proved: {subject} cannot be checked yet, as the secret is not yet revealed."
+    return (
+        f"Not proved: {subject} cannot be checked yet. The game is over, but the line that "
+        "reveals the secret is missing; ask for the whole log."
+    )
+
+
+def _deal(start: events.GameStarted, added: Sequence[events.RandomnessAdded], players: int) -> str:
+    order = "" if start.seating_drawn else " The host set the order of play."
+    if not added:
+        return f"No player added anything to the deal, so the host could have picked it.{order}"
+    return (
+        f"The log has randomness from {len(added)} of {players} players in the deal; only they "
+        f"can tell that it is theirs.{order}"
+    )
+
+
+def _resumption(before: Stretch, stretch: Stretch, played: int) -> str:
+    ending = next((_ENDINGS[end.why] for end in before.events(events.GameEnded)), None)
+    if stretch.events(events.GameResumed)[0].why == "restore":
+        what = "was restored from a backup"
+    else:
+        what = f"{ending} and then imported" if ending else "was imported without a handover"
+    when = f"after move {played}" if played else "before the first move"
+    return (
+        f"At line {stretch.lines[0].number}, {when}, the game {what}. Its host alone chose the "
+        "next secret."
+    )
+
+
+def _standing(record: Record) -> str:
+    if record.ending:
+        return f"The game {_ENDINGS[record.ending]}, with no result here."
+    if record.game is None:
+        return "The game has not started."
+    if record.game.result:
+        return f"The game is finished: {outcome(record.game.result)}."
+    return f"The game is unfinished: {record.game.to_move} is to move."

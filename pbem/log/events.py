@@ -1,0 +1,89 @@
+"""The events of a game. Logs store these under their class and field names, so keep both."""
+
+from typing import Annotated, Literal, TypeAlias, get_args
+
+from msgspec import Meta, Struct
+
+from pbem.rules.components import Components
+from pbem.rules.effects import Effect
+from pbem.rules.setup import Deal
+
+FORMAT = 1
+
+Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+Via: TypeAlias = Literal["link", "reply", "api", "bot"]
+SeatChange: TypeAlias = Literal["resigned", "agreed", "host", "unanswered"]
+Ending: TypeAlias = Literal["agreed", "host", "lapsed", "handed-over"]
+Resumption: TypeAlias = Literal["import", "restore"]
+
+
+class _Data(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class GameCreated(_Data, frozen=True):
+    format: int
+    rules: str
+    players: Annotated[int, Meta(ge=2, le=4)]
+    components: Components
+    commitment: Digest
+
+
+class RandomnessAdded(_Data, frozen=True):
+    """Colours are not drawn yet, so a player is known by their place in the invitation, from 0."""
+
+    place: int
+    digest: Digest
+
+
+class GameStarted(_Data, frozen=True):
+    seating: tuple[int, ...]  # the place of red, blue and so on
+    seating_drawn: bool
+    deal: Deal
+    draws: int  # the dice counter after this event
+
+
+class MovePlayed(_Data, frozen=True):
+    player: str
+    move: str
+    via: Via
+    rules_version: int
+    effects: tuple[Effect, ...]
+    draws: int
+
+
+class SeatChanged(_Data, frozen=True):
+    player: str
+    to: Literal["bot", "person"]
+    why: SeatChange
+
+
+class GameEnded(_Data, frozen=True):
+    """The game stops without a result."""
+
+    why: Ending
+
+
+class SecretRevealed(_Data, frozen=True):
+    secret: Digest
+
+
+class GameResumed(_Data, frozen=True):
+    """A new stretch of dice begins. If the last secret was not revealed, its dice stay unproven."""
+
+    why: Resumption
+    commitment: Digest
+    earlier_dice: Literal["revealed", "unproven"]
+
+
+Event: TypeAlias = (
+    GameCreated
+    | RandomnessAdded
+    | GameStarted
+    | MovePlayed
+    | SeatChanged
+    | GameEnded
+    | SecretRevealed
+    | GameResumed
+)
+EVENT_TYPES: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}
