@@ -1,0 +1,1 @@
+"""Storage: events through the eventsourcing library, and plain rows beside them."""

@@ -1,0 +1,108 @@
+"""What SQLite and PostgreSQL have in common.
+
+A thread's open transaction is ambient: the library's recorder and our own rows both join it,
+which is how an event and the mail it causes are committed together.
+"""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, TypeAlias
+
+from eventsourcing.persistence import AggregateRecorder
+
+Answer: TypeAlias = Callable[[], list[Sequence[Any]]]  # waits for a statement's rows
+
+
+class StoreUnavailable(Exception):
+    """The database is down, busy or full. Trying again later is safe."""
+
+
+class _ThreadState(threading.local):
+    connection: Any = None
+    after_commit: list[Callable[[], object]]
+
+
+class Database(ABC):
+    recorder: AggregateRecorder
+    row_lock: str  # what follows a SELECT to hold its rows until the transaction ends
+    _begin_write: str
+    _begin_snapshot: str
+
+    def __init__(self) -> None:
+        self._thread = _ThreadState()
+
+    @abstractmethod
+    def _borrow(self, writing: bool) -> AbstractContextManager[Any]:
+        """A connection in auto-commit mode. Turns the driver's failures into `StoreUnavailable`."""
+
+    @abstractmethod
+    def _send(self, connection: Any, sql: str, values: Sequence[object]) -> Answer: ...
+
+    @abstractmethod
+    def has_table(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def changing_schema(self) -> AbstractContextManager[None]:
+        """A transaction that only one process at a time can be in."""
+
+    @abstractmethod
+    def create_event_table(self) -> None: ...
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Let go of the copies of deleted rows, as far as the database allows."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @contextmanager
+    def connection(self) -> Iterator[Any]:
+        if self._thread.connection is not None:
+            yield self._thread.connection
+        else:
+            with self._borrow(writing=False) as connection:
+                yield connection
+
+    def execute(self, sql: str, values: Sequence[object] = ()) -> list[Sequence[Any]]:
+        """Run one statement, with `?` for each value."""
+        if self._thread.connection is not None:
+            return self.ask(sql, values)()
+        with self._borrow(writing=False) as connection:
+            return self._send(connection, sql, values)()
+
+    def ask(self, sql: str, values: Sequence[object]) -> Answer:
+        """Like `execute`, inside a transaction. Several that are asked in a row share one wait."""
+        return self._send(self._thread.connection, sql, values)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """On disk when the outermost block ends, or undone if that is left by an exception."""
+        return self._transaction(self._begin_write, writing=True)
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Reads that all see one moment, without holding up writers."""
+        return self._transaction(self._begin_snapshot, writing=False)
+
+    def after_commit(self, action: Callable[[], object]) -> None:
+        self._thread.after_commit.append(action)
+
+    @contextmanager
+    def _transaction(self, begin: str, writing: bool) -> Iterator[None]:
+        thread = self._thread
+        if thread.connection is not None:
+            yield
+            return
+        with self._borrow(writing) as connection:
+            connection.execute(begin)
+            thread.connection, thread.after_commit = connection, []
+            try:
+                yield
+                connection.execute("COMMIT")  # in a pipeline, `commit()` may see nothing to do
+            except BaseException:
+                connection.rollback()
+                raise
+            finally:
+                thread.connection = None
+        for action in thread.after_commit:
+            action()

@@ -1,0 +1,105 @@
+"""PostgreSQL, which several processes can share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import psycopg
+from eventsourcing.persistence import InterfaceError, OperationalError
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import tuple_row
+
+from pbem.store.database import Answer, Database, StoreUnavailable
+
+_SCHEMA_LOCK = 0x7062656D  # "pbem"
+_CONNECTION_DEFAULTS = {
+    "connect_timeout": 5,
+    "tcp_user_timeout": 15_000,
+    "options": "-c lock_timeout=10s -c synchronous_commit=on",
+    "client_encoding": "UTF8",
+}
+
+
+class _JoiningDatastore(PostgresDatastore):
+    def __init__(self, database: Database, url: str) -> None:
+        # The library takes five separate settings; a URL can hold more, such as `sslmode`.
+        super().__init__(
+            *[""] * 5,
+            connect_timeout=2,
+            idle_in_transaction_session_timeout=60,
+            pool_size=2,
+            max_overflow=10,
+            originator_id_type="text",
+        )
+        assert isinstance(self.pool.kwargs, dict)
+        self.pool.kwargs |= _CONNECTION_DEFAULTS | conninfo_to_dict(url)
+        # Give up a lost connection soon, so that the next request tries afresh with no back-off.
+        self.pool.reconnect_timeout = 1
+        self._database = database
+
+    def get_connection(self) -> Any:
+        return self._database.connection()
+
+
+class PostgreSQL(Database):
+    """Uses the library's aggregate recorder, whose appends do not lock the whole table."""
+
+    recorder: PostgresAggregateRecorder
+    row_lock = " FOR UPDATE"
+    _begin_write = "BEGIN"
+    _begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        try:
+            # The pool would only time out; a connection of our own says what is wrong.
+            psycopg.connect(url, connect_timeout=5).close()
+        except psycopg.Error as error:
+            raise StoreUnavailable(" ".join(str(error).split())) from error
+        self._datastore = _JoiningDatastore(self, url)
+        self.recorder = PostgresAggregateRecorder(self._datastore)
+
+    @contextmanager
+    def _borrow(self, writing: bool) -> Iterator[Any]:
+        connection = None
+        try:
+            # In a pipeline, only a statement whose rows we fetch waits for the server.
+            with (
+                PostgresDatastore.get_connection(self._datastore) as connection,
+                connection.pipeline() if writing else nullcontext(),
+            ):
+                yield connection
+        except (OperationalError, InterfaceError) as error:
+            if connection is not None and connection.closed:
+                self._datastore.pool.check()  # its fellows are probably dead too
+            raise StoreUnavailable(" ".join(str(error).split())) from error
+
+    def _send(self, connection: Any, sql: str, values: Sequence[object]) -> Answer:
+        # PostgreSQL's text cannot hold NUL, which an address bar can.
+        values = [
+            each.replace("\0", "\ufffd") if isinstance(each, str) else each for each in values
+        ]
+        cursor = connection.cursor(row_factory=tuple_row).execute(sql.replace("?", "%s"), values)
+        return cursor.fetchall if sql.startswith("SELECT") or "RETURNING" in sql else list
+
+    def has_table(self, name: str) -> bool:
+        sql = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
+        return bool(self.execute(sql, (name,)))
+
+    @contextmanager
+    def changing_schema(self) -> Iterator[None]:
+        # Not in a pipeline, where the library would take this transaction for its own and end it.
+        with self._transaction(self._begin_write, writing=False):
+            self.execute("SELECT pg_advisory_xact_lock(?)", (_SCHEMA_LOCK,))
+            yield
+        self._datastore.register_type_adapters()
+
+    def create_event_table(self) -> None:
+        self.recorder.create_table()
+
+    def scrub(self) -> None:
+        self.execute("VACUUM people, seats, aliases, remarks, outbox, set_aside")
+
+    def close(self) -> None:
+        self._datastore.close()
