@@ -1,0 +1,1 @@
+"""What people do. Every door (page, API, mail, command line) leads here."""

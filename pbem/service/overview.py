@@ -1,0 +1,89 @@
+"""What the host needs to know, for the host's page, the command line and the metrics."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from pbem.service.club import Club
+from pbem.service.ending import report_damage
+from pbem.service.outbox import SENDING_TROUBLE
+from pbem.service.sitting import look, running_seats
+from pbem.service.table import Table
+from pbem.store.records import DamagedGame
+from pbem.store.rows import Mail, Person, Seat
+
+PAGE = 50
+
+
+class Post(Struct, frozen=True):
+    owed: int
+    failed: int
+    oldest_wait: int  # seconds
+    trouble: str
+    stuck: list[tuple[Mail, Person | None]]
+    blocked: list[Person]
+    set_aside: list[tuple[str, int, str, str]]  # id, time, sender and error
+
+
+def checked(club: Club, game: str) -> Table:
+    """A table whose row says whether it is damaged."""
+    table = look(club, game)
+    try:
+        if not table.row.damaged:
+            table.record  # noqa: B018  # replaying is the check
+    except DamagedGame as damage:
+        report_damage(club, damage)
+        table.row.damaged = True
+    return table
+
+
+def games(club: Club, page: int = 0) -> Iterator[Table]:
+    """Running games first, then the newest."""
+    order = "TRUE ORDER BY status IN ('finished', 'ended'), created DESC, id LIMIT ? OFFSET ?"
+    for game in club.store.games.ids(order, PAGE, page * PAGE):
+        yield checked(club, game)
+
+
+def post(club: Club) -> Post:
+    store, now = club.store, club.now()
+    oldest = store.outbox.where("status = 'owed' AND due <= ? ORDER BY due LIMIT 1", now)
+    in_error = "status IN ('owed', 'failed') AND error IS NOT NULL ORDER BY created DESC LIMIT ?"
+    kept = "SELECT id, received, sender, error FROM set_aside ORDER BY received DESC"
+    return Post(
+        owed=store.outbox.count("status = 'owed'"),
+        failed=store.outbox.count("status = 'failed'"),
+        oldest_wait=now - oldest[0].due if oldest else 0,
+        trouble=store.recall(SENDING_TROUBLE) or "",
+        stuck=[
+            (mail, store.people.get(mail.person)) for mail in store.outbox.where(in_error, PAGE)
+        ],
+        blocked=store.people.where("blocked IS NOT NULL ORDER BY email"),
+        set_aside=[
+            (key, at, sender, error) for key, at, sender, error in store.database.execute(kept)
+        ],
+    )
+
+
+def scheduler_lag(club: Club) -> int:
+    """Seconds since the oldest work that is still undone fell due."""
+    late = club.store.games.where("wake_at <= ? ORDER BY wake_at LIMIT 1", club.now())
+    return club.now() - (late[0].wake_at or 0) if late else 0
+
+
+def games_of(club: Club, person: Person) -> list[tuple[Table, Seat]]:
+    """Those that wait for the person first, then the running ones, then the latest of the rest."""
+    recent = "person = ? AND status IN ('invited', 'seated') ORDER BY since DESC LIMIT ?"
+    seats = {
+        seat.id: seat
+        for seat in (*running_seats(club, person), *club.store.seats.where(recent, person.id, PAGE))
+    }
+    found = [(checked(club, seat.game), seat) for seat in seats.values()]
+    return sorted(found, key=lambda each: (not waits_for(*each), not each[0].running))
+
+
+def waits_for(table: Table, seat: Seat) -> bool:
+    return (
+        table.running
+        and not table.row.damaged
+        and (seat.status == "invited" or bool(table.prompt_of(seat)))
+    )

@@ -1,0 +1,52 @@
+"""Playing a move, and what became of a prompt."""
+
+import logging
+from functools import partial
+
+from pbem.log import commands
+from pbem.log.chain import Entry
+from pbem.log.events import MovePlayed, SeatChanged, SecretRevealed, Via
+from pbem.log.record import prompt_of, seq_of
+from pbem.notation.moves import Move
+from pbem.service.problems import Stale
+from pbem.service.table import Table
+from pbem.store.contents import Result
+from pbem.store.rows import Seat
+
+logger = logging.getLogger(__name__)
+
+
+def play(table: Table, seat: Seat, prompt: str, text: str, via: Via) -> tuple[Entry, Move]:
+    """Raises `Stale` or `Refusal` before anything is written."""
+    if prompt != table.prompt_of(seat):
+        answer = answer_to(table, prompt)
+        raise Stale(answer.move if answer else None)
+    event, move = commands.move(table.record, table.row.secret, text, via)
+    entry = table.append(event)
+    if move.after.result:
+        table.append(SecretRevealed(table.row.secret))
+        for player in table.players:
+            table.owe(Result(), player)
+    table.club.store.database.after_commit(partial(_count, table, event))
+    return entry, move
+
+
+def _count(table: Table, event: MovePlayed) -> None:
+    table.club.moves_played[event.via] += 1
+    logger.info("game %s: %s plays by %s: %s", table.row.id, event.player, event.via, event.move)
+
+
+def answer_to(table: Table, prompt: str | None) -> MovePlayed | None:
+    """The move that was played on a prompt, if one was."""
+    seq = seq_of(prompt or "")
+    entries = table.entries(after=seq - 1, upto=seq + 50) if seq else []
+    if not entries or prompt_of(entries[0]) != prompt:
+        return None
+    changed: set[str] = set()
+    for entry in entries[1:]:
+        if isinstance(entry.event, MovePlayed):
+            return None if entry.event.player in changed else entry.event
+        if not isinstance(entry.event, SeatChanged):
+            break
+        changed.add(entry.event.player)
+    return None

@@ -1,0 +1,53 @@
+"""Requests that are turned down for reasons outside the game's rules."""
+
+from typing import Literal, TypeAlias
+
+Cause: TypeAlias = Literal[
+    "no-such-game",
+    "no-such-person",
+    "no-such-seat",
+    "player-count",
+    "name-missing",
+    "email-missing",
+    "too-long",
+    "bad-email",
+    "email-twice",
+    "email-in-use",
+    "bad-language",
+    "bad-timezone",
+    "bad-rules",
+    "bad-number",
+    "not-now",
+    "not-playing",
+    "no-such-mail",
+    "link-is-old",
+    "too-often",
+    "allowance",
+    "cannot-continue",
+    "imported-before",
+    "store-not-empty",
+    "store-in-use",
+    "mail-stopped",
+]
+
+
+class Problem(Exception):
+    """`present.problems` puts it into words."""
+
+    def __init__(self, cause: Cause, **facts: object) -> None:
+        super().__init__(cause, facts)
+        self.cause = cause
+        self.facts = facts
+
+
+class Stale(Exception):
+    """The prompt is not this seat's open one."""
+
+    def __init__(self, played: str | None) -> None:
+        super().__init__(played)
+        self.played = played
+
+
+def require(condition: object, cause: Cause = "not-now", **facts: object) -> None:
+    if not condition:
+        raise Problem(cause, **facts)

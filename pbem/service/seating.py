@@ -1,0 +1,128 @@
+"""Who sits where: filling a place, and handing it on."""
+
+from collections.abc import Container, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem.log.events import SeatChange, SeatChanged
+from pbem.service.club import Club
+from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone
+from pbem.service.problems import require
+from pbem.service.table import Table
+from pbem.store.contents import Invitation, Notice, Trouble
+from pbem.store.rows import Person, Seat
+from pbem.store.store import new_id
+
+# Builders of Moscow's cathedrals.
+_BOT_NAMES = ("Barma", "Postnik", "Aloisio", "Fioravanti")
+
+
+class Guest(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str = ""
+    email: str = ""
+    language: str | None = None
+    timezone: str | None = None
+    bot: bool = False
+
+
+BOT = Guest(bot=True)
+
+
+def cleaned(guest: Guest) -> Guest:
+    if guest.bot:
+        return BOT
+    require(guest.email.strip(), "email-missing", name=clean_name(guest.name))
+    return Guest(
+        clean_name(guest.name),
+        clean_email(guest.email),
+        clean_language(guest.language) if guest.language else None,
+        clean_timezone(guest.timezone) if guest.timezone else None,
+    )
+
+
+def _person_for(club: Club, guest: Guest) -> Person:
+    """Locked, so that they cannot be erased before their seat is stored."""
+    people = club.store.people
+    while not (found := people.where("email = ?", guest.email, lock=True)):
+        people.add(Person(new_id(), guest.email))
+    (person,) = found
+    chosen = person.preferences
+    wanted = replace(
+        chosen,
+        language=guest.language or chosen.language,
+        timezone=guest.timezone or chosen.timezone,
+    )
+    if wanted != chosen and not chosen.own_choice:
+        person.preferences = wanted
+        people.save(person)
+    return person
+
+
+def require_newcomer(table: Table, email: str, replacing: Seat | None = None) -> None:
+    others = (table.person(seat) for seat in table.seats if seat is not replacing)
+    require(all(each.email != email for each in others if each), "email-twice", email=email)
+
+
+def fill_table(
+    table: Table, guests: Sequence[Guest], vouched: Container[int], colours: Sequence[str] = ()
+) -> None:
+    """`vouched` holds the places whose people need no invitation."""
+    people = [guest for guest in map(cleaned, guests) if not guest.bot]
+    for guest in sorted(people, key=lambda each: each.email):  # so that no locks cross
+        _person_for(table.club, guest)
+    for place, guest in enumerate(guests):
+        _fill(table, place, guest, place in vouched, colours[place] if colours else None)
+
+
+def report_unreachable(table: Table, newcomers: Sequence[Seat]) -> None:
+    """Their mail was stopped before they sat down, and the game must not wait in silence."""
+    for seat in newcomers:
+        if (person := table.person(seat)) and person.blocked:
+            table.tell_host(Trouble(person.blocked, person.id))
+            table.tell(Notice(person.blocked, seat.id), but=seat)
+
+
+def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | None) -> Seat:
+    """Seat a bot, or a person whom the host vouches for; invite anyone else."""
+    club, guest = table.club, cleaned(guest)
+    require_newcomer(table, guest.email)
+    person = None if guest.bot else _person_for(club, guest)
+    name = guest.name or _free_bot_name(table)
+    seat = Seat(
+        new_id(),
+        table.row.id,
+        place,
+        name,
+        person.id if person else None,
+        "seated",
+        club.now(),
+        colour,
+    )
+    if person and not vouched:
+        seat.status = "invited"
+    table.all_seats.append(seat)
+    club.store.seats.add(seat)
+    if seat.status == "invited":
+        table.owe(Invitation(), seat)
+    return seat
+
+
+def _free_bot_name(table: Table) -> str:
+    taken = {seat.name for seat in table.seats}
+    return next(full for name in _BOT_NAMES if (full := f"Bot {name}") not in taken)
+
+
+def hand_on(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Seat:
+    require(table.running and seat.status != "left")
+    had_accepted = seat.person and seat.status == "seated"
+    seat.status = "left"
+    table.club.store.seats.save(seat)
+    successor = _fill(table, seat.place, guest, vouched=False, colour=seat.colour)
+    if seat.colour:
+        table.append(SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
+        table.tell(Notice("to-bot" if guest.bot else "to-person", seat.id))
+    report_unreachable(table, [successor])
+    if had_accepted and why != "resigned":
+        table.owe(Notice("replaced", seat.id), seat)
+    return successor

@@ -1,0 +1,66 @@
+"""Opening a table, to look at it or to change it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from pbem.service.club import Club
+from pbem.service.inputs import one_line
+from pbem.service.problems import Problem
+from pbem.service.schedule import bot_due, duties
+from pbem.service.table import PEOPLE_OF_GAME, Table
+from pbem.store.records import DamagedGame
+from pbem.store.rows import Person, Seat
+
+_RUNNING = (
+    "game IN (SELECT id FROM games WHERE id = seats.game AND status IN ('inviting', 'playing'))"
+)
+
+
+def look(club: Club, game: str) -> Table:
+    row = club.store.games.get(game) if game.isascii() else None
+    if row is None:
+        raise _no_such(game)
+    return Table(club, row)
+
+
+def _locked(club: Club, game: str) -> Table:
+    """Seats and people are read after the lock is taken, but in the same trip to the database."""
+    store, key = club.store, game if game.isascii() else ""
+    rows = store.games.ask("id = ?", key, lock=True)
+    seats, people = store.seats.ask("game = ?", key), store.people.ask(PEOPLE_OF_GAME, key)
+    if not (found := rows()):
+        raise _no_such(game)
+    return Table(club, found[0], seats(), people())
+
+
+def _no_such(game: str) -> Problem:
+    return Problem("no-such-game", game=one_line(game[:40]))
+
+
+@contextmanager
+def sitting(club: Club, game: str) -> Iterator[Table]:
+    """One transaction with the game locked, which is why a prompt accepts only one move."""
+    with club.store.transaction():
+        table = _locked(club, game)
+        yield table
+        row = table.row
+        row.wake_at = min((duty.at for duty in duties(table)), default=None)
+        row.bot_at = bot_due(table)
+        club.store.games.save(row)
+        if row.bot_at is not None:
+            club.store.database.after_commit(club.bot_wanted.set)
+
+
+def running_seats(club: Club, person: Person) -> list[Seat]:
+    """In one order, so that two transactions never lock games crosswise."""
+    condition = f"person = ? AND status IN ('invited', 'seated') AND {_RUNNING} ORDER BY game"
+    return club.store.seats.where(condition, person.id)
+
+
+def sound_games(club: Club, person: Person) -> Iterator[tuple[Table, Seat]]:
+    """A person's running games, apart from any that is damaged."""
+    for seat in running_seats(club, person):
+        table = look(club, seat.game)
+        with suppress(DamagedGame):
+            if table.record:
+                yield table, seat

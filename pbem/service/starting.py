@@ -1,0 +1,127 @@
+"""From naming the players to the first prompt."""
+
+import re
+
+from msgspec import Struct
+
+from pbem.log import commands
+from pbem.log.chain import NO_HASH, seal
+from pbem.log.dice import digest_of_words, new_secret
+from pbem.log.events import RandomnessAdded, SeatChange
+from pbem.log.record import project
+from pbem.rules.goods import COLOURS
+from pbem.rules.rulesets import RULE_SETS
+from pbem.service.club import Club
+from pbem.service.inputs import in_range, whole_number
+from pbem.service.problems import require
+from pbem.service.seating import BOT, Guest, fill_table, hand_on, report_unreachable
+from pbem.service.sitting import sitting
+from pbem.service.table import Table
+from pbem.store.contents import Notice, Trouble
+from pbem.store.rows import GameRow, Pace, Seat
+from pbem.store.store import new_id
+
+MAX_HOURS = 24 * 60
+MAX_REMINDERS = 6
+
+
+class NewGame(Struct, frozen=True, forbid_unknown_fields=True):
+    players: tuple[Guest, ...]
+    rules: str = "standard"
+    start: bool = False
+    pace: Pace = Pace()
+
+
+def hours_from(text: str) -> tuple[int, ...]:
+    """A list as people type it: `24, 72 168`."""
+    return tuple(whole_number(each, 1, MAX_HOURS) for each in re.split(r"[\s,;]+", text) if each)
+
+
+def checked_pace(pace: Pace) -> Pace:
+    in_range(len(pace.reminder_hours), 0, MAX_REMINDERS)
+    reminders = sorted({in_range(hour, 1, MAX_HOURS) for hour in pace.reminder_hours})
+    return Pace(in_range(pace.turn_hours, 1, MAX_HOURS), tuple(reminders), pace.on_timeout)
+
+
+def create_game(club: Club, plan: NewGame, first_accepts: bool = False) -> Table:
+    """`first_accepts` is for a player who asks for the game, and so needs no invitation."""
+    require(2 <= len(plan.players) <= len(COLOURS), "player-count", low=2, high=len(COLOURS))
+    require(plan.rules in RULE_SETS, "bad-rules", known=", ".join(RULE_SETS))
+    row = GameRow(new_id(), club.now(), checked_pace(plan.pace), new_secret())
+    created = commands.create(plan.rules, len(plan.players), club.components, row.secret)
+    first = seal(1, club.now(), created, NO_HASH)
+    with club.store.transaction():
+        club.store.games.add(row)
+        club.store.records.append(row.id, [first])
+        with sitting(club, row.id) as table:
+            table.advance_to(project(None, first))
+            vouched = len(plan.players) if plan.start else int(first_accepts)
+            fill_table(table, plan.players, range(vouched))
+            _start_if_ready(table, draw_seating=not plan.start)
+            report_unreachable(table, table.seats)
+    return table
+
+
+def _start_if_ready(table: Table, draw_seating: bool = True) -> None:
+    seats = table.seats
+    if table.row.status != "inviting" or any(seat.status != "seated" for seat in seats):
+        return
+    started = commands.start(table.record, table.row.secret, draw_seating)
+    for colour, place in zip(COLOURS, started.seating, strict=False):
+        seats[place].colour = colour
+        table.club.store.seats.save(seats[place])
+    table.append(started)
+
+
+def accept(table: Table, seat: Seat, randomness: str = "") -> None:
+    require(table.running and seat.status == "invited")
+    seat.status = "seated"
+    if table.row.status == "inviting" and randomness.strip() and _may_add(table, seat):
+        seat.addition = digest_of_words(randomness)
+        table.append(RandomnessAdded(seat.place, seat.addition))
+    table.club.store.seats.save(seat)
+    if table.prompt_of(seat):
+        table.start_clock()
+    _start_if_ready(table)
+
+
+def _may_add(table: Table, seat: Seat) -> bool:
+    """Once for each place, or a host could replace a player to try another deal."""
+    return not any(each.addition for each in table.all_seats if each.place == seat.place)
+
+
+def decline(table: Table, seat: Seat) -> None:
+    require(table.running and seat.status == "invited")
+    if table.row.status == "playing":
+        hand_on(table, seat, BOT, "unanswered")
+        return
+    seat.status, seat.since = "declined", table.club.now()
+    table.club.store.seats.save(seat)
+    table.tell(Notice("declined", seat.id))
+    table.tell_host(Trouble("declined", seat.person))
+
+
+def replace_player(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> None:
+    hand_on(table, seat, guest, why)
+    _start_if_ready(table)
+
+
+def may_rematch(table: Table) -> bool:
+    over = not table.running and table.record.ending != "handed-over"
+    return over and table.row.rematch is None
+
+
+def rematch(table: Table, seat: Seat) -> Table:
+    """Invite the same table again. Only the first press does so."""
+    require(may_rematch(table))
+    order = sorted(table.seats, key=lambda each: each.id != seat.id)
+    guests = tuple(_as_guest(table, each) for each in order)
+    plan = NewGame(guests, table.record.rules, pace=table.row.pace)
+    again = create_game(table.club, plan, first_accepts=True)
+    table.row.rematch = again.row.id
+    return again
+
+
+def _as_guest(table: Table, seat: Seat) -> Guest:
+    person = table.person(seat) if seat.status == "seated" else None
+    return Guest(seat.name, person.email) if person else BOT

@@ -1,0 +1,152 @@
+"""A game together with the people at it."""
+
+from pbem.log.chain import Entry, log_line, seal
+from pbem.log.events import Event
+from pbem.log.record import Record, project
+from pbem.service.club import Club
+from pbem.service.problems import Problem
+from pbem.store.contents import Content, Notice, Trouble, Turn
+from pbem.store.rows import Clock, GameRow, Mail, Person, Seat, Thread
+from pbem.store.store import new_id
+
+PEOPLE_OF_GAME = "id IN (SELECT person FROM seats WHERE game = ?)"
+
+
+def turn_mail_id(seat: str, prompt: str) -> str:
+    """Fixed, so that a prompt's mail is owed once and its reminders can answer it."""
+    return seat + prompt
+
+
+class Table:
+    """Change one only inside `sitting`, which holds the game's lock and saves its row."""
+
+    def __init__(
+        self,
+        club: Club,
+        row: GameRow,
+        seats: list[Seat] | None = None,
+        people: list[Person] | None = None,
+    ) -> None:
+        self.club = club
+        self.row = row
+        # Loaded when needed. Not `cached_property`: in Python 3.11 all tables would share its lock.
+        self._record: Record | None = None
+        self._seats, self._people = seats, people
+
+    @property
+    def record(self) -> Record:
+        if self._record is None:
+            self._record = self.club.store.records.load(self.row)
+        return self._record
+
+    @property
+    def all_seats(self) -> list[Seat]:
+        """Past occupants too."""
+        if self._seats is None:
+            self._seats = self.club.store.seats.where("game = ?", self.row.id)
+        return self._seats
+
+    @property
+    def seats(self) -> list[Seat]:
+        present = (seat for seat in self.all_seats if seat.status != "left")
+        return sorted(present, key=lambda seat: seat.place)
+
+    @property
+    def players(self) -> list[Seat]:
+        """The people who have accepted."""
+        return [seat for seat in self.seats if seat.person and seat.status == "seated"]
+
+    @property
+    def running(self) -> bool:
+        return self.row.status in ("inviting", "playing")
+
+    @property
+    def to_move(self) -> Seat | None:
+        if self.row.status != "playing":
+            return None
+        colour = self.record.position.to_move
+        return next(s for s in self.all_seats if s.colour == colour and s.status != "left")
+
+    def seat(self, seat_id: str | None) -> Seat:
+        for seat in self.all_seats:
+            if seat.id == seat_id:
+                return seat
+        raise Problem("no-such-seat")
+
+    def person(self, seat: Seat) -> Person | None:
+        if seat.person is None:
+            return None
+        people = self.club.store.people
+        if self._people is None:
+            self._people = people.where(PEOPLE_OF_GAME, self.row.id)
+        known = (each for each in self._people if each.id == seat.person)
+        return next(known, None) or people.get(seat.person)
+
+    def away_until(self, seat: Seat) -> int:
+        person = self.person(seat)
+        return person.absence.until if person else 0
+
+    def prompt_of(self, seat: Seat) -> str | None:
+        """The open prompt, if it is this seat's."""
+        mover = self.to_move
+        return (
+            self.record.prompt
+            if mover and mover.id == seat.id and mover.status == "seated"
+            else None
+        )
+
+    def entries(self, after: int = 0, upto: int | None = None) -> list[Entry]:
+        last = self.row.version if upto is None else min(upto, self.row.version)
+        return self.club.store.records.entries(self.row.id, after, last)
+
+    def log(self) -> bytes:
+        return b"".join(map(log_line, self.entries(upto=self.record.version)))
+
+    def append(self, event: Event) -> Entry:
+        """Store an event, and if it opens a prompt, owe that prompt's mail."""
+        before = self.record
+        entry = seal(before.version + 1, self.club.now(), event, before.head)
+        self.club.store.records.append(self.row.id, [entry])
+        self.advance_to(project(before, entry))
+        if self.record.prompt != before.prompt:
+            self.start_clock()
+        return entry
+
+    def advance_to(self, record: Record) -> None:
+        self._record = record
+        self.row.version, self.row.head, self.row.status = (
+            record.version,
+            record.head,
+            record.status,
+        )
+        self.club.store.records.remember(self.row.id, record)
+
+    def start_clock(self) -> None:
+        self.row.proposal = None
+        if seat := self.to_move:
+            self.row.clock = Clock(started=max(self.club.now(), self.away_until(seat)))
+            if seat.person and (prompt := self.prompt_of(seat)):
+                self.owe(Turn(), seat, mail_id=turn_mail_id(seat.id, prompt))
+
+    def owe(
+        self,
+        content: Content,
+        seat: Seat,
+        thread: Thread | None = None,
+        mail_id: str = "",
+        due: int = 0,
+    ) -> None:
+        now, prompt = self.club.now(), None if self.row.damaged else self.prompt_of(seat)
+        mail_id, due = mail_id or new_id(16), due or now
+        self.club.post(
+            Mail(mail_id, due, now, content, seat.person, self.row.id, seat.id, prompt, thread)
+        )
+
+    def tell(self, notice: Notice, but: Seat | None = None) -> None:
+        for seat in self.players:
+            if but is None or seat.id != but.id:
+                self.owe(notice, seat)
+
+    def tell_host(self, trouble: Trouble) -> None:
+        now = self.club.now()
+        self.club.post(Mail(new_id(16), now, now, trouble, game=self.row.id))

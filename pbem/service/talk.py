@@ -1,0 +1,43 @@
+"""Table talk, private notes and spectators. None of them is in the log."""
+
+from time import time_ns
+
+from pbem.service.club import DAY
+from pbem.service.inputs import MAX_NOTES, MAX_REMARK, one_line, within
+from pbem.service.problems import require
+from pbem.service.table import Table
+from pbem.store.rows import Remark, Seat
+from pbem.store.store import new_id
+
+REMARKS_A_DAY = 50
+REMARKS_SHOWN = 12
+
+
+def say(table: Table, seat: Seat, text: str) -> None:
+    """Saying the same again, as with a corrected move, says it once."""
+    text = within(one_line(text), MAX_REMARK)
+    if text and (seat.id, text) not in {
+        (r.seat, r.text) for r in remarks(table, table.row.version)
+    }:
+        club = table.club
+        require(club.allows(f"say:{seat.id}", REMARKS_A_DAY, DAY), "too-often")
+        ordered_id = f"{time_ns():020}{new_id(4)}"
+        club.store.remarks.add(
+            Remark(ordered_id, table.row.id, seat.id, club.now(), table.row.version, text)
+        )
+
+
+def remarks(table: Table, since_seq: int = 0, most: int = REMARKS_SHOWN) -> list[Remark]:
+    """The latest, oldest first."""
+    condition = "game = ? AND after_seq >= ? ORDER BY after_seq DESC, id DESC LIMIT ?"
+    return table.club.store.remarks.where(condition, table.row.id, since_seq, most)[::-1]
+
+
+def share(table: Table, wanted: bool) -> None:
+    """Make a link for spectators, or revoke it."""
+    table.row.share = (table.row.share or new_id(26)) if wanted else None
+
+
+def keep_notes(table: Table, seat: Seat, text: str) -> None:
+    seat.notes = within("\n".join(map(one_line, text.splitlines())).strip(), MAX_NOTES)
+    table.club.store.seats.save(seat)
