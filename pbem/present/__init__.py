@@ -1,0 +1,1 @@
+"""What people read and see: sentences, views and the board picture."""

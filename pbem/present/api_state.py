@@ -1,0 +1,87 @@
+"""A game's state as the API gives it."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from pbem.log.chain import iso_time
+from pbem.rules.goods import SPACES
+from pbem.rules.state import Game, Section
+from pbem.service.access import seat_token
+from pbem.service.schedule import awaited, deadline
+from pbem.service.table import Table
+from pbem.store.rows import Seat
+
+
+def table_state(table: Table, you: str | None, draft: Game | None = None) -> dict[str, Any]:
+    """With `draft`, that position is shown in place of the stored one."""
+    record = table.record
+    state: dict[str, Any] = {
+        "game": table.row.id,
+        "prompt": record.prompt,
+        "you": you,
+        "status": record.status,
+        "rules": record.rules,
+        "head": record.head,
+        "deadline": iso_time(deadline(table.row)) if awaited(table) else None,
+        "components": record.components.as_json,
+    }
+    game = draft or record.game
+    if game is None:
+        invited = [{"name": seat.name, "status": seat.status} for seat in table.seats]
+        return state | {"to_move": None, "result": None, "invited": invited}
+    state |= position_state(game)
+    seats = {seat.colour: seat for seat in table.seats}
+    for player in state["players"]:
+        seat = seats[player["colour"]]
+        player |= {"name": seat.name, "bot": seat.person is None}
+    if record.ending:
+        state |= {"status": "ended", "to_move": None}
+    return state
+
+
+def position_state(game: Game) -> dict[str, Any]:
+    return {
+        "status": "finished" if game.result else "playing",
+        "to_move": None if game.result else game.to_move,
+        "turn": game.turn,
+        "turn_number": game.turn_number,
+        "end_triggered_by": game.end_triggered_by,
+        "guilds": game.guilds,
+        "market": [
+            {
+                "token": game.token_at(space),
+                "dice": {die: game.dice[die].pips for die in game.dice_at(space)},
+            }
+            for space in SPACES
+        ],
+        "players": [asdict(player) for player in game.players.values()],
+        "towers": {name: list(map(_section, tower)) for name, tower in game.towers.items()},
+        "result": game.result
+        and {
+            "scores": {colour: score.total for colour, score in game.result.scores.items()},
+            "winners": game.result.winners,
+        },
+    }
+
+
+def _section(section: Section) -> dict[str, Any]:
+    return {
+        "card": section.card,
+        "tile": section.tile,
+        "owner": section.owner,
+        "delivered": section.delivered,
+        "complete": section.complete,
+        "ornament": section.ornament,
+    }
+
+
+def creation(table: Table, with_seats: bool) -> dict[str, Any]:
+    """The answer to a new game. It has tokens only if the host vouched for everyone."""
+    seats = [{"colour": seat.colour, "token": _api_token(table, seat)} for seat in table.seats]
+    return {"game": table.row.id} | ({"seats": seats} if with_seats else {})
+
+
+def _api_token(table: Table, seat: Seat) -> str | None:
+    person = table.person(seat)
+    return seat_token(table.club, "api", seat, person) if person else None

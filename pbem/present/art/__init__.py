@@ -1,0 +1,1 @@
+"""The board's art, described once as shapes and painted as SVG or as a picture."""

@@ -1,0 +1,129 @@
+"""The whole board as one picture, for a mail."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from io import BytesIO
+
+from PIL import Image, ImageColor
+
+from pbem.present.art.cathedral import cathedral
+from pbem.present.art.changes import Marks, changes
+from pbem.present.art.holdings import holdings
+from pbem.present.art.lettering import printable, shortened, width_of, wrapped
+from pbem.present.art.market import market
+from pbem.present.art.palette import PAINTS
+from pbem.present.art.pieces import formula
+from pbem.present.art.raster import raster
+from pbem.present.art.shapes import WIDTH, Box, Drawing, Icon, Shape, Text
+from pbem.present.art.track import track
+from pbem.present.cards import action_in_words
+from pbem.present.words import Words
+from pbem.rules.components import GuildAction
+from pbem.rules.scoring import score
+from pbem.rules.state import Game
+
+PICTURE_WIDTH = 504
+_SCALE = PICTURE_WIDTH / WIDTH
+_CARD = 171
+_CARD_TEXT = 11.5
+
+
+def board_png(
+    words: Words, game: Game, names: Mapping[str, str], before: Game | None = None
+) -> bytes:
+    """`before` is the position when the reader last moved; what differs from it is marked."""
+    strips = [raster(panel, _SCALE) for panel in _panels(words, game, names, before)]
+    picture = Image.new("RGB", (PICTURE_WIDTH, sum(strip.height for strip in strips)))
+    top = 0
+    for strip in strips:
+        picture.paste(strip, (0, top))
+        top += strip.height
+    file = BytesIO()
+    picture.quantize(palette=_palette(), dither=Image.Dither.NONE).save(file, "PNG")
+    return file.getvalue()
+
+
+@cache
+def _palette() -> Image.Image:
+    """The art's own paints, which keeps flat areas flat and the file small."""
+    colours = dict.fromkeys([*PAINTS.values(), "#54423b", "#9c8c82", "#bdb0a4"])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([level for colour in colours for level in ImageColor.getrgb(colour)])
+    return palette
+
+
+def _panels(
+    words: Words, game: Game, names: Mapping[str, str], before: Game | None
+) -> Iterator[Drawing]:
+    marks = Marks(news=changes(before, game))
+    yield cathedral(game, marks)
+    yield _guild_cards(words, game, (7, 1))
+    yield market(game, marks)
+    yield _guild_cards(words, game, (5, 3))
+    scores = (game.result or score(game)).scores
+    for colour, player in game.players.items():
+        name = printable(names[colour]) or words.colour(colour)
+        points = _points(words, game, scores[colour].total)
+        yield _nameplate(colour, name, points, colour in marks.news.players)
+        yield holdings(game, player)
+    yield track(game, marks)
+    if marks.news:
+        key = Text(28, 15, words._("Changed since your last move"), 12, "faint", bold=False)
+        yield Drawing(24, (Icon("news", 16, 11, 14), key))
+
+
+def _points(words: Words, game: Game, total: int) -> str:
+    if game.result:
+        return words.ngettext("{n} point", "{n} points", total)
+    return words.ngettext("{n} point if it ended now", "{n} points if it ended now", total)
+
+
+def _nameplate(colour: str, name: str, points: str, changed: bool) -> Drawing:
+    name = shortened(name, 15, WIDTH - 66 - width_of(points, 12, bold=False))
+    shapes: list[Shape] = [
+        Box(8, 3, WIDTH - 16, 1.5, fill=colour),
+        Icon(f"emblem-{colour}", 17, 16, 17),
+        Text(30, 21, name, 15),
+        Text(WIDTH - 8, 21, points, 12, anchor="end", bold=False),
+    ]
+    if changed:
+        shapes.append(Icon("news", 41 + width_of(name, 15), 16, 14))
+    return Drawing(26, tuple(shapes))
+
+
+def _guild_cards(words: Words, game: Game, spaces: tuple[int, int]) -> Drawing:
+    """Two cards side by side, next to their corners of the ring."""
+    places = list(zip(spaces, (6, WIDTH - 6 - _CARD), strict=True))
+    faces = [shape for space, x in places for shape in _guild_card(words, game, space, x)]
+    foot = max(shape.y for shape in faces if isinstance(shape, Text)) + 7
+    backs = [
+        Box(x, 5, _CARD, foot - 5, 7, fill=game.components.guild_of(game.guild_at(space)))
+        for space, x in places
+    ]
+    return Drawing(foot + 4, (*backs, *faces))
+
+
+def _guild_card(words: Words, game: Game, space: int, x: float) -> Iterator[Shape]:
+    yield Text(x + 7, 21, words.guild(game.components.guild_of(game.guild_at(space))), 13)
+    yield Text(x + _CARD - 7, 21, f"{space}–{space + 1}", 12, anchor="end", bold=False)
+    y = 21.0
+    for letter in "ab":
+        action = game.guild_card_at(space).action(letter)
+        y += 19
+        yield Text(x + 7, y, letter, 13, "wall-dark")
+        yield from _formula(action, x + 20, y)
+        for line in wrapped(action_in_words(words, action), _CARD_TEXT, _CARD - 24):
+            y += 13
+            yield Text(x + 20, y + 1, line, _CARD_TEXT, bold=False)
+
+
+def _formula(action: GuildAction, x: float, y: float) -> Iterator[Shape]:
+    pieces = formula(action)
+    widths = [16 if is_icon else width_of(piece, 13) + 2 for piece, is_icon in pieces]
+    squeeze = min(1, (_CARD - 24) / sum(widths))
+    for (piece, is_icon), width in zip(pieces, widths, strict=True):
+        if is_icon:
+            yield Icon(piece, x + 7.5 * squeeze, y - 4.5, 15 * squeeze)
+        else:
+            yield Text(x, y, piece, 13 * squeeze)
+        x += width * squeeze

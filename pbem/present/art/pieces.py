@@ -1,0 +1,74 @@
+"""Tiles and guild actions as icons."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from pbem.present.art.shapes import Box, Icon, Shape, Text
+from pbem.rules.components import GuildAction, Price, Reward, Tile
+from pbem.rules.goods import MATERIALS, goods
+
+
+class _Term(Struct, frozen=True):
+    """So many of one of these icons."""
+
+    amount: int
+    icons: tuple[str, ...]
+    mix: str = ""
+
+
+def _terms(price: Price) -> list[_Term]:
+    fixed = goods(rubles=price.rubles)
+    if isinstance(price, Reward):
+        points = {"recognition": price.recognition, "prestige": price.prestige}
+        fixed = goods(**fixed, **points, deliveries=price.deliveries)
+    found = [_Term(amount, (kind,)) for kind, amount in fixed.items()]
+    if price.materials:
+        icons = ("any",) if price.of == MATERIALS else price.of
+        mix = {"alike": "=", "different": "≠", None: ""}[price.mix]
+        found.append(_Term(price.materials, icons, mix))
+    return found
+
+
+def formula(action: GuildAction) -> list[tuple[str, bool]]:
+    """The action from left to right: each piece, and whether it names an icon or is text."""
+    pieces = list(_side(action.pay))
+    if pieces:
+        pieces.append(("→", False))
+    pieces += _side(action.get)
+    return [*pieces, ("∞", False)] if action.repeat else pieces
+
+
+def _side(price: Price) -> Iterator[tuple[str, bool]]:
+    for index, term in enumerate(_terms(price)):
+        if index:
+            yield "+", False
+        if term.mix and len(term.icons) == 1:
+            yield from _joined(term.icons * term.amount, term.mix)
+        else:
+            yield str(term.amount), False
+            yield from _joined(term.icons, "/")
+
+
+def _joined(icons: tuple[str, ...], sign: str) -> Iterator[tuple[str, bool]]:
+    for place, icon in enumerate(icons):
+        if place:
+            yield sign, False
+        yield icon, True
+
+
+def tile_face(tile: Tile, x: float, y: float, size: float) -> Iterator[Shape]:
+    yield Box(x - size / 2, y - size / 2, size, size, size / 6, fill="cream", stroke="timber")
+    if tile.die:
+        yield Icon(f"die-{tile.die}", x, y, size * 0.8)
+        return
+    units = [kind for kind, amount in tile.gives.items() for _ in range(amount)]
+    if len(tile.gives) == 1 and len(units) > 2:
+        yield Icon(units[0], x + size * 0.2, y - size * 0.18, size * 0.55)
+        yield Text(x - size * 0.42, y + size * 0.42, str(len(units)), size * 0.55, "black")
+        return
+    shown = units if len(units) <= 2 else list(tile.gives)
+    each = size * (0.8 if len(shown) == 1 else 0.62)
+    for index, kind in enumerate(shown):
+        shift = (index - (len(shown) - 1) / 2) * size * 0.28 / max(1, len(shown) - 1)
+        yield Icon(kind, x + shift, y + shift, each)

@@ -1,0 +1,75 @@
+"""What a drawing is made of. Fills and strokes are names in `palette.PAINTS`."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+WIDTH = 360  # of every panel: one unit is one pixel on a small phone
+
+Point: TypeAlias = tuple[float, float]
+
+
+class Figure(Struct, frozen=True, kw_only=True):
+    fill: str | None = None
+    stroke: str | None = None
+    weight: float = 1
+
+
+class Box(Figure, frozen=True):
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float = 0
+
+
+class Disc(Figure, frozen=True):
+    x: float
+    y: float
+    radius: float
+
+
+class Path(Figure, frozen=True):
+    """SVG path data, limited to the absolute commands M, L, C and Z."""
+
+    data: str
+
+
+class Text(Struct, frozen=True):
+    x: float
+    y: float  # the baseline
+    text: str
+    size: float = 12
+    fill: str = "ink"
+    anchor: Literal["start", "middle", "end"] = "start"
+    bold: bool = True
+
+
+class Icon(Struct, frozen=True):
+    """One of `icons.ICONS`, placed by its centre."""
+
+    name: str
+    x: float
+    y: float
+    size: float
+
+
+Shape: TypeAlias = Box | Disc | Path | Text | Icon
+
+
+class Drawing(Struct, frozen=True):
+    height: float
+    shapes: tuple[Shape, ...]
+    width: float = WIDTH
+
+
+def trace(*parts: str | Point) -> str:
+    """Path data from commands and points."""
+    return " ".join(
+        part if isinstance(part, str) else f"{round(part[0], 1):g} {round(part[1], 1):g}"
+        for part in parts
+    )
+
+
+def through(first: Point, *others: Point) -> str:
+    return trace("M", first, "L", *others)

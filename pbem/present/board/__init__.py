@@ -1,0 +1,1 @@
+"""View models of the board and of playing on it."""

@@ -1,0 +1,128 @@
+"""The playing surface: the board as the draft would leave it, and what may come next."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from pbem.notation.moves import Move, draft
+from pbem.notation.refusals import Refusal
+from pbem.notation.writing import write_move
+from pbem.present.art.changes import Marks, changes
+from pbem.present.board.choices import Choice, choice, sums
+from pbem.present.board.drafts import Draft, href, read_draft
+from pbem.present.board.menu import Group, Menu
+from pbem.present.board.obstacles import blocked_section, dear_workshops
+from pbem.present.board.regrets import regrets
+from pbem.present.board.view import BoardView, marked_board
+from pbem.present.refusals import explain, reason_in_words
+from pbem.present.sentences import tell
+from pbem.present.words import Words
+from pbem.rules import steps
+from pbem.rules.goods import DICE, Goods
+from pbem.rules.state import Game
+from pbem.rules.turn import objection
+
+
+class Offer(Struct, frozen=True):
+    """What pressing a section brings up."""
+
+    choices: list[Choice]
+    hint: str = ""
+    obstacle: str = ""
+
+
+class TurnView(Struct, frozen=True):
+    board: BoardView
+    text: str  # for the `move` field
+    refusal: str
+    draft: str
+    draft_href: str
+    back_href: str | None
+    sentences: list[str]
+    defaults: str
+    paid: Goods
+    gained: Goods
+    playable: bool
+    obstacle: str  # why a good draft cannot be played yet
+    warnings: list[str]
+    may_still_visit: bool
+    groups: list[Group]
+    end: Choice | None
+    dice: dict[str, Choice]
+    swaps_die: bool  # whether pressing a die replaces the one that was pressed last
+    sections: dict[str, Offer]
+    is_early: bool  # so the player may be new to the game
+
+
+def turn_view(
+    words: Words, game: Game, names: Mapping[str, str], text: str, before: Game | None = None
+) -> TurnView:
+    """`text` is the draft in the address, good or not."""
+    current = read_draft(game, text)
+    written, shown, played = current.written, current.settled.after, current.played
+    menu = Menu(words, current)
+    marks = Marks(news=changes(before, game), draft=changes(game, shown))
+    paid, gained = sums(current.settled.effects)
+    playable = isinstance(played, Move) and not current.refusal
+    swaps_die = bool(written.steps) and isinstance(written.steps[-1], steps.MoveDie)
+    return TurnView(
+        board=marked_board(words, shown, names, game.to_move, marks),
+        text=_field(current, text),
+        refusal=explain(words, current.refusal) if current.refusal else "",
+        draft=written.notation,
+        draft_href=href(written.steps),
+        back_href=href(written.steps[:-1]) if written.steps else None,
+        sentences=tell(words, names, game.to_move, current.settled.effects),
+        defaults=write_move(current.defaults),
+        paid=paid,
+        gained=gained,
+        playable=playable,
+        obstacle=_obstacle(words, current),
+        warnings=list(regrets(words, game, played)) if isinstance(played, Move) else [],
+        may_still_visit=playable and menu.may_still_visit(),
+        groups=menu.groups(),
+        end=menu.end(),
+        dice=_dice(
+            words, game, draft(game, write_move(written.steps[:-1])) if swaps_die else written
+        ),
+        swaps_die=swaps_die,
+        is_early=game.turn_number <= 2 * len(game.players),
+        sections={name: _offer(words, menu, shown, name) for name in game.sections},
+    )
+
+
+def _field(current: Draft, text: str) -> str:
+    if current.refusal:
+        return "; ".join(text.splitlines())  # a text field would drop the line breaks
+    return current.written.notation or ("end" if isinstance(current.played, Move) else "")
+
+
+def _obstacle(words: Words, current: Draft) -> str:
+    if not current.written.steps and not current.game.turn.action:
+        return ""
+    if not isinstance(current.played, Refusal):
+        return ""
+    if current.played.defaults:
+        return explain(words, current.played)
+    return reason_in_words(words, current.played.reason)
+
+
+def _dice(words: Words, game: Game, base: Move) -> dict[str, Choice]:
+    if any(isinstance(step, steps.Reroll | steps.End) for step in base.steps):
+        return {}
+    moves = [step for step in map(steps.MoveDie, DICE) if objection(base.after, step) is None]
+    return {step.die: choice(words, game, base, step) for step in moves}
+
+
+def _offer(words: Words, menu: Menu, game: Game, name: str) -> Offer:
+    choices = menu.for_section(name)
+    if not choices:
+        return Offer([], obstacle=blocked_section(words, game, game.sections[name]))
+    if game.sections[name].owner:
+        return Offer(sorted(choices, key=lambda each: -each.gained.get("prestige", 0)))
+    hint = words._(
+        "To claim it, choose a workshop for its tile. Face up, the tile pays now and whenever "
+        "you move that die. Face down it is free and does nothing."
+    )
+    choices.sort(key=lambda each: (not each.paid, each.paid.get("rubles", 0)))
+    return Offer(choices, hint, dear_workshops(words, game))

@@ -1,0 +1,36 @@
+"""The addresses that go into mail. Each must keep working in every later release."""
+
+from urllib.parse import quote
+
+from pbem.service.access import PersonPurpose, person_token, seat_token, spectator_token
+from pbem.service.club import Club
+from pbem.store.rows import Person, Seat
+
+
+class Links:
+    def __init__(self, club: Club, base_url: str) -> None:
+        self._club = club
+        self.base = base_url
+
+    def game(self, seat: Seat, person: Person, detail: str) -> str:
+        """`detail` is a prompt, or `access.TABLE`."""
+        return f"{self.base}/t/{seat_token(self._club, 'link', seat, person, detail)}"
+
+    def invitation(self, seat: Seat, person: Person) -> str:
+        return f"{self.base}/i/{seat_token(self._club, 'invitation', seat, person)}"
+
+    def spectator(self, game: str, share: str) -> str:
+        return f"{self.base}/t/{spectator_token(self._club, game, share)}"
+
+    def personal(self, purpose: PersonPurpose, person: Person, email: str = "") -> str:
+        return f"{self.base}/{purpose}/{person_token(self._club, purpose, person, email)}"
+
+    def settings(self, person: Person) -> str:
+        return f"{self.base}/me/{person.id}"
+
+    def host(self) -> str:
+        return f"{self.base}/host/{self._club.keys.host_link_token}"
+
+
+def with_move(link: str, move: str) -> str:
+    return f"{link}?move={quote(move, safe='')}"

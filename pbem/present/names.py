@@ -1,0 +1,33 @@
+"""What games and players are called."""
+
+from unicodedata import bidirectional
+from zlib import crc32
+
+from pbem.present.words import Words
+from pbem.service.table import Table
+from pbem.store.rows import Seat
+
+FENCES = "\u2068\u2069"  # what <bdi> is to HTML
+
+_TOWNS = (
+    *("Suzdal", "Vladimir", "Rostov", "Kostroma", "Uglich", "Pskov", "Novgorod", "Kolomna"),
+    *("Murom", "Tver", "Vologda", "Ryazan", "Kazan", "Smolensk", "Torzhok", "Kaluga"),
+)
+
+
+def game_title(game: str) -> str:
+    """Easier to tell apart than an id, and free of users' text, so it is safe in a subject."""
+    number, town = divmod(crc32(game.encode()), len(_TOWNS))
+    return f"{_TOWNS[town]} {number % 90 + 10}"
+
+
+def name_of(words: Words, seat: Seat) -> str:
+    """A name that can stand in a sentence without turning it round or becoming a link."""
+    name = seat.name.replace("://", ": //")
+    if any(bidirectional(letter) in ("R", "AL") for letter in name):
+        return f"{FENCES[0]}{name}{FENCES[1]}"
+    return name or words._("A former player")
+
+
+def names_at(words: Words, table: Table) -> dict[str, str]:
+    return {seat.colour: name_of(words, seat) for seat in table.seats if seat.colour}

@@ -1,0 +1,65 @@
+"""Why a request was turned down."""
+
+from pbem.present.words import Words
+from pbem.service.problems import Problem
+
+
+def problem_in_words(words: Words, problem: Problem) -> str:
+    facts = problem.facts
+    match problem.cause:
+        case "no-such-game":
+            return words._("There is no game with the id “{game}”.", **facts)
+        case "no-such-person":
+            return words._("Nobody here has that address.")
+        case "no-such-seat":
+            return words._("That player is not in this game.")
+        case "player-count" if facts["low"] == facts["high"]:
+            return words._("This game has {low} players; name them all, in seat order.", **facts)
+        case "player-count":
+            return words._("A game needs {low} to {high} players.", **facts)
+        case "name-missing":
+            return words._("Every person needs a name.")
+        case "email-missing":
+            return words._("{name} needs a mail address.", **facts)
+        case "too-long":
+            return words._("“{start}…” is too long. The limit is {limit} characters.", **facts)
+        case "bad-email":
+            return words._("“{email}” is not a mail address that can be used.", **facts)
+        case "email-twice":
+            return words._(
+                "{email} is in this game already. Each player needs their own address.", **facts
+            )
+        case "email-in-use":
+            return words._("{email} belongs to another player here.", **facts)
+        case "bad-language":
+            return words._("“{language}” is not one of the languages here: {known}.", **facts)
+        case "bad-timezone":
+            return words._("“{zone}” is not a time zone. One looks like Europe/Prague.", **facts)
+        case "bad-rules":
+            return words._("The rule sets are: {known}.", **facts)
+        case "bad-number":
+            return words._("“{given}” must be a whole number from {low} to {high}.", **facts)
+        case "not-now":
+            return words._("That is not possible as things stand now.")
+        case "not-playing":
+            return words._("Only a game that has begun and is not over can be handed over.")
+        case "no-such-mail":
+            return words._("No mail with that id is waiting or has failed.")
+        case "link-is-old":
+            return words._("This link only shows the game. Sign in, or use a newer mail.")
+        case "too-often":
+            return words._("That has been done often enough for now. Please try again later.")
+        case "allowance":
+            return words._(
+                "That is more than you have left. Days away left this year: {days}.", **facts
+            )
+        case "cannot-continue":
+            return words._("Only a game that has begun and is not over can be imported.")
+        case "imported-before":
+            return words._("This log was already imported here today.")
+        case "store-not-empty":
+            return words._("This store already holds games or people. Restore into an empty one.")
+        case "store-in-use":
+            return words._("A server is using this store. Stop it first.")
+        case "mail-stopped":
+            return words._("Mail to this player is stopped. They can sign in to turn it on again.")

@@ -1,0 +1,22 @@
+"""Jinja, as both pages and mails use it."""
+
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from pbem.present.words import Words
+from pbem.resources import TEMPLATES
+
+_JINJA = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=select_autoescape(["html"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+def render(template: str, words: Words, /, **context: Any) -> str:
+    language = {"_": words._, "ngettext": words.ngettext, "pgettext": words.pgettext}
+    return _JINJA.get_template(template).render(words=words, **language, **context)

@@ -1,0 +1,147 @@
+"""One reader's language: its catalogue, and the names of the game's things.
+
+A catalogue is `config/locales/LANGUAGE.po`. Messages use `{named}` fields and are plain text.
+Sentences are in the present tense and keep a player's name as their subject, so that no
+language needs to know a player's gender or to inflect a name.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from zoneinfo import ZoneInfo
+
+from babel import Locale
+from babel.dates import format_datetime
+from babel.lists import format_list
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from pbem.resources import CONFIG, LANGUAGES
+from pbem.rules.goods import TOKENS, Goods
+
+_GOODS_ORDER = (*TOKENS, "prestige", "deliveries")
+
+
+@cache
+def words_in(language: str) -> "Words":
+    """English, if that language's catalogue has been removed."""
+    if language == "en" or language not in LANGUAGES:
+        return Words("en", NullTranslations())
+    compiled = BytesIO()
+    with (CONFIG / "locales" / f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source, locale=language))
+    return Words(language, GNUTranslations(BytesIO(compiled.getvalue())))
+
+
+class Words:
+    def __init__(self, language: str, catalogue: NullTranslations) -> None:
+        self.language = language
+        self._catalogue = catalogue
+        self._locale = Locale.parse("en_GB" if language == "en" else language)
+
+    def _(self, message: str, /, **fields: object) -> str:
+        return self._catalogue.gettext(message).format(**fields)
+
+    def ngettext(self, one: str, many: str, n: int, /, **fields: object) -> str:
+        return self._catalogue.ngettext(one, many, n).format(n=n, **fields)
+
+    def pgettext(self, context: str, message: str, /, **fields: object) -> str:
+        return self._catalogue.pgettext(context, message).format(**fields)
+
+    @property
+    def own_name(self) -> str:
+        return str(self._locale.language_name).capitalize()
+
+    def all_of(self, items: Iterable[str]) -> str:
+        return format_list(list(items), locale=self._locale)
+
+    def one_of(self, items: Iterable[str]) -> str:
+        return format_list(list(items), "or", locale=self._locale)
+
+    def moment(self, instant: int, zone: str) -> str:
+        # Translators: a Unicode date pattern
+        return self._date(instant, zone, self.pgettext("date and time", "EEE d MMM y, HH:mm"))
+
+    def day(self, instant: int, zone: str) -> str:
+        # Translators: a Unicode date pattern
+        return self._date(instant, zone, self.pgettext("date", "d MMMM"))
+
+    def _date(self, instant: int, zone: str, pattern: str) -> str:
+        local = datetime.fromtimestamp(instant, ZoneInfo(zone))
+        return format_datetime(local, pattern, locale=self._locale)
+
+    def goods(self, amounts: Goods) -> str:
+        """As the object of a verb: (takes) `2 wood and 1 ruble`."""
+        listed = [self.amount(kind, amounts[kind]) for kind in _GOODS_ORDER if amounts.get(kind)]
+        return self.all_of(listed) if listed else self._("nothing")
+
+    def amount(self, kind: str, n: int) -> str:
+        # Translators: these are objects of verbs such as "takes", "pays" and "needs"
+        return {
+            "wood": self.ngettext("{n} wood", "{n} wood", n),
+            "brick": self.ngettext("{n} brick", "{n} bricks", n),
+            "stone": self.ngettext("{n} stone", "{n} stone", n),
+            "gold": self.ngettext("{n} gold", "{n} gold", n),
+            "emerald": self.ngettext("{n} emerald", "{n} emeralds", n),
+            "amethyst": self.ngettext("{n} amethyst", "{n} amethysts", n),
+            "rubles": self.ngettext("{n} ruble", "{n} rubles", n),
+            "recognition": self.ngettext("{n} recognition", "{n} recognition", n),
+            "prestige": self.ngettext("{n} prestige", "{n} prestige", n),
+            "deliveries": self.ngettext("{n} delivery", "{n} deliveries", n),
+        }[kind]
+
+    def good(self, kind: str) -> str:
+        """As a label."""
+        return {
+            "wood": self._("wood"),
+            "brick": self._("brick"),
+            "stone": self._("stone"),
+            "gold": self._("gold"),
+            "emerald": self._("emerald"),
+            "amethyst": self._("amethyst"),
+            "rubles": self._("rubles"),
+            "recognition": self._("recognition"),
+            "prestige": self._("prestige"),
+            "deliveries": self._("deliveries"),
+        }[kind]
+
+    def colour(self, colour: str) -> str:
+        """As a label."""
+        return {
+            "red": self._("red"),
+            "blue": self._("blue"),
+            "green": self._("green"),
+            "yellow": self._("yellow"),
+            "white": self._("white"),
+        }[colour]
+
+    def die(self, colour: str) -> str:
+        # Translators: the object of a verb, as in "moves the red die"
+        return {
+            "red": self._("the red die"),
+            "blue": self._("the blue die"),
+            "green": self._("the green die"),
+            "yellow": self._("the yellow die"),
+            "white": self._("the white die"),
+        }[colour]
+
+    def slot(self, slot: str) -> str:
+        """As a label, to go after the word for a workshop: `red`, `white 2`."""
+        return f"{self.colour('white')} {slot[-1]}" if slot[-1].isdigit() else self.colour(slot)
+
+    def ornament(self, ornament: str) -> str:
+        # Translators: the object of a verb, as in "puts a door on A1"
+        return {"door": self._("a door"), "arch": self._("an arch"), "cross": self._("a cross")}[
+            ornament
+        ]
+
+    def guild(self, guild: str) -> str:
+        """As a label."""
+        return {
+            "craftsmen": self._("Craftsmen"),
+            "teamsters": self._("Teamsters"),
+            "merchants": self._("Merchants"),
+            "clergy": self._("Clergy"),
+        }[guild]
