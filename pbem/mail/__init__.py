@@ -1,0 +1,1 @@
+"""Mail: writing it, sending it, and reading and answering what comes in."""

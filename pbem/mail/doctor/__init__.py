@@ -1,0 +1,1 @@
+"""What `pbem doctor` tries. Every check does the real thing, and says what to fix."""

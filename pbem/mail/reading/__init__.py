@@ -1,0 +1,1 @@
+"""Incoming mail, from bytes to what its sender meant. Nothing here has a side effect."""

@@ -1,0 +1,113 @@
+"""The signs of mail that no person wrote: RFC 3834, and the habits of servers that ignore it."""
+
+import re
+
+from pbem.mail.reading.decoding import decode_words
+from pbem.mail.reading.marks import TOP_MARK
+from pbem.mail.reading.parts import Headers, Part
+from pbem.notation.vocabulary import fold
+
+NOTICE_BYTES = 32 * 1024  # a server says what went wrong at the start
+REPORTS = ("message/delivery-status", "message/global-delivery-status")
+COPIES = ("message/rfc822", "message/global", "text/rfc822-headers", "message/global-headers")
+FAILURE = re.compile(
+    r"(?:not|n't) (?:be |been )?delivered|(?:unable|able|failed) to deliver|undeliver"
+    r"|delivery (?:has )?fail|user unknown|unknown user|no such user|did not reach"
+    r"|\b[45]\d\d[ -][45]\.\d{1,3}\.\d",
+    re.IGNORECASE,
+)
+
+# A person's reply begins with "Re:" or the like, so these count only at the subject's start.
+_AWAY_SUBJECT = re.compile(
+    r"auto(?:matic|mated)?[ -]?(?:reply|response)|auto:|out of (?:the )?office|autosvar"
+    r"|automaticka odpoved|mimo kancelar|automatische antwort|abwesenheitsnotiz"
+    r"|reponse automatique|automatisk svar"
+)
+_FAILURE_SUBJECT = re.compile(
+    r"undeliver|returned mail|failure notice|delivery (?:status|failure|notification|report)"
+    r"|(?:mail|message|email) delivery (?:has )?fail|mail system error|delayed mail"
+    r"|warning: (?:message|could not send)|nedorucitelne|unzustellbar|non remis"
+)
+_ANSWER_SUBJECT = re.compile(r"[a-z]{1,4} ?:")
+_TAG = re.compile(r"\A\[[^\]]*+\] ?")
+_SMTP_TRANSCRIPT = re.compile(r"^[ \t]*+RCPT TO:", re.MULTILINE)
+_DAEMON = re.compile(r"(?:^|[<\s\"])mailer[-_.]?daemon(?:[@>\"]| <>|$)", re.IGNORECASE)
+_POSTMASTER = re.compile(r"post_?master@")
+_COPY_BEGINS = re.compile(
+    rf"^[ >]{{0,4}}(?:received|return-path|message-id|dkim-signature):|{re.escape(TOP_MARK)}",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def is_automatic(mail: Part, envelope_sender: str | None) -> bool:
+    headers = mail.headers
+    return (
+        _is_empty(envelope_sender)
+        or bool(_DAEMON.search(envelope_sender or ""))
+        or ("return-path" in headers and _is_empty(headers.first("return-path")))
+        or headers.keyword("auto-submitted") not in ("", "no")
+        or headers.keyword("precedence") in ("bulk", "junk", "list")
+        or headers.keyword("x-auto-response-suppress") == "all"
+        or mail.kind == "multipart/report"
+        or is_away_notice(headers)
+        or is_delivery_notice(mail)
+    )
+
+
+def _is_empty(address: str | None) -> bool:
+    return address is not None and not address.strip("<> ")
+
+
+def is_away_notice(headers: Headers) -> bool:
+    return (
+        any(headers.keyword(name) not in ("", "no") for name in ("x-autoreply", "x-autorespond"))
+        or "auto_reply" in (headers.keyword("precedence"), headers.keyword("x-precedence"))
+        or headers.keyword("x-apple-action") == "vacation"
+        or bool(_AWAY_SUBJECT.match(_subject(headers)))
+    )
+
+
+def is_delivery_notice(mail: Part) -> bool:
+    headers = mail.headers
+    return (
+        "x-failed-recipients" in headers
+        or headers.parameters("content-type").get("report-type", "").lower() == "delivery-status"
+        or any(part.kind in REPORTS for part in mail.walk())
+        or bool(_DAEMON.search(headers.first("from")))
+        or bool(_FAILURE_SUBJECT.match(_subject(headers)))
+        or _reads_like_a_failure(mail)
+    )
+
+
+def _reads_like_a_failure(mail: Part) -> bool:
+    """People write about lost mail too, so words alone are not enough."""
+    notice, copy = notice_and_copy(mail)
+    quotes_us = copy.startswith(TOP_MARK)
+    if FAILURE.search(notice) and _SMTP_TRANSCRIPT.search(notice) and not quotes_us:
+        return True
+    if _ANSWER_SUBJECT.match(_subject(mail.headers)):
+        return False
+    senders = mail.headers.addresses("from", "return-path")
+    signs = (
+        FAILURE.search(notice),
+        copy and not quotes_us,
+        any(map(_POSTMASTER.match, senders)) or _DAEMON.search(mail.headers.first("return-path")),
+    )
+    return sum(map(bool, signs)) >= 2
+
+
+def notice_and_copy(mail: Part) -> tuple[str, str]:
+    """What a server says in its own words, and what it returns of the mail that failed."""
+    leaves = [part for part in mail.walk() if not part.children]
+    own = [part for part in leaves if part.kind.startswith(("text/plain", "multipart/"))]
+    notice = _start_of(own or [part for part in leaves if part.kind == "text/html"])
+    cut = begins.start() if (begins := _COPY_BEGINS.search(notice)) else len(notice)
+    return notice[:cut], notice[cut:] + _start_of([each for each in leaves if each.kind in COPIES])
+
+
+def _start_of(parts: list[Part]) -> str:
+    return "\n".join(part.text(NOTICE_BYTES) for part in parts[:3])
+
+
+def _subject(headers: Headers) -> str:
+    return _TAG.sub("", fold(decode_words(headers.first("subject"))))

@@ -1,0 +1,1 @@
+"""Incoming mail: the ways in, and what becomes of each mail."""

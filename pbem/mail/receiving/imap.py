@@ -1,0 +1,180 @@
+"""Fetching from an IMAP mailbox, which may hold the host's own mail too.
+
+Our place is a UID in the store and never the \\Seen flag, which the host's mail program sets too.
+"""
+
+import logging
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from threading import Event, Thread
+from typing import Any
+
+from imapclient import SEEN, IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+
+from pbem.mail.endpoint import Endpoint, is_loopback
+from pbem.mail.reading.letter import read_headers
+from pbem.mail.reading.limits import MAX_BYTES, MAX_HEADER_BYTES
+from pbem.mail.receiving.receiver import Receiver
+from pbem.mail.receiving.sorting import Sorter
+from pbem.store.database import StoreUnavailable
+
+FIRST_LOOK_BACK = timedelta(days=7)
+_POLL_SECONDS, _LOCAL_POLL_SECONDS = 10, 1
+_LONGEST_PAUSE = 300
+_TIMEOUT = 20
+_HEADERS_AT_ONCE = 50
+
+logger = logging.getLogger(__name__)
+
+
+class MailboxTrouble(Exception):
+    """The message says what the host can do."""
+
+
+@contextmanager
+def connected(account: Endpoint) -> Iterator[IMAPClient]:
+    """Raises `MailboxTrouble`, also for what goes wrong inside the block."""
+    try:
+        context = ssl.create_default_context()
+        with IMAPClient(
+            account.host,
+            account.port,
+            ssl=account.scheme == "imaps",
+            ssl_context=context,
+            timeout=_TIMEOUT,
+        ) as client:
+            if account.scheme == "imap+starttls":
+                client.starttls(context)
+            is_ascii = (account.user + account.password).isascii()  # LOGIN can carry nothing else
+            (client.login if is_ascii else client.plain_login)(account.user, account.password)
+            client.select_folder(_folder(account))
+            yield client
+    except (IMAPClientError, OSError, UnicodeError) as error:
+        raise MailboxTrouble(f"{account.host}:{account.port}: {_describe(error)}") from error
+
+
+def _folder(account: Endpoint) -> str:
+    return account.path or "INBOX"
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, LoginError):
+        return (
+            f"the login failed ({error}). Check the user and password in PBEM_INBOUND_URL; "
+            "many providers want an app password"
+        )
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"its certificate is not trusted ({error.verify_message}). "
+            "PBEM_INBOUND_URL must use the name on the certificate"
+        )
+    return f"{error}. Check the scheme, host, port and folder in PBEM_INBOUND_URL"
+
+
+class Fetcher:
+    def __init__(self, account: Endpoint, receiver: Receiver) -> None:
+        self._account, self._receiver, self._sorter = account, receiver, Sorter(receiver)
+        self._store = receiver.club.store
+        self._place = f"imap-place:{account.user}@{account.host}/{_folder(account)}"
+        self.stopping = Event()
+
+    def run(self) -> None:
+        """Until `stopping` is set, whatever goes wrong."""
+        interval = _LOCAL_POLL_SECONDS if is_loopback(self._account.host) else _POLL_SECONDS
+        pause = 1
+        while not self.stopping.is_set():
+            try:
+                with connected(self._account) as client:
+                    logger.info("fetching mail from %s", self._account.host)
+                    while not self.stopping.is_set():
+                        self.fetch_new(client)
+                        pause = 1
+                        self.stopping.wait(interval)
+            except MailboxTrouble as trouble:
+                logger.warning("no mail can be fetched: %s", trouble)
+            except StoreUnavailable as error:
+                logger.warning("mail stays in the mailbox, as the store is unavailable: %s", error)
+            except Exception:
+                logger.exception("fetching mail failed")
+            self.stopping.wait(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
+
+    def fetch_new(self, client: IMAPClient) -> None:
+        folder = client.select_folder(_folder(self._account))
+        validity, newest = folder[b"UIDVALIDITY"], folder.get(b"UIDNEXT", 1) - 1
+        last = self._last_uid(validity)
+        nothing_new = not folder[b"EXISTS"] or last == newest != 0  # old servers give no UIDNEXT
+        uids = [] if nothing_new else self._uids_after(client, last)
+        for start in range(0, len(uids), _HEADERS_AT_ONCE):
+            batch = uids[start : start + _HEADERS_AT_ONCE]
+            found = client.fetch(batch, ["RFC822.SIZE", f"BODY.PEEK[HEADER]<0.{MAX_HEADER_BYTES}>"])
+            for uid in sorted(found):
+                if self.stopping.is_set():
+                    return
+                self._consider(client, uid, _content(found[uid]), found[uid].get(b"RFC822.SIZE", 0))
+            self._store.note(self._place, f"{validity} {batch[-1]}")
+        if newest > max(uids, default=-1 if last is None else last):
+            self._store.note(self._place, f"{validity} {newest}")
+
+    def _last_uid(self, validity: int) -> int | None:
+        """None on a first start, and when the server has numbered its mail anew."""
+        noted_validity, _, uid = (self._store.recall(self._place) or "").partition(" ")
+        return int(uid) if noted_validity == str(validity) else None
+
+    def _uids_after(self, client: IMAPClient, last: int | None) -> list[int]:
+        if last is None:
+            since = datetime.now(UTC) - FIRST_LOOK_BACK  # real time, as the mail server's is
+            return sorted(client.search(["SINCE", since.date()]))
+        # A range that ends in * always holds the newest mail, however old.
+        return sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last)
+
+    def _consider(self, client: IMAPClient, uid: int, headers: bytes, size: int) -> None:
+        try:
+            letter = read_headers(headers)
+            wanted = self._sorter.part_to_read(letter, headers)
+        except StoreUnavailable:
+            raise
+        except Exception:
+            logger.exception("mail %d is left in the mailbox, as its headers are unreadable", uid)
+            return
+        if wanted is None:
+            return
+        raw = headers if wanted == "headers" else _download(client, uid, headers, size)
+        if raw and self._sorter.is_ours(letter, self._receiver.receive(raw)):
+            _mark_read(client, uid)
+
+
+def _download(client: IMAPClient, uid: int, headers: bytes, size: int) -> bytes:
+    """Empty if it has been deleted meanwhile."""
+    if size > MAX_BYTES:  # padding stands in for the body, which would be refused unread
+        return headers.ljust(MAX_BYTES + 1)
+    # Some servers only estimate the size.
+    return _content(client.fetch([uid], [f"BODY.PEEK[]<0.{MAX_BYTES + 1}>"]).get(uid, {}))
+
+
+def _content(fetched: dict[bytes, Any]) -> bytes:
+    return next((value for key, value in fetched.items() if key.startswith(b"BODY[")), None) or b""
+
+
+def _mark_read(client: IMAPClient, uid: int) -> None:
+    try:
+        client.add_flags([uid], [SEEN], silent=True)
+    except IMAPClientAbortError:
+        raise
+    except IMAPClientError as error:  # a flag is not worth holding up the mail behind it
+        logger.warning("mail %d is stored, but cannot be marked as read: %s", uid, error)
+
+
+@contextmanager
+def fetching(account: Endpoint, receiver: Receiver) -> Iterator[None]:
+    fetcher = Fetcher(account, receiver)
+    thread = Thread(target=fetcher.run, name="fetch_mail")
+    thread.start()
+    try:
+        yield
+    finally:
+        fetcher.stopping.set()
+        thread.join()

@@ -1,0 +1,88 @@
+"""What a reply with a valid token does at its table."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from pbem.mail.reading.reply import Reply
+from pbem.notation.refusals import EmptyMove, Refusal
+from pbem.notation.writing import write_move
+from pbem.present.problems import problem_in_words
+from pbem.present.refusals import explain
+from pbem.present.words import Words, words_in
+from pbem.service.access import Pass
+from pbem.service.club import DAY
+from pbem.service.playing import play
+from pbem.service.problems import Problem
+from pbem.service.table import Table
+from pbem.service.talk import say
+from pbem.store import contents
+from pbem.store.rows import Thread
+
+# After this many answers a day for one prompt we fall silent, as the other side may be a robot.
+ANSWERS_A_PROMPT = 5
+
+Outcome: TypeAlias = Literal[
+    "played",
+    "refused",
+    "too-late",
+    "answered",
+    "unknown-sender",
+    "no-token",
+    "bounce",
+    "duplicate",
+    "automatic",
+    "stranger",
+    "set-aside",
+]
+
+
+@dataclass(frozen=True)
+class Conversation:
+    table: Table
+    key: Pass
+    thread: Thread
+
+    @property
+    def words(self) -> Words:
+        return words_in(self.table.club.language_of(self.key.person))
+
+    def answer(self, content: contents.Content) -> None:
+        # Someone else's mail must not use up the player's own answers.
+        whose = "other" if isinstance(content, contents.UnknownSender) else "own"
+        topic = f"answers:{whose}:{self.key.seat.id}:{self.table.record.prompt}"
+        if self.table.club.allows(topic, ANSWERS_A_PROMPT, DAY):
+            self.table.owe(content, self.key.seat, self.thread)
+
+    def refuse(self, explanation: str) -> Outcome:
+        self.answer(contents.Refusal(explanation))
+        return "refused"
+
+    def respond_to(self, reply: Reply) -> Outcome:
+        try:
+            say(self.table, self.key.seat, reply.say)
+        except Problem as problem:
+            return self.refuse(problem_in_words(self.words, problem))
+        if reply.command:
+            self.answer(contents.Answer(reply.command))
+        elif (
+            reply.say and not (reply.move or reply.refusal) and self.key.person.preferences.receipts
+        ):
+            self.answer(contents.Answer("said"))
+        if reply.move or reply.refusal or not (reply.command or reply.say):
+            return self._play(reply)
+        return "answered"
+
+    def _play(self, reply: Reply) -> Outcome:
+        table, seat, prompt = self.table, self.key.seat, self.key.detail
+        if prompt != table.prompt_of(seat):
+            self.answer(contents.TooLate(prompt or None))
+            return "too-late"
+        try:
+            if not reply.move:
+                raise reply.refusal or Refusal(EmptyMove())
+            entry, move = play(table, seat, prompt, reply.move, "reply")
+        except Refusal as refusal:
+            return self.refuse(explain(self.words, refusal))
+        if self.key.person.preferences.receipts:
+            table.owe(contents.Receipt(entry.seq, write_move(move.defaults)), seat, self.thread)
+        return "played"

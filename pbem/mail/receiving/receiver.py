@@ -1,0 +1,183 @@
+"""The one reader behind every way in: a short chain of checks, then an outcome on disk."""
+
+import logging
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from pbem.mail.addresses import Addresses, token_in_message_id
+from pbem.mail.reading.bounces import read_bounce
+from pbem.mail.reading.letter import Letter, read_headers, read_letter
+from pbem.mail.reading.limits import OverLimit
+from pbem.mail.reading.reply import Reply, read_reply
+from pbem.mail.receiving.outcomes import Conversation, Outcome
+from pbem.service.access import Pass, is_probe, open_bounce, open_reply
+from pbem.service.club import DAY, Club
+from pbem.service.ending import report_damage
+from pbem.service.inputs import clean_email, one_line
+from pbem.service.people import aliases_of, person_sending_from, stop_mail
+from pbem.service.problems import Problem
+from pbem.service.sitting import sitting
+from pbem.store import contents
+from pbem.store.database import StoreUnavailable
+from pbem.store.records import DamagedGame
+from pbem.store.rows import Person, SetAside, Thread
+
+REMEMBER_MAIL = 30 * DAY
+SET_ASIDE_A_DAY = 20
+_SET_ASIDE_BYTES = 1_000_000
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Receiver:
+    club: Club
+    addresses: Addresses
+
+    def receive(
+        self, raw: bytes, envelope_sender: str | None = None, recipients: Sequence[str] = ()
+    ) -> Outcome:
+        """When this returns, the outcome is stored. On `StoreUnavailable`, offer the mail again."""
+        try:
+            outcome = self._receive(raw, envelope_sender, recipients)
+        except StoreUnavailable:
+            raise
+        except DamagedGame as damage:
+            report_damage(self.club, damage)
+            outcome = self._set_aside(raw, envelope_sender or "", damage)
+        except Exception as error:
+            logger.exception("an incoming mail is set aside")
+            outcome = self._set_aside(raw, envelope_sender or "", error)
+        logger.info("incoming mail: %s", outcome)
+        return outcome
+
+    def is_for_us(self, letter: Letter) -> bool:
+        """Whether it bears one of our tokens or answers one of our mails."""
+        answers_ours = any(token_in_message_id(each) is not None for each in letter.references)
+        return answers_ours or any(map(self.addresses.token_in, letter.recipients))
+
+    def _receive(
+        self, raw: bytes, envelope_sender: str | None, recipients: Sequence[str]
+    ) -> Outcome:
+        try:
+            letter = read_letter(raw, envelope_sender)
+            reply: Reply | OverLimit = read_reply(letter.text)
+        except OverLimit as limit:
+            letter, reply = read_headers(raw, envelope_sender), limit
+        tokens = [
+            token
+            for each in (*recipients, *letter.recipients)
+            if (token := self.addresses.token_in(each))
+        ]
+        self._note_probe(letter, tokens)
+        bounced = next(filter(None, (open_bounce(self.club, token) for token in tokens)), None)
+        if letter.automatic or bounced:
+            return self._take_automatic(raw, bounced, tokens)
+        if key := self._key(letter, tokens):
+            return self._take_reply(letter, reply, key)
+        return self._take_tokenless(letter)
+
+    def _note_probe(self, letter: Letter, tokens: list[str]) -> None:
+        """`pbem doctor` waits for this note, perhaps in another process."""
+        token = token_in_message_id(letter.message_id) or ""
+        for each in (*tokens, token):
+            if is_probe(self.club, each):
+                self.club.store.count(probe_note(each, each in tokens), self.club.now(), DAY)
+
+    def _key(self, letter: Letter, tokens: list[str]) -> Pass | None:
+        """A token in the address decides. Failing that, the mail that this one directly answers."""
+        answered = map(token_in_message_id, letter.references[:1])
+        keys = (open_reply(self.club, token) for token in tokens or answered if token)
+        return next((key for key in keys if key and key.seat.status == "seated"), None)
+
+    def _is_new(self, letter: Letter, scope: str) -> bool:
+        return self.club.allows(f"seen:{scope}:{letter.fingerprint}", 1, REMEMBER_MAIL)
+
+    def _take_reply(self, letter: Letter, reply: Reply | OverLimit, key: Pass) -> Outcome:
+        with sitting(self.club, key.seat.game) as table:
+            if not self._is_new(letter, key.seat.id):
+                return "duplicate"
+            if letter.sender not in (key.person.email, *aliases_of(self.club, key.person)):
+                return self._report_sender(
+                    Conversation(table, key, _thread(letter, subject="")), letter
+                )
+            conversation = Conversation(table, key, _thread(letter, letter.subject))
+            if isinstance(reply, OverLimit):
+                words = conversation.words
+                return conversation.refuse(
+                    words._("Your mail is too large to read ({limit}).", limit=reply)
+                )
+            return conversation.respond_to(reply)
+
+    def _report_sender(self, conversation: Conversation, letter: Letter) -> Outcome:
+        try:
+            conversation.answer(contents.UnknownSender(clean_email(letter.sender)))
+        except Problem:
+            return "stranger"
+        return "unknown-sender"
+
+    def _take_tokenless(self, letter: Letter) -> Outcome:
+        person = person_sending_from(self.club, letter.sender)
+        if person is None or not self.club.store.seats.count(
+            "person = ? AND status = 'seated'", person.id
+        ):
+            return "stranger"
+        with self.club.store.transaction():
+            if not self._is_new(letter, person.id):
+                return "duplicate"
+            if self.club.allows(f"open-turns:{person.id}", 1, DAY):
+                # Anyone can claim a further address, and must not be shown its mail to the host.
+                thread = _thread(letter, letter.subject) if letter.sender == person.email else None
+                self.club.owe(contents.OpenTurns(), person.id, thread)
+        return "no-token"
+
+    def _take_automatic(self, raw: bytes, bounced: Person | None, tokens: list[str]) -> Outcome:
+        bounce = read_bounce(raw)
+        if bounce is None or not bounce.permanent:
+            return "automatic"
+        if bounced is None:  # the provider has replaced our envelope sender
+            quoted = [*tokens, *filter(None, map(token_in_message_id, bounce.message_ids))]
+            bounced = next(
+                (each for each in self._holders(quoted) if each.email in bounce.recipients), None
+            )
+        if bounced is None:
+            return "automatic"
+        with self.club.store.transaction():
+            if not self.club.allows(f"seen:{sha256(raw).hexdigest()}", 1, REMEMBER_MAIL):
+                return "duplicate"
+            stop_mail(self.club, bounced.id, "bounced")
+        return "bounce"
+
+    def _holders(self, tokens: list[str]) -> Iterator[Person]:
+        for token in tokens:
+            key = open_reply(self.club, token)
+            if person := key.person if key else open_bounce(self.club, token):
+                yield person
+
+    def _set_aside(self, raw: bytes, sender: str, error: Exception) -> Outcome:
+        club = self.club
+        with club.store.transaction():
+            if club.allows("set-aside", SET_ASIDE_A_DAY, DAY):
+                kept = b64encode(raw[:_SET_ASIDE_BYTES]).decode()
+                cause = one_line(repr(error))[:300]
+                club.store.set_aside.add(
+                    SetAside(sha256(raw).hexdigest(), club.now(), one_line(sender), cause, kept)
+                )
+            if club.allows("set-aside-told", 1, DAY):
+                club.owe(contents.Trouble("unreadable"), None)
+        return "set-aside"
+
+
+def probe_note(token: str, in_address: bool) -> str:
+    return f"probe:{token}:{'address' if in_address else 'message-id'}"
+
+
+def _thread(letter: Letter, subject: str) -> Thread:
+    references = (*letter.references[:8][::-1], letter.message_id)
+    # `=?` would be decoded a second time when the header is written.
+    subject = one_line(subject).replace("=?", "= ?")[:200]
+    if subject and not subject.lower().startswith("re:"):
+        subject = f"Re: {subject}"
+    return Thread(tuple(filter(None, references)), subject)

@@ -1,0 +1,41 @@
+"""Telling our mail from the host's own, in a mailbox that holds both."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pbem.mail.reading.bounces import read_bounce
+from pbem.mail.reading.letter import Letter
+from pbem.mail.receiving.outcomes import Outcome
+from pbem.mail.receiving.receiver import Receiver
+from pbem.service.access import is_probe, open_bounce, open_reply
+from pbem.service.people import person_sending_from
+
+_ONLY_OURS_END_SO = ("played", "refused", "too-late", "answered", "unknown-sender", "bounce")
+
+
+@dataclass(frozen=True)
+class Sorter:
+    receiver: Receiver
+
+    def part_to_read(self, letter: Letter, headers: bytes) -> Literal["all", "headers"] | None:
+        # If the provider has replaced our envelope sender, only a bounce's body tells whose it is.
+        if self.receiver.is_for_us(letter) or read_bounce(headers):
+            return "all"
+        if not self._tokens(letter):
+            return None
+        is_own = letter.sender == self.receiver.addresses.sender.addr_spec.lower()
+        # It may be private. Headers are enough for a player's open turns and for doctor's probe.
+        known = is_own or person_sending_from(self.receiver.club, letter.sender)
+        return "headers" if known else None
+
+    def is_ours(self, letter: Letter, outcome: Outcome) -> bool:
+        """A `+` alone is no proof: the host may give out `me+shop@`, and get turn mail here."""
+        club = self.receiver.club
+        return outcome in _ONLY_OURS_END_SO or any(
+            open_reply(club, token) or open_bounce(club, token) or is_probe(club, token)
+            for token in self._tokens(letter)
+        )
+
+    def _tokens(self, letter: Letter) -> list[str]:
+        tokens = map(self.receiver.addresses.token_in, letter.recipients)
+        return [token for token in tokens if token is not None]

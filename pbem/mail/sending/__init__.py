@@ -1,0 +1,1 @@
+"""Getting mail out: the postman and its transports."""

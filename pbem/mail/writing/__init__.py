@@ -1,0 +1,1 @@
+"""From an owed mail to the bytes on the wire."""

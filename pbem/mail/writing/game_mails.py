@@ -1,0 +1,109 @@
+"""The mails that a game sends of its own accord."""
+
+from pbem.mail.writing.parts import AtTable
+from pbem.mail.writing.views import Button, MailView
+from pbem.present.names import name_of
+from pbem.present.notices import notice_in_words
+from pbem.present.standing import score_lines, terms_line, verdict
+from pbem.service.access import TABLE
+from pbem.store import contents
+
+
+def invitation(at: AtTable, content: contents.Invitation) -> MailView:
+    words, table = at.reader.words, at.table
+    assert at.reader.person
+    others = words.all_of(name_of(words, seat) for seat in table.seats if seat.id != at.seat.id)
+    subject = words._("An invitation to The Red Cathedral ({game})", game=at.title)
+    headline = words._("{name}, you are invited to a game", name=name_of(words, at.seat))
+    view = MailView("reminder" if content.again else "invitation", subject, headline)
+    view.paragraphs = [
+        words._("Also at the table: {names}.", names=others),
+        words._(
+            "You get a mail when it is your turn, press a link, and play. "
+            "There is nothing to install, and no account."
+        ),
+        terms_line(words, table.record.rules, table.row.pace),
+    ]
+    if table.row.status == "playing":
+        view.paragraphs.insert(0, words._("The game is under way, and you would take over a seat."))
+    if content.again:
+        view.paragraphs.append(words._("This is the only reminder."))
+    view.buttons = [
+        Button(words._("Accept or decline"), at.reader.links.invitation(at.seat, at.reader.person))
+    ]
+    view.hint = words._(
+        "The dice are already sealed under this commitment: {hash}", hash=table.record.commitment
+    )
+    return view
+
+
+def _turn_subject(at: AtTable) -> str:
+    number = at.table.record.position.turn_number
+    return at.reader.words._("Your turn in {game} (turn {n})", game=at.title, n=number)
+
+
+def turn(at: AtTable) -> MailView:
+    words, game = at.reader.words, at.table.record.position
+    headline = words._("{name}, it is your turn", name=name_of(words, at.seat))
+    view = MailView("turn", _turn_subject(at), headline)
+    if game.turn.rerolled:
+        view.paragraphs.append(words._("The dice are rerolled. Go on where you stopped."))
+    if game.end_triggered_by:
+        view.paragraphs.append(words._("This is your last turn."))
+    at.add_news(view)
+    at.add_board(view)
+    if at.reader.person and at.reader.person.preferences.attach_log:
+        at.add_log(view)
+    return view
+
+
+def reminder(at: AtTable, content: contents.Reminder) -> MailView:
+    words, view = at.reader.words, turn(at)
+    view.kind, view.subject = "reminder", f"Re: {view.subject}"
+    view.headline = words._("{name}, it is still your turn", name=name_of(words, at.seat))
+    if content.warning:
+        view.paragraphs.append(
+            words._(
+                "If you do not move, the bot plays this turn for you: "
+                "after the deadline, and no sooner than 24 hours from now."
+            )
+        )
+    view.buttons.append(Button(words._("Remind me tomorrow"), f"{at.link()}/snooze"))
+    return view
+
+
+def poke(at: AtTable, content: contents.Poke) -> MailView:
+    words, view = at.reader.words, turn(at)
+    view.kind, view.subject = "poke", f"Re: {view.subject}"
+    view.headline = words._(
+        "{name} is waiting for your move", name=name_of(words, at.table.seat(content.by))
+    )
+    return view
+
+
+def result(at: AtTable) -> MailView:
+    words = at.reader.words
+    view = MailView(
+        "result", words._("The result of {game}", game=at.title), verdict(words, at.table)
+    )
+    view.scores = score_lines(words, at.table)
+    view.buttons = [Button(words._("See the board, or ask for a rematch"), at.link(TABLE))]
+    view.hint = words._(
+        "The log is attached, with the dice secret. Anyone can check it at {url}",
+        url=f"{at.reader.links.base}/check",
+    )
+    at.add_news(view)
+    at.add_picture(view)
+    at.add_log(view)
+    return view
+
+
+def notice(at: AtTable, content: contents.Notice) -> MailView:
+    words = at.reader.words
+    headline, *paragraphs = notice_in_words(words, at.table, content, at.reader.zone)
+    view = MailView("notice", words._("News from {game}", game=at.title), headline, paragraphs)
+    if content.topic not in ("replaced", "damaged"):
+        view.buttons = [at.button()]
+    if content.topic == "ended":
+        at.add_log(view)
+    return view

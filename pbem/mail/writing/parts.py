@@ -1,0 +1,79 @@
+"""The parts that several mails about a game share."""
+
+from dataclasses import dataclass
+
+from pbem.mail.writing.views import Button, MailView, Reader
+from pbem.present.art.picture import board_png
+from pbem.present.chronicle import as_last_seen, last_seen, news
+from pbem.present.exports import file_name
+from pbem.present.links import with_move
+from pbem.present.names import game_title, name_of, names_at
+from pbem.present.offers import offers
+from pbem.present.summary import summary
+from pbem.service.access import TABLE
+from pbem.service.table import Table
+from pbem.service.talk import remarks
+from pbem.store.rows import Seat
+
+
+@dataclass(frozen=True)
+class AtTable:
+    """A reader in their seat."""
+
+    reader: Reader
+    table: Table
+    seat: Seat
+    prompt: str | None  # the open prompt that this mail may play
+    brief: bool = False  # for a digest, which has no room for boards
+
+    @property
+    def title(self) -> str:
+        return game_title(self.table.row.id)
+
+    def link(self, detail: str | None = None) -> str:
+        assert self.reader.person
+        return self.reader.links.game(self.seat, self.reader.person, detail or self.prompt or TABLE)
+
+    def button(self) -> Button:
+        words = self.reader.words
+        return Button(
+            words._("Play your turn") if self.prompt else words._("See the game"), self.link()
+        )
+
+    def add_news(self, view: MailView) -> None:
+        words, table = self.reader.words, self.table
+        view.news = [" ".join(item.sentences) for item in news(words, table, self.seat)]
+        said = remarks(table, last_seen(table, self.seat))
+        view.talk = [(name_of(words, table.seat(remark.seat)), remark.text) for remark in said]
+        view.head = table.row.head
+
+    def add_picture(self, view: MailView) -> None:
+        words, table = self.reader.words, self.table
+        if table.record.game and not self.brief:
+            before = as_last_seen(table, self.seat)
+            view.picture = board_png(words, table.record.game, names_at(words, table), before)
+
+    def add_board(self, view: MailView) -> None:
+        """The board, and if it is their turn, the means to play it."""
+        words, game = self.reader.words, self.table.record.game
+        view.buttons.insert(0, self.button())
+        if game is None or self.brief:
+            return
+        self.add_picture(view)
+        view.board = summary(words, game, names_at(words, self.table), self.seat.colour)
+        if self.prompt:
+            view.notes = self.seat.notes
+            view.offers = [
+                (each, with_move(self.link(), each.move)) for each in offers(words, game)
+            ]
+            self.add_reply_hint(view)
+
+    def add_reply_hint(self, view: MailView) -> None:
+        if self.reader.may_reply:
+            view.hint = self.reader.words._(
+                "Or reply with your move, such as “move red”. Reply “help” for the notation."
+            )
+
+    def add_log(self, view: MailView) -> None:
+        view.logs[file_name(self.table.row.id, "log")] = self.table.log()
+        view.head = self.table.row.head

@@ -1,0 +1,58 @@
+"""What a mail shows. One pair of templates, text and HTML, lays these out."""
+
+from dataclasses import dataclass, field
+
+from pbem.present.links import Links
+from pbem.present.offers import Offer
+from pbem.present.standing import ScoreLine
+from pbem.present.summary import Group
+from pbem.present.words import Words
+from pbem.service.club import Club
+from pbem.store.rows import Person
+
+
+@dataclass(frozen=True)
+class Reader:
+    club: Club
+    links: Links
+    words: Words
+    zone: str
+    person: Person | None
+    may_reply: bool
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Story:
+    """One entry of a list of games, as in a digest."""
+
+    title: str
+    lines: list[str]
+    button: Button | None
+
+
+@dataclass
+class MailView:
+    kind: str
+    subject: str  # never holds users' text, which a quoted header could turn into a step
+    headline: str
+    paragraphs: list[str] = field(default_factory=list)
+    news: list[str] = field(default_factory=list)
+    buttons: list[Button] = field(default_factory=list)
+    hint: str = ""
+    stories: list[Story] = field(default_factory=list)
+    scores: list[ScoreLine] = field(default_factory=list)
+    talk: list[tuple[str, str]] = field(default_factory=list)
+    notes: str = ""
+    picture: bytes = b""
+    board: list[Group] = field(default_factory=list)
+    offers: list[tuple[Offer, str]] = field(default_factory=list)  # with its link
+    help: list[tuple[str, str]] = field(default_factory=list)
+    status: str = ""
+    head: str = ""
+    logs: dict[str, bytes] = field(default_factory=dict)  # to attach, by file name
