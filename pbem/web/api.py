@@ -1,0 +1,134 @@
+"""The HTTP API. See docs/api.md."""
+
+from typing import TypeVar
+
+import msgspec
+from flask import Blueprint, Response, request
+from msgspec import Struct
+from werkzeug.exceptions import BadRequest, Unauthorized
+
+from pbem.notation import moves
+from pbem.notation.refusals import Refusal
+from pbem.notation.writing import write_step
+from pbem.present.api_state import creation, table_state
+from pbem.present.refusals import explain
+from pbem.present.words import words_in
+from pbem.service.access import Pass, api_seat
+from pbem.service.keys import same
+from pbem.service.playing import play
+from pbem.service.problems import Problem, Stale
+from pbem.service.sitting import look, sitting
+from pbem.service.starting import NewGame, create_game
+from pbem.service.table import Table
+from pbem.web.errors import answer, api_error, as_json
+from pbem.web.site import club
+
+blueprint = Blueprint("api", __name__, url_prefix="/api/games")
+
+Body = TypeVar("Body")
+_NO_TOKEN = "This needs a valid token, as `Authorization: Bearer TOKEN`."
+_STALE = "That prompt is not open for this seat."
+
+
+class Preview(Struct):
+    move: str
+
+
+class Play(Struct):
+    prompt: str
+    move: str
+
+
+def _token() -> str:
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _is_host() -> bool:
+    return same(_token(), club().keys.host_token)
+
+
+def require_host() -> None:
+    if not _is_host():
+        raise Unauthorized(_NO_TOKEN)
+
+
+def _seat_at(table: Table) -> Pass:
+    key = api_seat(table, _token())
+    if key is None:
+        raise Unauthorized(_NO_TOKEN)
+    return key
+
+
+@blueprint.errorhandler(Problem)
+def _hide_which_games_exist(problem: Problem) -> Response:
+    return answer(Unauthorized(_NO_TOKEN) if problem.cause == "no-such-game" else problem)
+
+
+def _body(kind: type[Body]) -> Body:
+    try:
+        return msgspec.json.decode(request.get_data().removeprefix(b"\xef\xbb\xbf"), type=kind)
+    except (ValueError, RecursionError) as error:
+        raise BadRequest(str(error)) from None
+
+
+def _refused(key: Pass, refusal: Refusal) -> dict[str, str]:
+    words = words_in(club().language_of(key.person))
+    return {"error": refusal.code, "message": explain(words, refusal)}
+
+
+@blueprint.post("")
+def new_game() -> Response:
+    require_host()
+    plan = _body(NewGame)
+    return as_json(creation(create_game(club(), plan), plan.start), 201)
+
+
+@blueprint.get("/<game>")
+def state(game: str) -> Response:
+    table = look(club(), game)
+    return as_json(table_state(table, None if _is_host() else _seat_at(table).seat.colour))
+
+
+@blueprint.get("/<game>/log")
+def log(game: str) -> Response:
+    table = look(club(), game)
+    if not _is_host():
+        _seat_at(table)
+    return Response(table.log(), content_type="application/jsonl")
+
+
+@blueprint.post("/<game>/moves")
+def move(game: str) -> Response:
+    try:
+        with sitting(club(), game) as table:
+            key, body = _seat_at(table), _body(Play)
+            play(table, key.seat, body.prompt, body.move, "api")
+    except Stale as stale:
+        return api_error(409, "stale", _STALE, **({"played": stale.played} if stale.played else {}))
+    except Refusal as refusal:
+        return as_json(_refused(key, refusal), 422)
+    return as_json(table_state(table, key.seat.colour))
+
+
+@blueprint.post("/<game>/preview")
+def preview(game: str) -> Response:
+    table = look(club(), game)
+    key, text = _seat_at(table), _body(Preview).move
+    if not table.prompt_of(key.seat):
+        return api_error(409, "stale", "It is not this seat's turn.")
+    position = table.record.position
+    try:
+        draft = moves.draft(position, text)
+    except Refusal as refusal:
+        return as_json(_refused(key, refusal), 422)
+    outcome = moves.attempt(position, text)
+    return as_json(
+        {
+            "state": table_state(table, key.seat.colour, draft.after),
+            "next": [write_step(step) for step in moves.continuations(position, draft)],
+            "if_played": _refused(key, outcome)
+            if isinstance(outcome, Refusal)
+            else outcome.notation,
+        }
+    )

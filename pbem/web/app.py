@@ -1,0 +1,61 @@
+"""The Flask application."""
+
+from flask import Flask, Response
+
+from pbem.web import (
+    api,
+    errors,
+    game,
+    history,
+    host,
+    invitation,
+    mailbox,
+    me,
+    metrics,
+    personal_links,
+    public,
+    table_actions,
+)
+from pbem.web.site import Site
+
+MAX_REQUEST = 64 * 1024
+
+_GUARDS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; img-src 'self'; style-src 'self'; script-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",  # addresses hold tokens
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(site: Site) -> Flask:
+    app = Flask(__name__)
+    app.extensions["pbem"] = site
+    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, SEND_FILE_MAX_AGE_DEFAULT=3600)
+    for module in (
+        api,
+        metrics,
+        public,
+        game,
+        table_actions,
+        history,
+        invitation,
+        me,
+        personal_links,
+        host,
+        mailbox,
+    ):
+        app.register_blueprint(module.blueprint)
+    app.register_error_handler(Exception, errors.answer)
+    app.after_request(_guard)
+    return app
+
+
+def _guard(response: Response) -> Response:
+    own = {name for name, _ in response.headers}
+    response.headers.extend(guard for guard in _GUARDS.items() if guard[0] not in own)
+    return response

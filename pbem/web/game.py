@@ -1,0 +1,115 @@
+"""The game page, and playing a move from it."""
+
+from typing import Any
+
+from flask import Blueprint, Response, request
+
+from pbem.notation.refusals import Refusal
+from pbem.present.board.turn import turn_view
+from pbem.present.board.view import board_view
+from pbem.present.chronicle import as_last_seen, news
+from pbem.present.names import game_title, name_of, names_at
+from pbem.present.notices import proposal_in_words
+from pbem.present.problems import problem_in_words
+from pbem.present.standing import score_lines, status_line, terms_line
+from pbem.service.playing import answer_to, play
+from pbem.service.problems import Problem, Stale
+from pbem.service.proposals import may_propose
+from pbem.service.schedule import awaited
+from pbem.service.starting import may_rematch
+from pbem.service.table import Table
+from pbem.service.talk import remarks, say
+from pbem.web.errors import status_of
+from pbem.web.site import club, field, go, page, site, words, zone
+from pbem.web.visits import Visit, acting, visit
+
+blueprint = Blueprint("game", __name__, url_prefix="/t/<key>")
+
+
+@blueprint.get("")
+def show(key: str) -> Response:
+    at = visit(key)
+    if at.signed_in and not at.linked_prompt and (turn := at.key_to_turn()):
+        # Each turn has its own address, so that Back cannot carry a draft into the next one.
+        return go(".show", key=turn, news=1)
+    return game_page(at, request.args.get("move", ""))
+
+
+@blueprint.get("/version")
+def version(key: str) -> Response:
+    return Response(_version(visit(key).table), content_type="text/plain")
+
+
+def _version(table: Table) -> str:
+    """Changes whenever a waiting player's page would."""
+    said = club().store.remarks.count("game = ?", table.row.id)
+    return f"{table.row.version}.{said}.{len(table.players)}"
+
+
+@blueprint.post("")
+def submit(key: str) -> Response:
+    try:
+        with acting(key) as (at, seat):
+            say(at.table, seat, field("say"))  # undone if the move is not played
+            play(at.table, seat, at.detail, field("move"), "link")
+    except Stale:
+        error = words()._("Nothing was played, as that turn is no longer open.")
+        return game_page(visit(key), "", 409, error)
+    except Refusal:
+        return game_page(visit(key), field("move"), 422, words()._("Nothing was played"))
+    except Problem as problem:
+        return game_page(
+            visit(key), field("move"), status_of(problem), problem_in_words(words(), problem)
+        )
+    if onward := at.key_to_turn():  # a reroll: the same turn goes on
+        return go(".show", key=onward, news=1)
+    return go(".show", key=seat.id if at.signed_in else key, done="played")
+
+
+def game_page(at: Visit, text: str, status_code: int = 200, error: str = "") -> Response:
+    table, record = at.table, at.table.record
+    return page(
+        "game",
+        status_code,
+        at=at,
+        error=error,
+        typed=request.values,
+        title=game_title(table.row.id),
+        status=status_line(words(), table, zone(), at.seat),
+        terms=terms_line(words(), record.rules, table.row.pace),
+        version=_version(table),
+        news=news(words(), table, at.seat),
+        played=answer_to(table, at.linked_prompt) if not at.prompt else None,
+        scores=score_lines(words(), table) if record.status == "finished" else [],
+        seats=[(seat, name_of(words(), seat), table.person(seat)) for seat in table.seats],
+        addition=at.seat.addition if at.seat and record.game is None else None,
+        **_board(at, text),
+        **_company(at),
+    )
+
+
+def _board(at: Visit, text: str) -> dict[str, Any]:
+    game, names = at.table.record.game, names_at(words(), at.table)
+    before = as_last_seen(at.table, at.seat)
+    if game and at.prompt:
+        return {"turn": turn_view(words(), game, names, text, before)}
+    you = at.seat.colour if at.seat else None
+    return {"board": board_view(words(), game, names, you, before)} if game else {}
+
+
+def _company(at: Visit) -> dict[str, Any]:
+    """What only players see."""
+    table, row = at.table, at.table.row
+    if at.seat is None:
+        return {}
+    mover = awaited(table)
+    return {
+        "talk": [(name_of(words(), table.seat(each.seat)), each) for each in remarks(table)],
+        "awaited": name_of(words(), mover) if mover and mover.id != at.seat.id else None,
+        "proposal": proposal_in_words(words(), table, row.proposal, zone())
+        if row.proposal
+        else None,
+        "may_propose": may_propose(table, at.seat),
+        "may_rematch": may_rematch(table),
+        "share_url": site().links.spectator(row.id, row.share) if row.share else None,
+    }

@@ -1,0 +1,42 @@
+"""Reading the local mailbox in the browser, when no SMTP server is set."""
+
+from base64 import b64encode
+
+from flask import Response, abort
+from markupsafe import escape
+
+from pbem.web.host import host_blueprint
+from pbem.web.site import page, site
+
+blueprint = host_blueprint("mailbox")
+
+_SHOWN = 60
+_MAIL_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data: 'self'; frame-ancestors 'none'"
+)
+
+
+@blueprint.get("/mail")
+def index() -> Response:
+    return page("host/mailbox", mails=site().mailbox.newest(_SHOWN), version=_newest())
+
+
+@blueprint.get("/mail/version")
+def version() -> Response:
+    return Response(_newest(), content_type="text/plain")
+
+
+def _newest() -> str:
+    return "".join(key for key, _ in site().mailbox.newest(1)) or "0"
+
+
+@blueprint.get("/mail/<name>")
+def show(name: str) -> Response:
+    message = site().mailbox.read(name) or abort(404)
+    html = (message.get_body(("html",)) or abort(404)).get_content()
+    html = html.replace("<head>", f"<head><title>{escape(message['Subject'])}</title>", 1)
+    for part in message.walk():
+        if content_id := part["Content-ID"]:
+            picture = f"data:image/png;base64,{b64encode(part.get_content()).decode()}"
+            html = html.replace(f'src="cid:{content_id.strip("<>")}"', f'src="{picture}"')
+    return Response(html, headers={"Content-Security-Policy": _MAIL_POLICY})

@@ -1,0 +1,112 @@
+"""A player's games and settings, behind the sign-in."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, Response, abort, request
+
+from pbem.present.names import game_title, name_of
+from pbem.present.problems import problem_in_words
+from pbem.present.standing import status_line
+from pbem.present.words import words_in
+from pbem.resources import LANGUAGES
+from pbem.service import nudges, overview, people
+from pbem.service.access import seat_token
+from pbem.service.inputs import timezones, whole_number
+from pbem.service.problems import Problem
+from pbem.store.rows import Person, Preferences
+from pbem.web.cookies import is_signed_in, sign_in, sign_out
+from pbem.web.errors import DeadLink, status_of
+from pbem.web.site import club, field, go, page, speak_to, words, zone
+
+blueprint = Blueprint("me", __name__, url_prefix="/me/<person_id>")
+
+
+def _person(person_id: str) -> Person:
+    person = club().store.people.get(person_id)
+    if person is None:
+        raise DeadLink
+    speak_to(person)
+    return person
+
+
+@blueprint.get("")
+def show(person_id: str) -> Response:
+    person = _person(person_id)
+    return _own_page(person) if is_signed_in(person) else page("sign_in", person_id=person.id)
+
+
+def _own_page(person: Person, status_code: int = 200, error: str = "") -> Response:
+    games = [
+        {
+            "title": game_title(table.row.id),
+            "names": [name_of(words(), each) for each in table.seats],
+            "status": status_line(words(), table, zone()),
+            "waiting": overview.waits_for(table, seat),
+            "seat": seat,
+            "invitation": seat_token(club(), "invitation", seat, person),
+        }
+        for table, seat in overview.games_of(club(), person)
+    ]
+    return page(
+        "me",
+        status_code,
+        error=error,
+        person=person,
+        games=games,
+        zone=zone(),
+        zones=[(each, each.replace("_", " ")) for each in timezones().values()],
+        hours=[(hour, f"{hour}:00") for hour in range(24)],
+        languages=[words_in(language) for language in LANGUAGES],
+        aliases=people.aliases_of(club(), person),
+        away=person.absence.until > club().now(),
+        days_left=nudges.days_left(club(), person),
+    )
+
+
+def _save_preferences(person: Person) -> None:
+    wanted = Preferences(
+        language=field("language"),
+        timezone=field("timezone"),
+        quiet_from=whole_number(field("quiet_from"), 0, 23),
+        quiet_until=whole_number(field("quiet_until"), 0, 23),
+        **{
+            name: name in request.form
+            for name in ("quiet_turns", "digest", "receipts", "attach_log")
+        },
+    )
+    people.set_preferences(club(), person.id, wanted)
+
+
+def _go_away(person: Person) -> None:
+    nudges.set_days_away(club(), person.id, whole_number(field("days"), 0, nudges.DAYS_AWAY_A_YEAR))
+
+
+_ACTIONS: dict[str, Callable[[Person], None]] = {
+    "saved": _save_preferences,
+    "away": _go_away,
+    "new-address": lambda person: people.ask_to_change_address(club(), person, field("email")),
+    "add-alias": lambda person: people.add_alias(club(), person, field("email")),
+    "remove-alias": lambda person: people.remove_alias(club(), person, field("email")),
+    "resume": lambda person: people.resume_mail(club(), person.id),
+}
+
+
+@blueprint.post("")
+def act(person_id: str) -> Response:
+    person, action = _person(person_id), field("action")
+    if action == "ask":
+        people.ask_to_sign_in(club(), person)
+        return go(".show", person_id=person.id, done="link-sent")
+    if not is_signed_in(person):
+        return page("sign_in", 403, person_id=person.id)
+    if action == "sign-out":
+        return sign_out(go("public.home"), person)
+    if action == "revoke":
+        return sign_in(
+            go(".show", person_id=person.id, done=action), people.revoke_links(club(), person.id)
+        )
+    try:
+        (_ACTIONS.get(action) or abort(400))(person)
+    except Problem as problem:
+        return _own_page(person, status_of(problem), problem_in_words(words(), problem))
+    return go(".show", person_id=person.id, done=action)

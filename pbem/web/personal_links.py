@@ -1,0 +1,52 @@
+"""Mailed links about a person. Opening one shows a button, and only the button acts."""
+
+from typing import Literal, TypeAlias
+
+from flask import Blueprint, Response
+
+from pbem.service import people
+from pbem.service.access import open_person
+from pbem.store.rows import Person
+from pbem.web.cookies import sign_in
+from pbem.web.errors import DeadLink
+from pbem.web.site import club, go, page, speak_to
+
+blueprint = Blueprint(
+    "personal",
+    __name__,
+    url_prefix='/<any("sign-in", address, alias, unsubscribe):purpose>/<token>',
+)
+
+Purpose: TypeAlias = Literal["sign-in", "address", "alias", "unsubscribe"]
+
+
+def _open(purpose: Purpose, token: str) -> tuple[Person, str]:
+    found = open_person(club(), purpose, token)
+    if found is None:
+        raise DeadLink
+    speak_to(found[0])
+    return found
+
+
+@blueprint.get("")
+def ask(purpose: Purpose, token: str) -> Response:
+    person, email = _open(purpose, token)
+    return page("personal_link", purpose=purpose, person=person, email=email, finished=False)
+
+
+@blueprint.post("")
+def act(purpose: Purpose, token: str) -> Response:
+    person, email = _open(purpose, token)
+    match purpose:
+        case "sign-in":
+            if person.blocked == "bounced":  # this very link has just arrived there
+                people.resume_mail(club(), person.id)
+            return sign_in(go("me.show", person_id=person.id), person)
+        case "address":
+            person = people.confirm_address(club(), person.id, email)
+            return sign_in(go("me.show", person_id=person.id, done="address"), person)
+        case "alias":
+            people.add_alias(club(), person, email)
+        case "unsubscribe":  # one click, as in RFC 8058: no cookie and no redirect
+            people.stop_mail(club(), person.id, "unsubscribed")
+    return page("personal_link", purpose=purpose, person=person, email=email, finished=True)

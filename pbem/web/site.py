@@ -1,0 +1,74 @@
+"""What the blueprints are handed, and how they answer with a page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Response, current_app, g, request, url_for
+
+from pbem.mail.sending.maildir import LocalMailbox
+from pbem.present.links import Links
+from pbem.present.templating import render
+from pbem.present.words import Words, words_in
+from pbem.resources import LANGUAGES
+from pbem.service.club import Club
+from pbem.store.rows import Person
+
+
+@dataclass(frozen=True)
+class Site:
+    club: Club
+    links: Links
+    mailbox: LocalMailbox
+    mail_is_local: bool
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["pbem"]
+    return found
+
+
+def club() -> Club:
+    return site().club
+
+
+def speak(language: str | None) -> None:
+    """Use this language for the rest of the request, errors included."""
+    g.language = language if language in LANGUAGES else None
+
+
+def speak_to(person: Person | None) -> None:
+    """None is the host, who has the server's language and zone."""
+    speak(club().language_of(person))
+    g.zone = club().timezone_of(person)
+
+
+def words() -> Words:
+    asked = g.get("language") or request.accept_languages.best_match(LANGUAGES)
+    return words_in(asked or club().language)
+
+
+def zone() -> str:
+    return str(g.get("zone", club().timezone))
+
+
+def page(template: str, status_code: int = 200, /, **context: Any) -> Response:
+    html = render(
+        f"web/{template}.html",
+        words(),
+        url_for=url_for,
+        static=lambda name: url_for("static", filename=name),
+        how_to_play_url=url_for("public.how_to_play", language=words().language),
+        moment=lambda instant: words().moment(instant, zone()),
+        mail_is_local=site().mail_is_local,
+        done=request.args.get("done"),
+        **context,
+    )
+    return Response(html, status_code)
+
+
+def go(endpoint: str, **values: Any) -> Response:
+    return Response(status=303, headers={"Location": url_for(endpoint, **values)})
+
+
+def field(name: str) -> str:
+    return request.form.get(name, "")

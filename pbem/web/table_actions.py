@@ -1,0 +1,82 @@
+"""The buttons on the game page, other than Play."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, Response, abort, request
+
+from pbem.present.problems import problem_in_words
+from pbem.service import nudges, proposals, talk
+from pbem.service.access import TABLE, seat_token
+from pbem.service.problems import Problem, require
+from pbem.service.seating import BOT, Guest
+from pbem.service.starting import rematch, replace_player
+from pbem.service.table import Table
+from pbem.store.rows import Seat
+from pbem.web.errors import status_of
+from pbem.web.game import game_page
+from pbem.web.site import club, field, go, page, words
+from pbem.web.visits import Visit, acting, visit
+
+blueprint = Blueprint("table", __name__, url_prefix="/t/<key>")
+
+
+def _propose(table: Table, seat: Seat) -> None:
+    successors = {"bot": BOT, "person": Guest(field("name"), field("email")), "end": None}
+    if field("outcome") not in successors:
+        abort(400)
+    proposals.propose(table, seat, successors[field("outcome")])
+
+
+# What each button does, and what its key must allow.
+_ACTIONS: dict[str, tuple[Callable[[Table, Seat], None], Callable[[Visit], bool]]] = {
+    "fresh": (nudges.mail_again, lambda at: True),
+    "say": (lambda table, seat: talk.say(table, seat, field("text")), lambda at: at.may_act),
+    "poke": (nudges.poke, lambda at: at.may_act),
+    "more-time": (nudges.give_more_time, lambda at: at.may_act),
+    "propose": (_propose, lambda at: at.signed_in if field("outcome") == "person" else at.may_act),
+    "object": (proposals.object_to_proposal, lambda at: at.may_act),
+    "share": (lambda table, _: talk.share(table, True), lambda at: at.may_act),
+    "unshare": (lambda table, _: talk.share(table, False), lambda at: at.may_act),
+    "snooze": (nudges.snooze, lambda at: at.is_private),
+    "notes": (
+        lambda table, seat: talk.keep_notes(table, seat, field("notes")),
+        lambda at: at.is_private,
+    ),
+}
+
+
+@blueprint.post("/<action>")
+def act(key: str, action: str) -> Response:
+    do, allowed = _ACTIONS.get(action) or abort(404)
+    try:
+        with acting(key) as (at, seat):
+            require(allowed(at), "link-is-old")
+            do(at.table, seat)
+    except Problem as problem:
+        return game_page(visit(key), "", status_of(problem), problem_in_words(words(), problem))
+    move, anchor = request.args.get("move") or None, "talk" if action == "say" else None
+    return go("game.show", key=key, done=action, move=move, _anchor=anchor)
+
+
+@blueprint.get("/<action>")
+def confirm(key: str, action: str) -> Response:
+    """Only the snooze is linked from mail. The others are reached by reloading a refused post."""
+    at = visit(key)
+    return page("snooze", at=at) if action == "snooze" and at.prompt else go("game.show", key=key)
+
+
+@blueprint.post("/rematch")
+def play_again(key: str) -> Response:
+    with acting(key) as (at, seat):
+        require(at.may_act, "link-is-old")
+        again = rematch(at.table, seat)
+    assert at.person
+    return go("game.show", key=seat_token(club(), "link", again.seats[0], at.person, TABLE))
+
+
+@blueprint.post("/resign")
+def resign(key: str) -> Response:
+    with acting(key) as (at, seat):
+        require(at.signed_in, "link-is-old")
+        replace_player(at.table, seat, BOT, "resigned")
+    return go("me.show", person_id=seat.person, done="resigned")
