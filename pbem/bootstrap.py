@@ -1,0 +1,120 @@
+"""The composition root: the one place that turns settings into real parts."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pbem.mail.addresses import Addresses
+from pbem.mail.receiving.receiver import Receiver
+from pbem.mail.sending.maildir import LocalMailbox
+from pbem.mail.sending.postman import Postman
+from pbem.mail.sending.smtp import Smtp
+from pbem.mail.writing.composer import Composer
+from pbem.mail.writing.signing import DkimKey
+from pbem.present.links import Links
+from pbem.rules.component_checks import components_from
+from pbem.rules.components import Components
+from pbem.service.club import Club
+from pbem.service.keys import HOST_TOKEN, SECRET_KEY, Keys
+from pbem.settings import BadSetting, Settings
+from pbem.store.database import Database
+from pbem.store.sqlite import SQLite
+from pbem.store.store import Store
+from pbem.textfiles import UnreadableFile, read_toml
+from pbem.validation import Invalid
+from pbem.web.site import Site
+
+DEFAULT_PORT = 8000
+_LAST_SERVED = "last-served"
+
+
+@dataclass(frozen=True)
+class Parts:
+    settings: Settings
+    club: Club
+    links: Links
+    mailbox: LocalMailbox
+    postman: Postman
+    receiver: Receiver
+
+    @property
+    def site(self) -> Site:
+        return Site(
+            self.club, self.links, self.mailbox, mail_is_local=self.settings.smtp_url is None
+        )
+
+    def note_as_serving(self) -> None:
+        """So that a command without the server's settings still makes links that work."""
+        self.club.store.note(SECRET_KEY, self.club.keys.secret_key)
+        self.club.store.note(_LAST_SERVED, self.links.base)
+
+    def close(self) -> None:
+        self.club.store.database.close()
+
+
+def wall_clock() -> int:
+    return int(time.time())
+
+
+def assemble(
+    settings: Settings, now: Callable[[], int] = wall_clock, serving_at: str | None = None
+) -> Parts:
+    components, dkim = _components(settings), _dkim_key(settings)
+    store = Store(_database(settings))
+    kept_key = store.generated_once(SECRET_KEY, lambda: settings.secret_key or secrets.token_hex())
+    keys = Keys(
+        settings.secret_key or kept_key,
+        settings.host_token or store.generated_once(HOST_TOKEN, secrets.token_hex),
+    )
+    club = Club(
+        store, now, keys, components, settings.language, settings.timezone, settings.host_email
+    )
+    served_at = serving_at or store.recall(_LAST_SERVED) or f"http://127.0.0.1:{DEFAULT_PORT}"
+    base_url = settings.base_url or served_at
+    links, addresses = Links(club, base_url), Addresses(settings.mail_from)
+    mailbox = LocalMailbox(settings.data_dir / "Maildir")
+    transport = (
+        Smtp(settings.smtp_url, settings.mail_from.addr_spec) if settings.smtp_url else mailbox
+    )
+    composer = Composer(club, links, addresses, settings.inbound_url is not None, dkim)
+    return Parts(
+        settings,
+        club,
+        links,
+        mailbox,
+        Postman(club, composer, transport),
+        Receiver(club, addresses),
+    )
+
+
+def _database(settings: Settings) -> Database:
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if settings.database_url is None:
+            return SQLite(settings.data_dir / "pbem.sqlite")
+    except OSError as error:
+        raise BadSetting("data_dir", f"{settings.data_dir}: {error.strerror}") from None
+    try:
+        from pbem.store.postgres import PostgreSQL  # its driver is an extra
+    except ImportError:
+        raise BadSetting("database_url", "needs pbem's extra: pip install '.[postgres]'") from None
+    return PostgreSQL(settings.database_url)
+
+
+def _components(settings: Settings) -> Components:
+    try:
+        return components_from(read_toml(settings.components))
+    except (UnreadableFile, Invalid) as error:
+        raise BadSetting("components", f"{settings.components}: {error}") from None
+
+
+def _dkim_key(settings: Settings) -> DkimKey | None:
+    if settings.dkim_key is None:
+        return None
+    try:
+        return DkimKey(
+            settings.mail_from.domain, settings.dkim_selector, settings.dkim_key.read_bytes()
+        )
+    except (OSError, ValueError) as error:
+        raise BadSetting("dkim_key", f"{settings.dkim_key}: {error}") from None

@@ -1,0 +1,17 @@
+"""The `pbem` command."""
+
+import click
+
+from pbem.cli import games, hosting, mail, running
+from pbem.cli.common import Commands
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pbem")
+def main() -> None:
+    """Play The Red Cathedral by mail."""
+
+
+for _module in (running, games, hosting, mail):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -1,0 +1,81 @@
+"""What all commands share: the parts, logging, and errors as one line."""
+
+import logging
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from pbem.audit.verify import Unsound
+from pbem.bootstrap import Parts, assemble, wall_clock
+from pbem.mail.sending.transport import ServerTrouble
+from pbem.present.problems import problem_in_words
+from pbem.present.words import words_in
+from pbem.service.problems import Problem
+from pbem.service.seating import BOT, Guest
+from pbem.settings import BadSetting, load_settings
+from pbem.store.archive import BadBackup
+from pbem.store.database import StoreUnavailable
+from pbem.store.records import DamagedGame
+from pbem.store.schema import NewerStore
+
+ENGLISH = words_in("en")
+_SIGNATURE = re.compile(r"[a-z2-7]{26,}", re.IGNORECASE)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            message = problem_in_words(ENGLISH, problem)
+        except StoreUnavailable as error:
+            message = f"the store (PBEM_DATABASE_URL or PBEM_DATA_DIR) is unavailable: {error}"
+        except ServerTrouble as error:
+            message = f"no mail can be sent, so it is kept (PBEM_SMTP_URL): {error}"
+        except BrokenPipeError:
+            raise
+        except (BadSetting, BadBackup, DamagedGame, NewerStore, Unsound, OSError) as error:
+            message = str(error)
+        raise click.ClickException(message)
+
+
+def open_parts(now: Callable[[], int] = wall_clock) -> Parts:
+    parts = assemble(load_settings(os.environ), now)
+    click.get_current_context().call_on_close(parts.close)
+    return parts
+
+
+class _WithoutTokens(logging.Formatter):
+    """Libraries log paths and addresses, and ours hold signatures."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _SIGNATURE.sub("…", super().format(record))
+
+
+def start_logging(level: int) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WithoutTokens("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("pbem").setLevel(level)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+def _as_id(_context: click.Context, _parameter: click.Parameter, text: str) -> str:
+    return text.strip().lower()
+
+
+GAME = click.argument("game", callback=_as_id)
+
+
+def guest_from(text: str) -> Guest:
+    """`Anna <anna@example.org>`, a bare address, or `bot`."""
+    text = text.strip().rstrip(",")
+    if text.lower() == "bot":
+        return BOT
+    name, _, address = text.removesuffix(">").rstrip().rpartition("<" if "<" in text else " ")
+    if re.search(r"\S@[^\s>]+(>|[,;])", name):
+        raise click.ClickException(f"“{text}” names several players; give each its own argument")
+    return Guest(name.strip().strip('"') or address.partition("@")[0], address)

@@ -1,0 +1,130 @@
+"""Commands that start games and move their logs."""
+
+import json
+from collections.abc import Callable
+from typing import Any, BinaryIO, Literal
+
+import click
+
+from pbem.audit import verify as audit
+from pbem.audit.reading import MAX_BYTES
+from pbem.cli.common import ENGLISH, GAME, guest_from, open_parts
+from pbem.present import exports
+from pbem.present.api_state import creation
+from pbem.present.names import game_title
+from pbem.present.standing import status_line
+from pbem.present.words import words_in
+from pbem.rules.rulesets import RULE_SETS
+from pbem.service.ending import hand_over
+from pbem.service.moving import import_game
+from pbem.service.sitting import look
+from pbem.service.starting import NewGame, create_game, hours_from
+from pbem.service.table import Table
+from pbem.store.rows import Pace
+
+_USUAL = Pace()
+_PLAYERS = click.argument("players", nargs=-1, required=True, metavar='"NAME <ADDRESS>"|bot ...')
+_JSON = click.option("--json", "as_json", is_flag=True, help="Answer as the API does.")
+_HEAD = click.option("--head", metavar="HASH", help="A hash from a mail, which must be in the log.")
+
+
+def _pace_options(command: Callable[..., None]) -> Callable[..., None]:
+    usual_reminders = ",".join(map(str, _USUAL.reminder_hours))
+    for option in (
+        click.option(
+            "--on-timeout",
+            type=click.Choice(["wait", "bot"]),
+            default=_USUAL.on_timeout,
+            show_default=True,
+        ),
+        click.option("--reminder-hours", default=usual_reminders, show_default=True),
+        click.option("--turn-hours", default=_USUAL.turn_hours, show_default=True),
+    ):
+        command = option(command)
+    return command
+
+
+def _pace(turn_hours: int, reminder_hours: str, on_timeout: Literal["wait", "bot"]) -> Pace:
+    return Pace(turn_hours, hours_from(reminder_hours), on_timeout)
+
+
+def _report(table: Table, with_seats: bool, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(creation(table, with_seats)))
+    else:
+        status = status_line(ENGLISH, table, table.club.timezone)
+        click.echo(f"Game {table.row.id} ({game_title(table.row.id)}). {status}")
+
+
+@click.command()
+@_PLAYERS
+@click.option("--start", is_flag=True, help="Vouch for the addresses, and start now in this order.")
+@click.option(
+    "--rules",
+    type=click.Choice(RULE_SETS, case_sensitive=False),
+    default=RULE_SETS[0],
+    show_default=True,
+)
+@_pace_options
+@_JSON
+def new(players: tuple[str, ...], start: bool, rules: str, as_json: bool, **pace: Any) -> None:
+    """Invite two to four players to a game."""
+    plan = NewGame(tuple(map(guest_from, players)), rules, start, _pace(**pace))
+    _report(create_game(open_parts().club, plan), start, as_json)
+
+
+@click.command()
+@GAME
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(exports.EXTENSIONS)),
+    default="log",
+    show_default=True,
+)
+def export(game: str, form: str) -> None:
+    """Write a game's log to standard output."""
+    club = open_parts().club
+    click.echo(
+        exports.export(words_in(club.language), look(club, game), form, club.timezone), nl=False
+    )
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@_HEAD
+def verify(file: BinaryIO, head: str | None) -> None:
+    """Check a log, with no server or settings."""
+    try:
+        click.echo("\n".join(audit.verify(file.read(MAX_BYTES + 1), head).lines))
+    except audit.Unsound as fault:
+        click.echo(fault)
+        raise SystemExit(1) from None
+
+
+@click.command("hand-over")
+@GAME
+def hand_over_command(game: str) -> None:
+    """Close a game here, and write its log."""
+    click.echo(hand_over(open_parts().club, game).log(), nl=False)
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@_PLAYERS
+@_HEAD
+@_pace_options
+@_JSON
+def import_command(
+    file: BinaryIO, players: tuple[str, ...], head: str | None, as_json: bool, **pace: Any
+) -> None:
+    """Continue a game from its log. Name the players in seat order."""
+    guests = [guest_from(each) for each in players]
+    _report(
+        import_game(open_parts().club, file.read(MAX_BYTES + 1), guests, head, _pace(**pace)),
+        True,
+        as_json,
+    )
+
+
+COMMANDS = (new, export, verify, hand_over_command, import_command)

@@ -1,0 +1,120 @@
+"""Commands for incoming mail and for trying the settings."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from typing import NoReturn
+
+import click
+
+from pbem.bootstrap import Parts
+from pbem.cli.common import open_parts, start_logging
+from pbem.mail.doctor.dns import dkim_record
+from pbem.mail.doctor.findings import Finding
+from pbem.mail.doctor.links import check_links
+from pbem.mail.doctor.post import PostCheck
+from pbem.mail.doctor.store import check_store
+from pbem.mail.receiving.pipe import read_piped
+from pbem.mail.writing.signing import DkimKey
+from pbem.settings import BadSetting
+from pbem.store.database import StoreUnavailable
+from pbem.store.schema import NewerStore
+
+_EX_TEMPFAIL = 75  # of sysexits.h; on any other failure a mail server bounces the move
+
+logger = logging.getLogger(__name__)
+
+
+class _NeverBouncing(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            _put_off(error.format_message())
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except StoreUnavailable as error:
+            _put_off(f"the store (PBEM_DATABASE_URL or PBEM_DATA_DIR) is unavailable: {error}")
+        except (BadSetting, NewerStore, OSError) as error:
+            _put_off(str(error))
+        except Exception:
+            logger.exception("incoming mail could not be taken")
+            _put_off("an unexpected error")
+
+
+def _put_off(cause: str) -> NoReturn:
+    click.echo(f"Try this mail again later: {cause}", err=True)
+    sys.exit(_EX_TEMPFAIL)
+
+
+@click.command(cls=_NeverBouncing)
+@click.option("--sender", metavar="ADDRESS", help="The envelope's sender, else $SENDER.")
+@click.option(
+    "--recipient",
+    "recipients",
+    metavar="ADDRESS",
+    multiple=True,
+    envvar="RECIPIENT",
+    help="The envelope's recipient, else $RECIPIENT.",
+)
+def receive(sender: str | None, recipients: tuple[str, ...]) -> None:
+    """Take one mail from standard input.
+
+    Exits with 0 once its outcome is stored, and otherwise with 75, which means: try again later.
+    """
+    start_logging(logging.WARNING)
+    raw, mbox_sender = read_piped(sys.stdin.buffer)
+    parts = open_parts()
+    # A mail server passes on no settings, and a new, empty store would swallow every move.
+    if parts.settings.inbound_url is None and not parts.club.store.games.count("TRUE"):
+        raise BadSetting("inbound_url", "is not set; give this command the server's PBEM_CONFIG")
+    if sender is None:  # an empty one is the sign of a bounce, and click would take it for unset
+        sender = os.environ.get("SENDER", mbox_sender)
+    click.echo(parts.receiver.receive(raw, sender, recipients))
+
+
+@click.command()
+@click.option(
+    "--wait",
+    metavar="SECONDS",
+    type=click.FloatRange(0, min_open=True),
+    default=60,
+    show_default=True,
+    help="How long a mail may take to come back.",
+)
+def doctor(wait: float) -> None:
+    """Try the store, the links and mail, and say what to fix."""
+    start_logging(logging.WARNING)
+    faults = 0
+    for finding in _findings(wait):
+        click.echo(finding)
+        faults += finding.verdict == "FIX"
+    click.echo(f"To fix: {faults}." if faults else "All is well.")
+    sys.exit(1 if faults else 0)
+
+
+def _findings(wait: float) -> Iterator[Finding]:
+    try:
+        yield from _examine(open_parts(), wait)
+    except BadSetting as error:
+        yield Finding("FIX", "Settings", str(error))
+    except (StoreUnavailable, NewerStore) as error:
+        yield Finding("FIX", "Store", f"{error}. Check PBEM_DATABASE_URL or PBEM_DATA_DIR.")
+
+
+def _examine(parts: Parts, wait: float) -> Iterator[Finding]:
+    settings, dkim = parts.settings, None
+    yield check_store(parts.club)
+    yield check_links(parts.club, parts.links, settings.base_url is not None, settings.smtp_url)
+    if settings.dkim_key:
+        key = settings.dkim_key.read_bytes()
+        dkim = DkimKey(settings.mail_from.domain, settings.dkim_selector, key)
+        yield dkim_record(dkim)
+    post = PostCheck(parts.receiver, parts.postman.transport, settings.inbound_url, dkim, wait)
+    yield from post.findings()
+
+
+COMMANDS = (receive, doctor)

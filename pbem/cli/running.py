@@ -1,0 +1,82 @@
+"""Commands that run the server and keep its store."""
+
+import logging
+import os
+import sys
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import click
+
+from pbem import server
+from pbem.bootstrap import DEFAULT_PORT, Parts, wall_clock
+from pbem.bot.choice import choose_move
+from pbem.cli.common import open_parts, start_logging
+from pbem.scheduler.once import rehearse, run_once
+from pbem.service import moving
+from pbem.settings import load_settings
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), show_default=True)
+def serve(host: str, port: int) -> None:
+    """Run pages, API, scheduler and mail."""
+    start_logging(logging.INFO)
+    server.serve(load_settings(os.environ), host, port, _announce)
+
+
+def _announce(parts: Parts) -> None:
+    if sys.stdout.isatty():  # anything else may be a log, and the link is a key
+        click.echo(f"\nOpen the host's page to start a game:\n\n    {parts.links.host()}\n")
+    else:
+        command = sys.argv[0] if Path(sys.argv[0]).name == "pbem" else "pbem"  # perhaps not on PATH
+        click.echo(f"“{command} host-link” prints the link to the host's page.")
+
+
+@click.command()
+@click.option("--now", metavar="TIME", help="An ISO time. With no offset, it is in PBEM_TIMEZONE.")
+@click.option("--dry-run", is_flag=True, help="Only say what is due.")
+def tick(now: str | None, dry_run: bool) -> None:
+    """Do once what is due, and send its mail."""
+    start_logging(logging.WARNING)
+    instant = _instant(now) if now else None
+    parts = open_parts(wall_clock if instant is None else lambda: instant)
+    club = parts.club
+    for line in rehearse(club) if dry_run else run_once(club, parts.postman, choose_move):
+        click.echo(f"(dry run) {line}" if dry_run else line)
+
+
+def _instant(text: str) -> int:
+    try:
+        moment = datetime.fromisoformat(text.strip().upper())
+        if not 2000 <= moment.year < 3000:
+            raise ValueError
+    except ValueError:
+        raise click.BadParameter(
+            "must look like 2027-01-05T18:00:00Z", param_hint="--now"
+        ) from None
+    zone = moment.tzinfo or ZoneInfo(load_settings(os.environ).timezone)
+    return int(moment.replace(tzinfo=zone).timestamp())
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Save everything to FILE, while serving."""
+    games = moving.back_up(open_parts().club, file)
+    click.echo(
+        f"Games saved to {file}: {games}. The file holds the server's secrets; keep it private."
+    )
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Fill an empty store from a backup."""
+    games = moving.restore(open_parts().club, file)
+    click.echo(f"Games restored: {games}. Start the server, and it tells the players.")
+
+
+COMMANDS = (serve, tick, backup, restore)

@@ -1,0 +1,1 @@
+"""Work that no request asks for: deadlines, sending mail and the bot."""

@@ -1,0 +1,119 @@
+"""The server's background work. Each piece only asks the store what is due.
+
+So nothing is lost at a restart, and several processes need no leader.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import partial
+from threading import Event, Thread
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from pbem.mail.sending.postman import Postman
+from pbem.mail.sending.transport import ServerTrouble
+from pbem.scheduler.thinking import Thinker
+from pbem.service.bots import Think, games_for_bot, play_for_bot
+from pbem.service.club import HOUR, Club
+from pbem.service.outages import beat, note_stop
+from pbem.service.tick import tick, tidy
+from pbem.store.database import StoreUnavailable
+
+TICK_SECONDS = 15
+_POLL_SECONDS = 0.5  # for work that another process has stored
+_LONGEST_PAUSE = 60
+
+logger = logging.getLogger(__name__)
+
+
+class _Workers:
+    def __init__(self, club: Club, postman: Postman, think: Think) -> None:
+        self._club, self._postman, self._think = club, postman, think
+        self._stopping = Event()
+        self._ticked = Event()
+
+    def tick(self) -> None:
+        try:
+            beat(self._club)
+            for line in tick(self._club):
+                logger.info("%s", line)
+                if self._stopping.is_set():
+                    return
+        finally:
+            self._ticked.set()
+
+    def send_mail(self) -> None:
+        self._ticked.wait()  # after an outage, the first tick outdates the older reminders
+        self._repeat(self._send_due, self._club.mail_owed)
+
+    def move_bots(self) -> None:
+        self._repeat(self._move_due, self._club.bot_wanted)
+
+    def stop(self) -> None:
+        for event in (self._stopping, self._ticked, self._club.mail_owed, self._club.bot_wanted):
+            event.set()
+
+    def _send_due(self) -> None:
+        for line in self._postman.send_due(self._stopping.is_set):
+            logger.info("%s", line)
+
+    def _move_due(self) -> None:
+        for game in games_for_bot(self._club):
+            if not self._stopping.is_set():
+                beat(self._club)
+                play_for_bot(self._club, game, self._think)
+
+    def _repeat(self, work: Callable[[], None], wanted: Event) -> None:
+        pause = 1
+        while not self._stopping.is_set():
+            wanted.clear()
+            if _succeeds(work):
+                pause = 1
+                wanted.wait(_POLL_SECONDS)
+            else:
+                self._stopping.wait(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+
+
+def _succeeds(work: Callable[[], None]) -> bool:
+    try:
+        work()
+    except StoreUnavailable as error:
+        logger.warning("the store is unavailable: %s", error)
+    except ServerTrouble as error:
+        logger.warning("no mail can be sent: %s", error)
+    except Exception:
+        logger.exception("background work failed")
+    else:
+        return True
+    return False
+
+
+@contextmanager
+def background_work(club: Club, postman: Postman) -> Iterator[None]:
+    with closing(Thinker()) as think:
+        workers = _Workers(club, postman, think)
+        # By default APScheduler drops a job that is a second late.
+        scheduler = BackgroundScheduler(
+            timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
+        )
+        every = partial(scheduler.add_job, _succeeds, "interval")
+        every([workers.tick], seconds=TICK_SECONDS, next_run_time=datetime.now(UTC))
+        every([partial(tidy, club)], seconds=HOUR)
+        threads = [
+            Thread(target=work, name=work.__name__)
+            for work in (workers.send_mail, workers.move_bots)
+        ]
+        scheduler.start()
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            workers.stop()
+            scheduler.shutdown()
+            for thread in threads:
+                thread.join()
+            _succeeds(partial(note_stop, club))

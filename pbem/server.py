@@ -1,0 +1,69 @@
+"""`pbem serve`: pages, API, background work and incoming mail in one process."""
+
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
+
+import waitress
+
+from pbem.bootstrap import Parts, assemble
+from pbem.mail.receiving.inbound import inbound
+from pbem.scheduler.running import background_work
+from pbem.settings import Settings
+from pbem.web.app import create_app
+
+# On SQLite a request waits for nothing but the processor, and threads would only fight for it.
+_THREADS_ON_SQLITE, _THREADS_ON_POSTGRESQL = 1, 4
+# A request gives up the interpreter at each query, and waits this long to get it back from a
+# thread that is drawing a mail. Python's default is ten times as long.
+_SWITCH_SECONDS = 0.0005
+_LARGEST_REQUEST = 2_000_000  # the application's own limit is lower, and its answer clearer
+
+logger = logging.getLogger(__name__)
+
+
+def serve(settings: Settings, host: str, port: int, announce: Callable[[Parts], None]) -> None:
+    """Runs until SIGTERM or Ctrl-C, then finishes what it has begun."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        address = _address_of(listener, host)
+        parts = stack.enter_context(closing(assemble(settings, serving_at=address)))
+        stack.enter_context(inbound(settings.inbound_url, parts.receiver))
+        parts.note_as_serving()  # only now, when nothing can stop the start
+        stack.enter_context(background_work(parts.club, parts.postman))
+        server = waitress.create_server(
+            create_app(parts.site),
+            sockets=[listener],
+            threads=_THREADS_ON_POSTGRESQL if settings.database_url else _THREADS_ON_SQLITE,
+            url_prefix=urlsplit(parts.links.base).path,
+            max_request_body_size=_LARGEST_REQUEST,
+            asyncore_use_poll=True,
+            ident="pbem",
+        )
+        logger.info("serving on %s", address)
+        announce(parts)
+        server.run()
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    logger.info("stopped")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise OSError(f"cannot listen on {host}:{port}: {cause}; see --host and --port") from None
+
+
+def _address_of(listener: socket.socket, host: str) -> str:
+    reachable = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
+    return (
+        f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{listener.getsockname()[1]}"
+    )
