@@ -1,0 +1,203 @@
+"""The static page, opened from disk in Chromium."""
+
+import hashlib
+import random
+import re
+from base64 import b64encode
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from pbem.audit.verify import Unsound, verify
+from tests.audit import cases, forgeries
+from tests.audit.forgeries import VECTORS, forged_vector
+from tests.support.browser import chromium
+from tests.support.logs import finished_log, written
+
+PAGE = Path(str(files("pbem"))) / "web/static/check.html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+def opened(browser, locale="en-GB", **options):
+    page = browser.new_page(locale=locale, viewport={"width": 360, "height": 740}, **options)
+    page.goto(PAGE.as_uri())
+    return page
+
+
+@pytest.fixture(scope="module")
+def page(browser):
+    return opened(browser)
+
+
+def judged(page, data, head=""):
+    """The page's outcome, whose findings must have words in each language."""
+    return page.evaluate(
+        """([data, size, head]) => {
+            const bytes = new Uint8Array(size).fill(32);  // padding is too slow to send
+            bytes.set(Uint8Array.from(atob(data), char => char.charCodeAt(0)));
+            const outcome = check(bytes, head);
+            for (const words of Object.values(TEXTS))
+                for (const [key] of outcome.findings) if (!words[key]) throw Error(key);
+            return outcome;
+        }""",
+        [b64encode(data.rstrip(b" ")).decode(), len(data), head],
+    )
+
+
+def assert_both_refuse(page, data, head=None):
+    with pytest.raises(Unsound) as caught:
+        verify(data, head)
+    outcome = judged(page, data, head or "")
+    assert (outcome["verdict"], outcome["line"]) == ("unsound", caught.value.line)
+
+
+def pick(page, data):
+    page.set_input_files("#log", {"name": "game.jsonl", "mimeType": "", "buffer": data})
+
+
+def test_sha256_is_right_at_every_padding(page):
+    messages = [random.Random(length).randbytes(length) for length in range(200)]
+    digests = page.evaluate(
+        "all => all.map(hex => toHex(sha256(hex ? fromHex(hex) : [])))",
+        [message.hex() for message in messages],
+    )
+    assert digests == [hashlib.sha256(message).hexdigest() for message in messages]
+
+
+def test_the_published_formulas(page):
+    for case in VECTORS["hashes"]:
+        given = page.evaluate("value => [canonical(value), hashOf(value)]", case["value"])
+        assert given == [case["canonical"], case["hash"]]
+    for case in VECTORS["commitments"]:
+        assert page.evaluate("secret => commitmentTo(secret)", case["secret"]) == case["commitment"]
+    for case in VECTORS["words"]:
+        assert page.evaluate("words => digestOfWords(words)", case["words"]) == case["digest"]
+    for case in VECTORS["draws"]:
+        draws = """({secret, additions, counter, choices, values}) => {
+            const dice = new Dice(secret, additions, counter);
+            return [values.map(() => dice.draw(choices)), dice.counter];
+        }"""
+        assert page.evaluate(draws, case) == [case["values"], case["counter_after"]]
+
+
+def test_the_published_log_and_forgeries(page):
+    findings = judged(page, written(VECTORS["log"]))["findings"]
+    assert findings[-1] == ["lastHash", VECTORS["log"][-1]["hash"]]
+    for forgery in VECTORS["forgeries"]:
+        assert judged(page, forged_vector(forgery))["line"] == forgery["first_bad_line"]
+
+
+@pytest.mark.parametrize("game", [(0, 2, "standard"), (2, 3, "standard"), (3, 4, "simple")])
+def test_it_agrees_with_verify_on_forged_chains_and_dice(page, game):
+    log = finished_log(*game)
+    assert judged(page, log.data, log.record.head)["verdict"] == "proved"
+    assert_both_refuse(page, log.cut(20).data, log.record.head)
+    for forge in (*forgeries.OF_THE_CHAIN, *forgeries.OF_THE_DICE):
+        assert_both_refuse(page, forge(log.rows, random.Random(f"{game} {forge.__name__}"))[0])
+
+
+@pytest.mark.parametrize("form", cases.SAVED_FORMS)
+def test_it_reads_the_same_saved_forms(page, form):
+    assert judged(page, cases.SAVED_FORMS[form], cases.UNUSUAL.record.head)["verdict"] == "proved"
+
+
+@pytest.mark.parametrize("name", cases.UNREADABLE)
+def test_it_refuses_the_same_files(page, name):
+    assert_both_refuse(page, cases.UNREADABLE[name][0])
+
+
+@pytest.mark.parametrize("name", cases.IMPOSSIBLE_HISTORIES)
+def test_it_refuses_the_same_histories(page, name):
+    assert_both_refuse(page, cases.IMPOSSIBLE_HISTORIES[name]())
+
+
+@pytest.mark.parametrize("name", cases.POSSIBLE_HISTORIES)
+def test_it_doubts_the_same_dice(page, name):
+    log = cases.POSSIBLE_HISTORIES[name]()
+    doubts = re.search("Not proved|Unproven", "".join(verify(log.data).lines))
+    proved = log.record.game and not doubts
+    assert judged(page, log.data)["verdict"] == ("proved" if proved else "unproved")
+
+
+def test_it_knows_the_commitment_from_an_invitation(page):
+    invited = finished_log().entries[0].event.commitment
+    assert ["headCommitment"] in judged(page, finished_log().data, invited)["findings"]
+    assert_both_refuse(page, finished_log(1, 2, "simple").data, invited)
+
+
+def test_both_languages_have_every_text(page):
+    assert page.evaluate("Object.keys(TEXTS.cs)") == page.evaluate("Object.keys(TEXTS.en)")
+
+
+def test_a_player_picks_a_log_and_adds_a_hash_and_their_words(browser):
+    page, log = opened(browser), finished_log()
+    result = page.get_by_role("status")
+    pick(page, log.data)
+    expect(result).to_contain_text("The chain and the dice check out")
+    head = log.entries[9].hash.upper()
+    page.get_by_label("A hash from a mail").fill(head[:40])
+    expect(result).to_contain_text("A hash has 64 characters")
+    page.get_by_label("A hash from a mail").fill(f"{head[:40]}\n> {head[40:]} ")
+    expect(result).to_contain_text("up to line 10")
+    page.get_by_label("The words you typed").fill("onion  domes")
+    expect(result).to_contain_text("Your words count towards the deal")
+    page.get_by_label("The words you typed").fill("other words")
+    expect(result).to_contain_text("Your words do not count")
+    page.get_by_role("button", name="Česky").click()
+    expect(result).to_contain_text("po řádek 10")
+
+
+def test_a_czech_player_drops_a_forged_log(browser):
+    page = opened(browser, "cs-CZ")
+    data, line = forgeries.a_roll(finished_log().rows, random.Random(0))
+    dragged = page.evaluate_handle(
+        """text => {
+            const dragged = new DataTransfer();
+            dragged.items.add(new File([text], "game.jsonl"));
+            return dragged;
+        }""",
+        data.decode(),
+    )
+    page.dispatch_event("h1", "drop", {"dataTransfer": dragged})
+    expect(page.get_by_role("status")).to_contain_text(re.compile(rf"Řádek {line}: \S+ kostka"))
+    expect(page.locator("html")).to_have_attribute("lang", "cs")
+
+
+def test_it_works_on_plain_http_under_a_policy_of_hashes(browser):
+    source = PAGE.read_text(encoding="utf-8")
+    policy = "default-src 'none'"
+    for tag in ("style", "script"):
+        [block] = re.findall(f"<{tag}>(.*?)</{tag}>", source, re.DOTALL)
+        digest = b64encode(hashlib.sha256(block.encode()).digest()).decode()
+        policy += f"; {tag}-src 'sha256-{digest}'"
+    page, complaints = browser.new_page(locale="de"), []
+    page.on("console", lambda message: complaints.append(message.text))
+    headers = {"Content-Type": "text/html", "Content-Security-Policy": policy}
+    page.route("**/*", lambda route: route.fulfill(body=source, headers=headers))
+    page.goto("http://pbem.test/check")  # answered by the route above, with no request made
+    pick(page, finished_log().data)
+    expect(page.get_by_role("status")).to_contain_text("check out")
+    assert page.evaluate("crypto.subtle") is None
+    assert complaints == []
+
+
+@pytest.mark.parametrize(("scheme", "locale"), [("light", "en"), ("dark", "cs")])
+def test_it_suits_a_phone_and_passes_axe(browser, scheme, locale):
+    page = opened(browser, locale, color_scheme=scheme)
+    logs = {"proved": cases.UNUSUAL.data, "unproved": cases.playing().data, "unsound": b"hello"}
+    for verdict, data in logs.items():
+        pick(page, data)
+        expect(page.locator(f"[data-verdict={verdict}] h2")).to_be_visible()
+        assert Axe().run(page).response["violations"] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for target in page.locator("button, input, textarea").all():
+        box = target.bounding_box()
+        assert min(box["width"], box["height"]) >= 44

@@ -1,0 +1,81 @@
+import os
+import random
+
+import pytest
+from hypothesis import settings
+
+from pbem.service import starting
+from tests.support.clubs import Harness
+from tests.support.postgres import Postgres, find_postgres
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skips_in_ci((yield))
+
+
+def _no_skips_in_ci(report):
+    if report.skipped and os.environ.get("FORBID_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"skipped, which CI forbids: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def repeatable_dice(monkeypatch):
+    """Games that are created in this process get the same deals in every run."""
+    rng = random.Random(0)
+    monkeypatch.setattr(starting, "new_secret", lambda: rng.randbytes(32).hex())
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_postgres():
+        pytest.skip("PostgreSQL is not installed")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def on_sqlite(tmp_path):
+    """Settings for an empty store."""
+    return {"PBEM_DATA_DIR": str(tmp_path / "data")}
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def on_each_database(request, on_sqlite):
+    if request.param == "sqlite":
+        return on_sqlite
+    return on_sqlite | {"PBEM_DATABASE_URL": request.getfixturevalue("postgres").new_database()}
+
+
+@pytest.fixture
+def harness():
+    """Opens in-process servers, and closes them after the test."""
+    opened = []
+
+    def open_one(environment):
+        opened.append(Harness(environment))
+        return opened[-1]
+
+    yield open_one
+    for each in opened:
+        each.close()
+
+
+@pytest.fixture
+def club(harness, on_each_database):
+    return harness(on_each_database)
+
+
+@pytest.fixture
+def site(harness, on_sqlite):
+    """For tests in which the kind of database plays no part."""
+    return harness(on_sqlite)

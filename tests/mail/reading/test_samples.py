@@ -1,0 +1,41 @@
+"""Mail from real clients and servers."""
+
+import pytest
+
+from pbem.mail.reading.bounces import read_bounce
+from pbem.mail.reading.letter import read_letter
+from pbem.mail.reading.reply import Reply, read_reply
+from tests.support.replies import NO_SAMPLES, readdressed, sample_with_move, samples
+
+ANNA, US = "anna@example.org", "play+token@example.org"
+
+
+def each_sample(folder):
+    absent = [pytest.param(None, marks=pytest.mark.skip(reason=NO_SAMPLES))]
+    found = [pytest.param(path, id=path.name) for path in samples(folder)]
+    return pytest.mark.parametrize("path", found or absent)
+
+
+@each_sample("replies")
+@pytest.mark.parametrize("move", ["move red", "posuň červenou\ncech a"])
+def test_a_reply_plays_the_move_put_in_it(path, move):
+    raw = sample_with_move(path, move, ANNA, US)
+    letter = read_letter(raw, ANNA)
+    assert (letter.sender, letter.recipients, letter.automatic) == (ANNA, (US,), False)
+    assert read_reply(letter.text) == Reply(move)
+    assert read_bounce(raw) is None
+
+
+@each_sample("automatic")
+def test_automatic_mail_is_known_even_from_a_players_address(path):
+    assert read_letter(readdressed(path, US)).automatic
+    assert read_letter(readdressed(path, US, ANNA), ANNA).automatic
+
+
+@each_sample("automatic")
+def test_bounces_are_told_from_complaints_and_away_notices(path):
+    bounce = read_bounce(readdressed(path, US))
+    if path.name.startswith(("arf", "rfc3834")):
+        assert bounce is None
+    else:
+        assert 0 < len(bounce.reason) <= 200

@@ -1,0 +1,144 @@
+"""The postman against a real SMTP server."""
+
+import ssl
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
+
+import pytest
+import trustme
+from aiosmtpd.smtp import AuthResult
+
+from pbem.mail.sending.transport import ServerTrouble
+from pbem.service import outbox, overview
+from tests.support.clubs import kinds
+from tests.support.servers import MailServer
+
+
+@pytest.fixture
+def smtp(club):
+    with MailServer() as server:
+        club.restart(PBEM_SMTP_URL=server.url)
+        yield server
+
+
+def test_a_4xx_is_retried_with_back_off_and_holds_up_nobody(club, smtp):
+    smtp.refusals["anna@example.org"] = "450 4.2.0 greylisted"
+    club.new_game(start=False)
+    waits = []
+    for _ in range(4):
+        club.mail()
+        (mail,) = club.store.outbox.where("status = 'owed'")
+        waits.append(mail.due - club.now)
+        club.now = mail.due
+    assert (waits, kinds(smtp.letters)) == ([5, 15, 45, 135], [("invitation", "boris")])
+    smtp.refusals.clear()
+    club.mail()
+    assert kinds(smtp.letters) == [("invitation", "anna"), ("invitation", "boris")]
+
+
+def test_a_mail_whose_answer_was_lost_goes_again_with_the_same_message_id(club, smtp, monkeypatch):
+    keep = MailServer.handle_DATA
+
+    async def hang_up(self, server, session, envelope):
+        answer = await keep(self, server, session, envelope)
+        if len(self.letters) == 1:
+            server.transport.abort()
+        return answer
+
+    monkeypatch.setattr(MailServer, "handle_DATA", hang_up)
+    club.new_game()
+    for _ in range(3):
+        club.mail(hours=0.1)
+    first, second = smtp.letters
+    assert first["Message-ID"] == second["Message-ID"]
+
+
+def test_a_5xx_stops_that_address_and_the_others_are_told(club, smtp):
+    smtp.refusals["anna@example.org"] = "550 5.1.1 no such user"
+    club.new_game()
+    club.mail()
+    smtp.refusals.clear()
+    club.mail(hours=24)
+    assert kinds(smtp.letters) == [("host", "host"), ("notice", "boris")]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["550 relay not permitted", "554 5.7.1 Client host rejected", "550 5.4.5 Daily quota exceeded"],
+)
+def test_a_fault_on_our_side_is_not_the_players(club, smtp, answer):
+    smtp.refusals["anna@example.org"] = answer
+    club.new_game()
+    club.mail()
+    smtp.refusals.clear()
+    ((mail, person),) = overview.post(club.club).stuck
+    assert person.blocked is None
+    outbox.retry(club.club, mail.id)
+    club.mail()
+    assert kinds(smtp.letters) == [("host", "host"), ("turn", "anna")]
+
+
+def test_a_provider_that_wants_the_bare_sender_gets_it(club, smtp, monkeypatch):
+    async def bare_only(self, server, session, envelope, address, options):
+        envelope.mail_from = None if "+" in address else address
+        return "553 5.7.1 not your address" if "+" in address else "250 OK"
+
+    monkeypatch.setattr(MailServer, "handle_MAIL", bare_only, raising=False)
+    club.new_game()
+    club.mail()
+    assert [letter.return_path for letter in smtp.letters] == ["play@games.example.org"]
+
+
+def test_two_servers_send_each_mail_once(club, smtp, harness):
+    for _ in range(10):
+        club.new_game(start=False)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda server: server.mail(), [club, harness(club.environment)]))
+    assert len(smtp.letters) == len({letter["Message-ID"] for letter in smtp.letters}) == 20
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data", "ignore:Requiring AUTH")
+@pytest.mark.parametrize(("scheme", "password"), [("smtp+starttls", "p/ss"), ("smtps", "žluť")])
+def test_tls_is_verified_and_a_failed_login_keeps_the_mail(
+    site, scheme, password, tmp_path, monkeypatch
+):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    tls = (
+        {"ssl_context": context, "auth_require_tls": False}
+        if scheme == "smtps"
+        else {"tls_context": context}
+    )
+
+    def check(server, session, envelope, mechanism, given):
+        return AuthResult(
+            success=(given.login, given.password) == (b"me@example.org", password.encode()),
+            handled=False,
+        )
+
+    site.new_game()
+    with MailServer(authenticator=check, auth_required=True, **tls) as server:
+
+        def send_as(user, host="127.0.0.1"):
+            site.restart(PBEM_SMTP_URL=f"{scheme}://{user}@{host}:{server.port}")
+            site.mail()
+
+        with pytest.raises(ServerTrouble, match="CERTIFICATE_VERIFY_FAILED"):
+            send_as(f"me@example.org:{quote(password, safe='')}")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        with pytest.raises(ServerTrouble, match="not valid for 'localhost'"):
+            send_as(f"me@example.org:{quote(password, safe='')}", "localhost")
+        with pytest.raises(ServerTrouble, match="535"):
+            send_as(f"me@example.org:{quote(password, safe='')}x")
+        assert "535" in overview.post(site.club).trouble
+        send_as(f"me@example.org:{quote(password, safe='')}")
+    assert (kinds(server.letters), overview.post(site.club).trouble) == ([("turn", "anna")], "")
+
+
+def test_starttls_is_never_skipped(site):
+    with MailServer() as server:
+        site.restart(PBEM_SMTP_URL=f"smtp+starttls://127.0.0.1:{server.port}")
+        site.new_game()
+        with pytest.raises(ServerTrouble, match="STARTTLS"):
+            site.mail()

@@ -1,0 +1,73 @@
+"""Render the board's templates as the site does, and read the result as a player would."""
+
+from html.parser import HTMLParser
+from urllib.parse import parse_qs
+
+import pytest
+from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader, StrictUndefined
+
+from pbem.present.board.turn import turn_view
+from pbem.present.words import words_in
+from pbem.resources import TEMPLATES
+
+WORDS = words_in("en")
+NAMES = {"red": "Anna", "blue": "Bob", "green": "Cyril", "yellow": "Dana"}
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.html, self.elements, self.text = html, [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += data
+
+    def all(self, tag):
+        return [attributes for name, attributes in self.elements if name == tag]
+
+    @property
+    def drafts(self):
+        """Each `?move=` link, with the draft that it leads to."""
+        return [
+            (link, parse_qs(link["href"][1:], keep_blank_values=True)["move"][0])
+            for link in self.all("a")
+            if link["href"].startswith("?")
+        ]
+
+    def press(self, step):
+        """The draft behind the first link for this step."""
+        return next(text for link, text in self.drafts if link.get("data-step") == step)
+
+    @property
+    def move(self):
+        (field,) = (each for _, each in self.elements if each.get("name") == "move")
+        return field["value"]
+
+
+@pytest.fixture(scope="session")
+def render():
+    no_extras = DictLoader({"web/play_extras.html": ""})
+    jinja = Environment(
+        loader=ChoiceLoader([no_extras, FileSystemLoader(TEMPLATES)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    shared = {"words": WORDS, "_": WORDS._, "ngettext": WORDS.ngettext, "pgettext": WORDS.pgettext}
+    shared |= {"static": "/static/{}".format, "how_to_play_url": "/how-to-play"}
+    return lambda name, **context: Page(jinja.get_template(name).render(**shared, **context))
+
+
+@pytest.fixture
+def view():
+    return lambda game, text="", before=None: turn_view(WORDS, game, NAMES, text, before)
+
+
+@pytest.fixture
+def page(render, view):
+    return lambda game, text="": render("web/board/turn.html", turn=view(game, text))

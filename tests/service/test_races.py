@@ -1,0 +1,60 @@
+"""Two processes on PostgreSQL, one of them held up at the worst moment."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pbem.service import routing, seating
+from pbem.service.erasure import erase
+from pbem.service.outbox import claim
+from tests.support.servers import eventually
+
+WAITING = (
+    "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = ?"
+)
+
+
+@pytest.fixture
+def club(harness, on_sqlite, postgres):
+    return harness(on_sqlite | {"PBEM_DATABASE_URL": postgres.new_database()})
+
+
+@pytest.fixture
+def erase_anna_before(club, harness, monkeypatch):
+    """Just before a function is called, another process erases as far as it can."""
+    other = harness(club.environment)
+    with ThreadPoolExecutor(1) as thread:
+
+        def arrange(module, name):
+            real, anna, erasures = getattr(module, name), club.person("Anna"), []
+
+            def held_up(*arguments, **options):
+                if not erasures:
+                    erasures.append(thread.submit(erase, other.club, anna))
+                    database = other.store.database
+                    eventually(lambda: erasures[0].done() or database.execute(WAITING, ["Lock"]))
+                return real(*arguments, **options)
+
+            monkeypatch.setattr(module, name, held_up)
+            return lambda: erasures[0].result(60)
+
+        yield arrange
+
+
+def test_erasing_reaches_a_game_that_is_just_being_made(club, erase_anna_before):
+    club.new_game("Anna", "Cyril")
+    erased_from = erase_anna_before(seating, "Seat")
+    game = club.new_game("Anna", "Boris")
+    assert game in erased_from()
+    assert "Anna" not in [seat.name for seat in club.table(game).all_seats]
+
+
+def test_erasing_and_a_digest_do_not_wait_for_each_other(club, erase_anna_before):
+    game = club.new_game("Anna", "bot")
+    club.prefer("Anna", digest=True)
+    club.mail()
+    erased_from = erase_anna_before(routing, "_digest")
+    (digest,) = club.store.outbox.ids("id LIKE ?", routing.DIGEST_IDS)
+    club.now += 20 * 3600
+    assert claim(club.club, digest).enclosed
+    assert erased_from() == {game}

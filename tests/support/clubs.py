@@ -1,0 +1,193 @@
+"""A whole server inside the test's process: real store, pages and mail, with a clock to turn."""
+
+import re
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from email import policy
+from email.message import EmailMessage
+from email.parser import BytesParser
+from email.utils import make_msgid
+
+from pbem.bootstrap import assemble
+from pbem.bot.choice import greedy_move
+from pbem.mail.sending.transport import Rejected
+from pbem.scheduler.once import run_once
+from pbem.service.people import person_at, set_preferences
+from pbem.service.playing import play
+from pbem.service.seating import BOT, Guest
+from pbem.service.sitting import look, sitting
+from pbem.service.starting import NewGame, create_game
+from pbem.settings import load_settings
+from pbem.store.rows import Pace, Preferences
+from pbem.web.app import create_app
+
+BASE_URL = "http://localhost"
+TUESDAY_NOON = int(datetime(2027, 1, 5, 12, tzinfo=UTC).timestamp())
+
+
+def address(name):
+    return f"{name.lower()}@example.org"
+
+
+def guest(name):
+    if isinstance(name, Guest):
+        return name
+    return BOT if name == "bot" else Guest(name, address(name))
+
+
+class Letter:
+    """A mail as its reader sees it."""
+
+    def __init__(self, raw, return_path=""):
+        self.raw, self.return_path = raw, return_path
+        self.message = BytesParser(policy=policy.default).parsebytes(raw)
+        self.to, self.kind = str(self.message["To"]), self.message["X-PBEM-Kind"]
+
+    def __repr__(self):
+        return f"<{self.kind} to {self.to}>"
+
+    def __getitem__(self, header):
+        return self.message[header]
+
+    @property
+    def text(self):
+        return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+    @property
+    def html(self):
+        return self.message.get_body(("html",)).get_content()
+
+    @property
+    def links(self):
+        return re.findall(r"https?://\S+", self.text)
+
+    @property
+    def link(self):
+        return self.links[0]
+
+    @property
+    def log(self):
+        (attachment,) = self.message.iter_attachments()
+        return attachment.get_content()
+
+    def reply(self, text, **headers):
+        """The bytes of an answer. A header given as None is left out."""
+        answer = EmailMessage(policy.SMTP.clone(max_line_length=200))
+        usual = {
+            "From": self.to,
+            "To": self["Reply-To"] or self["From"],
+            "Subject": f"Re: {self['Subject']}",
+            "Message-ID": make_msgid(domain="example.org"),
+            "In-Reply-To": self["Message-ID"].strip(),
+        }
+        for name, value in (usual | {k.replace("_", "-"): v for k, v in headers.items()}).items():
+            if value is not None:
+                answer[name] = str(value)
+        answer.set_content(text)
+        return answer.as_bytes()
+
+
+class Harness:
+    def __init__(self, environment):
+        self.environment = {
+            "PBEM_BASE_URL": BASE_URL,
+            "PBEM_TIMEZONE": "UTC",
+            "PBEM_HOST_EMAIL": address("host"),
+            "PBEM_MAIL_FROM": "Cathedral <play@games.example.org>",
+            "PBEM_INBOUND_URL": "pipe:",
+            **environment,
+        }
+        self.now = TUESDAY_NOON
+        self.sent = []
+        self.unknown_addresses = set()
+        self._start()
+
+    def _start(self):
+        self.parts = assemble(load_settings(self.environment), lambda: self.now)
+        self.club, self.store = self.parts.club, self.parts.club.store
+        if "PBEM_SMTP_URL" not in self.environment:
+            self.parts.postman.transport = self
+        self.app = create_app(self.parts.site)
+        self.web = self.app.test_client(use_cookies=False)
+
+    def restart(self, **environment):
+        self.close()
+        self.environment |= environment
+        self._start()
+
+    def close(self):
+        self.parts.close()
+
+    @contextmanager
+    def session(self):
+        yield self._deliver
+
+    def _deliver(self, envelope):
+        if envelope.recipient in self.unknown_addresses:
+            raise Rejected("550 5.1.1 no such user", address_is_bad=True)
+        self.sent.append(Letter(envelope.raw, envelope.sender))
+
+    def mail(self, hours=0):
+        """Let time pass, do what is due, and return the mail that this sent."""
+        self.now += int(hours * 3600)
+        before = len(self.sent)
+        list(run_once(self.club, self.parts.postman, greedy_move))
+        return self.sent[before:]
+
+    def mail_to(self, name, hours=0):
+        """The one mail that this person gets now."""
+        (letter,) = (each for each in self.mail(hours) if each.to == address(name))
+        return letter
+
+    def receive(self, raw, *envelope):
+        return self.parts.receiver.receive(raw, *envelope)
+
+    def new_game(self, *names, start=True, rules="standard", **pace):
+        players = tuple(map(guest, names or ("Anna", "Boris")))
+        return create_game(self.club, NewGame(players, rules, start, Pace(**pace))).row.id
+
+    def table(self, game):
+        return look(self.club, game)
+
+    def person(self, name):
+        return person_at(self.club, address(name))
+
+    @contextmanager
+    def seated(self, game, name):
+        with sitting(self.club, game) as table:
+            yield table, next(seat for seat in table.seats if seat.name == name)
+
+    def act(self, game, name, action, *arguments):
+        """Call a service that takes a table and a seat."""
+        with self.seated(game, name) as (table, seat):
+            return action(table, seat, *arguments)
+
+    def prefer(self, name, **preferences):
+        set_preferences(self.club, self.person(name).id, Preferences(**preferences))
+
+    def move(self, game, text=None):
+        """Play for whoever is to move; a sensible move unless one is given."""
+        with sitting(self.club, game) as table:
+            text = text or greedy_move(table.record.position)
+            return play(table, table.to_move, table.record.prompt, text, "api")[1]
+
+    def finish(self, game):
+        while self.table(game).running:
+            self.move(game)
+
+    def browser(self, name=None):
+        """A client that keeps cookies, signed in by mail if a name is given."""
+        client = self.app.test_client()
+        if name:
+            client.post("/", data={"email": address(name)})
+            (letter,) = (each for each in self.mail() if each.kind == "sign-in")
+            client.post(letter.link)
+        return client
+
+    def everything_stored(self):
+        events = self.store.database.execute("SELECT COUNT(*) FROM stored_events")[0][0]
+        return events, [table.where("TRUE ORDER BY id") for table in self.store.tables]
+
+
+def kinds(letters):
+    return sorted((letter.kind, letter.to.partition("@")[0]) for letter in letters)

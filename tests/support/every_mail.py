@@ -1,0 +1,52 @@
+"""Make a server send every kind of mail that it has."""
+
+from pbem.service import nudges, people, proposals, talk
+from pbem.service.ending import close_game
+from pbem.service.seating import Guest
+from pbem.service.starting import decline
+
+KINDS = {
+    *("invitation", "turn", "reminder", "poke", "digest", "notice", "result", "receipt"),
+    *("refusal", "help", "board", "turns", "sign-in", "address", "host"),
+}
+
+
+def every_kind_of_mail(site, anna="Anna", boris="Boris", chat="Good luck!", language=None):
+    """The names can be anything; the addresses are Anna's and Boris's. Her turn stays open."""
+    players = [
+        Guest(anna, "anna@example.org", language),
+        Guest(boris, "boris@example.org", language),
+    ]
+    invited, running, finished = (
+        site.new_game(*players, start=start) for start in (False, True, True)
+    )
+
+    def act(game, place, action, *arguments):
+        site.act(game, site.table(game).seats[place].name, action, *arguments)
+        return site.mail()
+
+    act(running, 0, talk.keep_notes, chat)
+    turn = next(each for each in site.sent if each["X-PBEM-Game"] == running)
+    act(invited, 1, decline)
+    for text in ("help", "board", "move red\nguld a", f"say {chat}", "move white"):
+        site.receive(turn.reply(text))
+        site.mail()
+    act(running, 1, talk.say, chat)
+    site.move(running)
+    act(running, 1, nudges.poke)
+    site.receive(turn.reply("move red"))
+    site.receive(turn.reply("move red", From="anna@work.example.org"))
+    site.receive(turn.reply("move red", To=turn["From"], In_Reply_To=None))
+    people.ask_to_sign_in(site.club, site.person("Anna"))
+    people.ask_to_change_address(site.club, site.person("Anna"), "anna@new.example.org")
+    site.finish(finished)
+    site.mail()
+    site.mail(hours=240)
+    act(running, 1, proposals.propose, Guest(boris, "cyril@example.org"))
+    site.prefer("Boris", digest=True, language=language)
+    nudges.set_days_away(site.club, site.person("Anna").id, 2)
+    close_game(site.club, site.new_game(*players))
+    site.mail()
+    site.mail(hours=20)
+    assert {letter.kind for letter in site.sent} == KINDS
+    return list(site.sent)
