@@ -1,0 +1,61 @@
+"""What one game and one mail cost, for working out what a larger club would need."""
+
+import time
+from collections.abc import Iterator
+from statistics import mean, median
+
+from benchmarks.speed.bench import POSTGRESQL, SQLITE, Bench, opened
+from benchmarks.speed.report import Figure, milliseconds
+from benchmarks.speed.scripts import MIDGAME, new_script
+from pbem.bootstrap import Parts
+from pbem.mail.addresses import Addresses
+from pbem.mail.writing.composer import Composer
+from pbem.service.club import Club
+from pbem.service.routing import route
+from pbem.service.sitting import look
+
+_GAMES = 40
+_TO_THE_END = 1_000  # moves
+_SIZE = {
+    SQLITE: "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+    POSTGRESQL: "SELECT pg_database_size(current_database())",
+}
+
+
+def storage(bench: Bench, database: str) -> Iterator[Figure]:
+    with opened(bench.new_store(database)) as parts:
+        club, empty = parts.club, _compacted_size(parts.club, database)
+        games = [new_script(club, _TO_THE_END).game for _ in range(bench.sized(_GAMES))]
+        moves = mean(look(club, game).record.moves for game in games)
+        with_mail = (_compacted_size(club, database) - empty) / len(games)
+        with club.store.transaction():
+            club.store.outbox.delete("TRUE")
+        alone = (_compacted_size(club, database) - empty) / len(games)
+    yield Figure(
+        f"A finished game of two on {database}, compacted",
+        f"{alone:,.0f} bytes for {moves:.0f} moves; {with_mail:,.0f} until its mail is forgotten",
+    )
+
+
+def _compacted_size(club: Club, database: str) -> int:
+    club.store.database.execute("VACUUM FULL" if database == POSTGRESQL else "VACUUM")
+    return int(club.store.database.execute(_SIZE[database])[0][0])
+
+
+def rendering(bench: Bench, database: str) -> Iterator[Figure]:
+    with opened(bench.new_store(database)) as parts:
+        _, *costs = (_render_turn_mail(parts) for _ in range(bench.sized(_GAMES) + 1))
+    seconds, size = map(median, zip(*costs, strict=True))
+    measured = f"{milliseconds(seconds)} of processor time, {size:,.0f} bytes"
+    yield Figure("Rendering one turn mail in mid-game", measured)
+
+
+def _render_turn_mail(parts: Parts) -> tuple[float, int]:
+    club, script = parts.club, new_script(parts.club, MIDGAME, ahead=0)
+    composer = Composer(club, parts.links, Addresses(parts.settings.mail_from), True, None)
+    (mail,) = club.store.outbox.where("game = ? AND prompt = ?", script.game, script.prompt)
+    dispatch = route(club, mail)
+    assert dispatch
+    began = time.process_time()
+    envelope = composer.compose(dispatch)
+    return time.process_time() - began, len(envelope.raw)

@@ -1,0 +1,100 @@
+"""Whether the server slows down as games grow many, or one game grows long."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from typing import TypeVar
+
+from benchmarks.speed.bench import Bench, opened, serving
+from benchmarks.speed.client import Client, seconds_for
+from benchmarks.speed.report import Figure, slowdown
+from benchmarks.speed.scripts import Script, dawdling, half_played, new_script
+from pbem.service.access import seat_token
+from pbem.service.bots import games_for_bot
+from pbem.service.club import Club
+from pbem.service.outbox import due_mail
+from pbem.service.sitting import look
+from pbem.service.tick import tick
+
+Subject = TypeVar("Subject")
+
+_SAMPLES = 200
+_TIMED_TURNS = 20  # in each long game
+
+
+class _Site(ExitStack):
+    """A server with so many half-played games. Each request is for a game not asked for before."""
+
+    def __init__(self, bench: Bench, database: str, games: int) -> None:
+        super().__init__()
+        store = bench.new_store(database)
+        self._club = self.enter_context(opened(store)).club
+        self._unused = half_played(self._club, games)
+        random.shuffle(self._unused)
+        self._server = self.enter_context(serving(store))
+        self._client = self.enter_context(closing(Client(self._server.port)))
+
+    def move(self) -> float:
+        return seconds_for(self._client.move, self._unused.pop())
+
+    def page(self) -> float:
+        return seconds_for(self._client.fetch, turn_page(self._club, self._unused.pop()))
+
+    def idle_tick(self) -> float:
+        return seconds_for(_look_for_work, self._club)
+
+    def start_up(self) -> float:
+        self._server.stop()
+        self._client.close()
+        return seconds_for(self._server.start)
+
+
+def turn_page(club: Club, script: Script) -> str:
+    table = look(club, script.game)
+    seat = table.to_move
+    person = table.person(seat) if seat else None
+    assert seat and person
+    return f"/t/{seat_token(club, 'link', seat, person, script.prompt)}"
+
+
+def _look_for_work(club: Club) -> None:
+    """All that the background threads ask the store."""
+    if list(tick(club)) or due_mail(club) or games_for_bot(club):
+        raise RuntimeError("the tick was not idle")
+
+
+def _by_turns(
+    work: Callable[[Subject], float], large: Subject, small: Subject, times: int
+) -> tuple[list[float], list[float]]:
+    """The first pair only warms up."""
+    _, *pairs = ((work(large), work(small)) for _ in range(times + 1))
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def many_games(bench: Bench, database: str) -> Iterator[Figure]:
+    few, many, samples = bench.sized(1_000), bench.sized(10_000), bench.sized(_SAMPLES)
+    with _Site(bench, database, many) as large, _Site(bench, database, few) as small:
+        for what, work, times in (
+            ("An idle tick", _Site.idle_tick, samples),  # first, as a move leaves mail owed
+            ("Start-up", _Site.start_up, bench.runs),
+            ("A turn page", _Site.page, samples),
+            ("A move", _Site.move, samples),
+        ):
+            name = f"{what} on {database}, {many:,} games against {few:,}"
+            yield slowdown(name, *_by_turns(work, large, small, times))
+
+
+def long_game(bench: Bench, database: str) -> Iterator[Figure]:
+    store, late, early = bench.new_store(database), [], []
+    with opened(store) as parts, serving(store) as server, closing(Client(server.port)) as client:
+        for _ in range(bench.runs):
+            long, short = (
+                new_script(parts.club, turns - _TIMED_TURNS // 2, _TIMED_TURNS + 1, dawdling)
+                for turns in (1_000, 100)
+            )
+            in_long, in_short = _by_turns(
+                lambda script: seconds_for(client.move, script), long, short, _TIMED_TURNS
+            )
+            late += in_long
+            early += in_short
+    yield slowdown(f"A move on {database}, 1,000 turns against 100", late, early)
