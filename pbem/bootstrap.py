@@ -37,6 +37,7 @@ class Parts:
     mailbox: LocalMailbox
     postman: Postman
     receiver: Receiver
+    dkim: DkimKey | None
 
     @property
     def site(self) -> Site:
@@ -85,6 +86,7 @@ def assemble(
         mailbox,
         Postman(club, composer, transport),
         Receiver(club, addresses),
+        dkim,
     )
 
 

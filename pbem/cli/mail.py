@@ -16,7 +16,6 @@ from pbem.mail.doctor.links import check_links
 from pbem.mail.doctor.post import PostCheck
 from pbem.mail.doctor.store import check_store
 from pbem.mail.receiving.pipe import read_piped
-from pbem.mail.writing.signing import DkimKey
 from pbem.settings import BadSetting
 from pbem.store.database import StoreUnavailable
 from pbem.store.schema import NewerStore
@@ -106,12 +105,10 @@ def _findings(wait: float) -> Iterator[Finding]:
 
 
 def _examine(parts: Parts, wait: float) -> Iterator[Finding]:
-    settings, dkim = parts.settings, None
+    settings, dkim = parts.settings, parts.dkim
     yield check_store(parts.club)
     yield check_links(parts.club, parts.links, settings.base_url is not None, settings.smtp_url)
-    if settings.dkim_key:
-        key = settings.dkim_key.read_bytes()
-        dkim = DkimKey(settings.mail_from.domain, settings.dkim_selector, key)
+    if dkim:
         yield dkim_record(dkim)
     post = PostCheck(parts.receiver, parts.postman.transport, settings.inbound_url, dkim, wait)
     yield from post.findings()

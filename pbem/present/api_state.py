@@ -49,11 +49,7 @@ def position_state(game: Game) -> dict[str, Any]:
         "end_triggered_by": game.end_triggered_by,
         "guilds": game.guilds,
         "market": [
-            {
-                "token": game.token_at(space),
-                "dice": {die: game.dice[die].pips for die in game.dice_at(space)},
-            }
-            for space in SPACES
+            {"token": game.token_at(space), "dice": game.pips_at(space)} for space in SPACES
         ],
         "players": [asdict(player) for player in game.players.values()],
         "towers": {name: list(map(_section, tower)) for name, tower in game.towers.items()},

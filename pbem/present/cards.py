@@ -1,8 +1,8 @@
 """Guild cards and workshop tiles in plain words."""
 
 from pbem.present.words import Words
-from pbem.rules.components import GuildAction, Price, Reward, Tile
-from pbem.rules.goods import MATERIALS, goods
+from pbem.rules.components import GuildAction, Price, Tile
+from pbem.rules.goods import MATERIALS
 
 
 def tile_in_words(words: Words, tile: Tile) -> str:
@@ -25,11 +25,7 @@ def action_in_words(words: Words, action: GuildAction) -> str:
 
 
 def terms_in_words(words: Words, terms: Price) -> str:
-    fixed = goods(rubles=terms.rubles)
-    if isinstance(terms, Reward):
-        points = {"recognition": terms.recognition, "prestige": terms.prestige}
-        fixed = goods(**fixed, **points, deliveries=terms.deliveries)
-    parts = [words.amount(kind, amount) for kind, amount in fixed.items()]
+    parts = [words.amount(kind, amount) for kind, amount in terms.fixed.items()]
     if terms.materials:
         parts.append(_choice_in_words(words, terms))
     return words.all_of(parts)

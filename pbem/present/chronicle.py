@@ -9,9 +9,10 @@ from pbem.log.chain import Entry
 from pbem.log.record import Record, project
 from pbem.present.names import name_of, names_at
 from pbem.present.sentences import tell
+from pbem.present.totals import sums
 from pbem.present.words import Words
-from pbem.rules.effects import DiceRolled, Exchange
-from pbem.rules.goods import COLOURS, Goods, plus
+from pbem.rules.effects import DiceRolled
+from pbem.rules.goods import COLOURS, Goods
 from pbem.rules.scoring import score
 from pbem.rules.state import Game
 from pbem.service.table import Table
@@ -38,9 +39,7 @@ class Item(Struct, frozen=True):
 
     @property
     def points(self) -> Goods:
-        gained: Goods = {}
-        for effect in self.move.effects if self.move else ():
-            gained = plus(gained, effect.gained if isinstance(effect, Exchange) else {})
+        _, gained = sums(self.move.effects if self.move else ())
         return {kind: gained[kind] for kind in ("recognition", "prestige") if kind in gained}
 
 

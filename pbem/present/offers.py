@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from pbem.notation.moves import Move, attempt
 from pbem.notation.writing import write_move, write_step
+from pbem.present.totals import sums
 from pbem.present.words import Words
-from pbem.rules import effects, steps
-from pbem.rules.cathedral import ORNAMENT_FOR, prestige_for_gems
-from pbem.rules.goods import DICE, TOKENS, Goods, plus, spread
+from pbem.rules import steps
+from pbem.rules.cathedral import ORNAMENT_FOR, completes, prestige_for_gems
+from pbem.rules.goods import DICE, TOKENS
 from pbem.rules.market import landing, working_slots
 from pbem.rules.options import next_steps
 from pbem.rules.state import Game
@@ -35,9 +36,7 @@ def offers(words: Words, game: Game) -> list[Offer]:
 
 
 def _with_yield(words: Words, offer: Offer, move: Move) -> Offer:
-    gained: Goods = {}
-    for effect in move.effects:
-        gained = plus(gained, effect.gained if isinstance(effect, effects.Exchange) else {})
+    _, gained = sums(move.effects)
     gained = {kind: n for kind, n in gained.items() if kind in (*TOKENS, "prestige")}
     if gained:
         label = words._("{choice}: you get {goods}", choice=offer.label, goods=words.goods(gained))
@@ -62,9 +61,7 @@ def _die_moves(words: Words, game: Game) -> Iterator[Offer]:
 
 def _completions(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[Offer]:
     for step in legal:
-        if isinstance(step, steps.Build) and step.materials == spread(
-            game.needs(game.sections[step.section])
-        ):
+        if isinstance(step, steps.Build) and completes(game, step):
             yield Offer(write_step(step), words._("Complete {section}", section=step.section))
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from pbem.present.words import Words
 from pbem.rules import effects as fx
-from pbem.rules.goods import DICE, plus
+from pbem.rules.goods import plus
 
 _DEEDS_A_SENTENCE = 3
 
@@ -68,9 +68,7 @@ def _aside(words: Words, names: Mapping[str, str], effect: fx.Effect) -> str | N
                 section=effect.section,
             )
         case fx.DiceRolled():
-            rolls = ", ".join(
-                f"{words.colour(die)} {effect.pips[die]}" for die in DICE if die in effect.pips
-            )
+            rolls = words.dice(effect.pips)
             return words._("Rolled on space {space}: {rolls}.", space=effect.space, rolls=rolls)
         case fx.GameScored():
             return words._("That is the last turn of the game.")

@@ -79,7 +79,7 @@ def _workshops(words: Words, game: Game, player: Player) -> Iterator[str]:
 
 
 def _quadrant(words: Words, game: Game, first: int) -> Group:
-    guild = words.guild(game.components.guild_of(game.guild_at(first)))
+    guild = words.guild(game.guild_kind_at(first))
     card = game.guild_card_at(first)
     lines = [_space(words, game, space) for space in (first, first + 1)]
     lines += [
@@ -96,7 +96,7 @@ def _space(words: Words, game: Game, space: int) -> str:
         space=space,
         goods=words.goods(token_yield(game, space, 1)),
     )
-    dice = ", ".join(f"{words.colour(die)} {game.dice[die].pips}" for die in game.dice_at(space))
+    dice = words.dice(game.pips_at(space))
     return f"{line} {words._('Dice: {dice}.', dice=dice)}" if dice else line
 
 
@@ -113,7 +113,7 @@ def _section(words: Words, game: Game, names: Mapping[str, str], section: Sectio
         "{section} needs {cost}, and gives {reward}.",
         section=label,
         cost=words.goods(game.needs(section)),
-        reward=words.goods(goods(recognition=card.recognition, rubles=card.rubles)),
+        reward=words.goods(card.reward),
     )
     if section.tile:
         benefit = tile_in_words(words, game.components.tiles[section.tile])

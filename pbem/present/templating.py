@@ -4,6 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
+from pbem.present.art.icons import EMBLEMS
 from pbem.present.words import Words
 from pbem.resources import TEMPLATES
 
@@ -15,6 +16,7 @@ _JINJA = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_JINJA.globals["emblems"] = EMBLEMS
 
 
 def render(template: str, words: Words, /, **context: Any) -> str:

@@ -5,7 +5,7 @@ Sentences are in the present tense and keep a player's name as their subject, so
 language needs to know a player's gender or to inflect a name.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -19,7 +19,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 from pbem.resources import CONFIG, LANGUAGES
-from pbem.rules.goods import TOKENS, Goods
+from pbem.rules.goods import DICE, TOKENS, Goods
 
 _GOODS_ORDER = (*TOKENS, "prestige", "deliveries")
 
@@ -126,6 +126,10 @@ class Words:
             "yellow": self._("the yellow die"),
             "white": self._("the white die"),
         }[colour]
+
+    def dice(self, pips: Mapping[str, int]) -> str:
+        """As labels: `red 3, white 5`."""
+        return ", ".join(f"{self.colour(die)} {pips[die]}" for die in DICE if die in pips)
 
     def slot(self, slot: str) -> str:
         """As a label, to go after the word for a workshop: `red`, `white 2`."""

@@ -87,10 +87,12 @@ def build(game: Game, step: Build) -> Iterator[fx.Effect]:
         yield from _complete(game, section)
 
 
+def completes(game: Game, step: Build) -> bool:
+    return tally(step.materials) == game.needs(game.sections[step.section])
+
+
 def _complete(game: Game, section: Section) -> Iterator[fx.Effect]:
-    card = game.card(section)
-    reward = goods(recognition=card.recognition, rubles=card.rubles)
-    yield fx.SectionCompleted(section.name, gained=reward)
+    yield fx.SectionCompleted(section.name, gained=game.card(section).reward)
     if game.rules.penalises_unfinished:
         yield from _penalties(game.towers[section.tower], section)
     if game.end_triggered_by is None and completed_by(game, game.to_move) + 1 == BANNERS:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct, json
 
-from pbem.rules.goods import DICE, GUILDS, MATERIALS, SECTION_KINDS, SLOTS, TOKENS
+from pbem.rules.goods import DICE, GUILDS, MATERIALS, SECTION_KINDS, SLOTS, TOKENS, Goods, goods
 
 
 def _one_of(names: tuple[str, ...]) -> Meta:
@@ -36,6 +36,10 @@ class Card(Part, frozen=True):
     recognition: Count = 0
     rubles: Count = 0
 
+    @property
+    def reward(self) -> Goods:
+        return goods(recognition=self.recognition, rubles=self.rubles)
+
 
 class Tile(Part, frozen=True):
     gives: dict[Token, Amount] = {}  # msgspec copies an empty default
@@ -51,11 +55,25 @@ class Price(Part, frozen=True):
     of: Annotated[tuple[Material, ...], Meta(min_length=1)] = MATERIALS
     mix: Literal["alike", "different"] | None = None
 
+    @property
+    def fixed(self) -> Goods:
+        """All but the materials."""
+        return goods(rubles=self.rubles)
+
 
 class Reward(Price, frozen=True):
     recognition: Count = 0
     prestige: Count = 0
     deliveries: Count = 0
+
+    @property
+    def fixed(self) -> Goods:
+        return goods(
+            rubles=self.rubles,
+            recognition=self.recognition,
+            prestige=self.prestige,
+            deliveries=self.deliveries,
+        )
 
 
 class GuildAction(Part, frozen=True):

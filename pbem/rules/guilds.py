@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from pbem.rules import refusals as no
 from pbem.rules.components import GuildAction, Price
 from pbem.rules.effects import Effect, GuildUsed
-from pbem.rules.goods import MATERIALS, goods, tally
+from pbem.rules.goods import MATERIALS, plus, tally
 from pbem.rules.inventory import require_materials, require_rubles
 from pbem.rules.market import visited_space
 from pbem.rules.refusals import Illegal
@@ -38,18 +38,11 @@ def use_guild(game: Game, step: UseGuild) -> Iterator[Effect]:
     require_rubles(game.mover, action.pay.rubles)
     require_materials(game.mover, tally(step.pay))
     _require_space_and_supply(game, step)
-    reward = action.get
     yield GuildUsed(
         game.guild_at(space),
         step.action,
-        paid=goods(**tally(step.pay), rubles=action.pay.rubles),
-        gained=goods(
-            **tally(step.get),
-            rubles=reward.rubles,
-            recognition=reward.recognition,
-            prestige=reward.prestige,
-            deliveries=reward.deliveries,
-        ),
+        paid=plus(tally(step.pay), action.pay.fixed),
+        gained=plus(tally(step.get), action.get.fixed),
     )
 
 

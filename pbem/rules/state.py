@@ -122,11 +122,17 @@ class Game(Struct, frozen=True):
     def guild_at(self, space: int) -> str:
         return self.guilds[(space - 1) // 2]
 
+    def guild_kind_at(self, space: int) -> str:
+        return self.components.guild_of(self.guild_at(space))
+
     def guild_card_at(self, space: int) -> GuildCard:
         return self.components.guild_card(self.guild_at(space))
 
     def dice_at(self, space: int) -> list[str]:
         return [die for die in DICE if self.dice[die].space == space]
+
+    def pips_at(self, space: int) -> dict[str, int]:
+        return {die: self.dice[die].pips for die in self.dice_at(space)}
 
     def supply(self, material: str) -> int:
         held = sum(player.inventory.get(material, 0) for player in self.players.values())

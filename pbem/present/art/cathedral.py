@@ -131,7 +131,7 @@ def _needs(needed: tuple[str, ...], at: Box) -> Iterator[Shape]:
 
 def _rewards(card: Card, at: Box) -> Iterator[Shape]:
     middle = at.x + at.width / 2
-    rewards = [(kind, n) for kind in ("recognition", "rubles") if (n := getattr(card, kind))]
+    rewards = card.reward.items()
     for index, (kind, amount) in enumerate(rewards):
         x = middle + min(23, at.width / 2 - 2) * (index - (len(rewards) - 1) / 2)
         yield Text(x - 1.5, at.y + 57.5, str(amount), 11, "ink", "end")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pbem.present.art.pieces import tile_face
+from pbem.present.art.pieces import slot_icon, tile_face
 from pbem.present.art.shapes import Box, Drawing, Icon, Shape, Text
-from pbem.rules.goods import SLOTS, WHITE_SLOTS, spread
+from pbem.rules.goods import SLOTS, spread
 from pbem.rules.state import BANNERS_OUTSIDE_INVENTORY, INVENTORY_PLACES, Game, Player
 
 _LEFT = 8
@@ -33,7 +33,7 @@ def _inventory(player: Player) -> Iterator[Shape]:
 
 def _workshop(game: Game, player: Player, slot: str, x: float) -> Iterator[Shape]:
     yield Box(x, 34, _SLOT - 2, 29, 5, fill="well", stroke="line")
-    yield Icon(f"die-{'white' if slot in WHITE_SLOTS else slot}", x + 8.5, 48.5, 15)
+    yield Icon(slot_icon(slot), x + 8.5, 48.5, 15)
     workshop = player.workshops.get(slot)
     if workshop is None:
         yield Text(x + 28, 53, str(game.components.workshops[slot]), 12, "faint", "end", False)

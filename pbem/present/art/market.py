@@ -78,7 +78,7 @@ def _wedge(space: int) -> str:
 
 
 def _stall(game: Game, space: int, visited: bool) -> Iterator[Shape]:
-    guild, token = game.components.guild_of(game.guild_at(space)), game.token_at(space)
+    guild, token = game.guild_kind_at(space), game.token_at(space)
     yield Path(_wedge(space), fill="glow" if visited else guild, stroke="paper", weight=2.5)
     x, y = _at(72 if len(game.dice_at(space)) == 3 else 84, _bearing(space))
     yield Disc(x, y, 20, fill="cream", stroke="timber", weight=1.2)
@@ -108,7 +108,7 @@ def _hub() -> Iterator[Shape]:
 
 
 def _guild_sign(game: Game, space: int) -> Iterator[Shape]:
-    guild = game.components.guild_of(game.guild_at(space))
+    guild = game.guild_kind_at(space)
     x, y = _at(212, space * _SPAN)
     yield Disc(x, y, 23, fill=guild, stroke="line", weight=1.5)
     yield Icon(guild, x, y, 30)

@@ -96,15 +96,12 @@ def _guild_cards(words: Words, game: Game, spaces: tuple[int, int]) -> Drawing:
     places = list(zip(spaces, (6, WIDTH - 6 - _CARD), strict=True))
     faces = [shape for space, x in places for shape in _guild_card(words, game, space, x)]
     foot = max(shape.y for shape in faces if isinstance(shape, Text)) + 7
-    backs = [
-        Box(x, 5, _CARD, foot - 5, 7, fill=game.components.guild_of(game.guild_at(space)))
-        for space, x in places
-    ]
+    backs = [Box(x, 5, _CARD, foot - 5, 7, fill=game.guild_kind_at(space)) for space, x in places]
     return Drawing(foot + 4, (*backs, *faces))
 
 
 def _guild_card(words: Words, game: Game, space: int, x: float) -> Iterator[Shape]:
-    yield Text(x + 7, 21, words.guild(game.components.guild_of(game.guild_at(space))), 13)
+    yield Text(x + 7, 21, words.guild(game.guild_kind_at(space)), 13)
     yield Text(x + _CARD - 7, 21, f"{space}–{space + 1}", 12, anchor="end", bold=False)
     y = 21.0
     for letter in "ab":

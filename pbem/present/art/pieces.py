@@ -1,12 +1,12 @@
-"""Tiles and guild actions as icons."""
+"""Tiles, workshops and guild actions as icons."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from pbem.present.art.shapes import Box, Icon, Shape, Text
-from pbem.rules.components import GuildAction, Price, Reward, Tile
-from pbem.rules.goods import MATERIALS, goods
+from pbem.rules.components import GuildAction, Price, Tile
+from pbem.rules.goods import MATERIALS, WHITE_SLOTS
 
 
 class _Term(Struct, frozen=True):
@@ -18,11 +18,7 @@ class _Term(Struct, frozen=True):
 
 
 def _terms(price: Price) -> list[_Term]:
-    fixed = goods(rubles=price.rubles)
-    if isinstance(price, Reward):
-        points = {"recognition": price.recognition, "prestige": price.prestige}
-        fixed = goods(**fixed, **points, deliveries=price.deliveries)
-    found = [_Term(amount, (kind,)) for kind, amount in fixed.items()]
+    found = [_Term(amount, (kind,)) for kind, amount in price.fixed.items()]
     if price.materials:
         icons = ("any",) if price.of == MATERIALS else price.of
         mix = {"alike": "=", "different": "≠", None: ""}[price.mix]
@@ -55,6 +51,10 @@ def _joined(icons: tuple[str, ...], sign: str) -> Iterator[tuple[str, bool]]:
         if place:
             yield sign, False
         yield icon, True
+
+
+def slot_icon(slot: str) -> str:
+    return "die-white" if slot in WHITE_SLOTS else f"die-{slot}"
 
 
 def tile_face(tile: Tile, x: float, y: float, size: float) -> Iterator[Shape]:

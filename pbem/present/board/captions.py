@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from pbem.present.art.changes import Marks
+from pbem.present.art.pieces import slot_icon
 from pbem.present.cards import tile_in_words
 from pbem.present.words import Words
 from pbem.rules.cathedral import MATERIAL_FOR, ORNAMENT_FOR
-from pbem.rules.goods import SLOTS, WHITE_SLOTS, goods, spread
+from pbem.rules.goods import SLOTS, goods, spread
 from pbem.rules.market import tile_benefit, token_yield
 from pbem.rules.state import Game, Player, Section
 from pbem.rules.track import advance, marks_reached
@@ -45,12 +46,11 @@ def section(
 
 
 def _order(words: Words, game: Game, section: Section) -> Iterator[Fact]:
-    needs, card = game.needs(section), game.card(section)
+    needs, reward = game.needs(section), game.card(section).reward
     yield Fact(spread(needs), words._("It needs {goods}.", goods=words.goods(needs)))
     if section.delivered:
         delivered = words.goods(section.delivered)
         yield Fact((), words._("It has already received {goods}.", goods=delivered))
-    reward = goods(recognition=card.recognition, rubles=card.rubles)
     yield Fact(tuple(reward), words._("Completing it gives {goods}.", goods=words.goods(reward)))
 
 
@@ -80,8 +80,8 @@ def _benefit(words: Words, game: Game, name: str) -> str:
 def space(words: Words, game: Game, number: int) -> Fact:
     gives = words.goods(token_yield(game, number, 1))
     sentences = [words._("Space {space} gives {goods} for each die.", space=number, goods=gives)]
-    if dice := [f"{words.colour(die)} {game.dice[die].pips}" for die in game.dice_at(number)]:
-        sentences.append(words._("Dice here: {dice}.", dice=", ".join(dice)))
+    if dice := words.dice(game.pips_at(number)):
+        sentences.append(words._("Dice here: {dice}.", dice=dice))
     return Fact((game.token_at(number),), " ".join(sentences))
 
 
@@ -97,10 +97,6 @@ def holdings(words: Words, player: Player) -> str:
         banners=player.banners,
         ornaments=words.all_of(map(words.ornament, ornaments)) or words._("nothing"),
     )
-
-
-def slot_icon(slot: str) -> str:
-    return "die-white" if slot in WHITE_SLOTS else f"die-{slot}"
 
 
 def workshops(words: Words, game: Game, player: Player) -> Iterator[Fact]:

@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from pbem.notation.moves import Move, draft
 from pbem.notation.writing import write_move, write_step
-from pbem.present.board.captions import slot_icon
+from pbem.present.art.pieces import slot_icon
 from pbem.present.board.drafts import href, settle
-from pbem.present.board.regrets import missed
+from pbem.present.totals import missed, sums
 from pbem.present.words import Words
 from pbem.rules import effects as fx
 from pbem.rules import steps
-from pbem.rules.cathedral import ORNAMENT_FOR
-from pbem.rules.goods import Goods, plus, tally
+from pbem.rules.cathedral import ORNAMENT_FOR, completes
+from pbem.rules.goods import Goods, tally
 from pbem.rules.market import landing, visited_space
 from pbem.rules.state import Game
 from pbem.rules.steps import Step
@@ -53,15 +53,6 @@ def _effects(game: Game, base: Move, step: Step) -> tuple[fx.Effect, ...]:
     return () if isinstance(step, steps.End) else tuple(decide(base.after, step)[1])
 
 
-def sums(effects: Sequence[fx.Effect]) -> tuple[Goods, Goods]:
-    paid: Goods = {}
-    gained: Goods = {}
-    for effect in effects:
-        if isinstance(effect, fx.Exchange) and not isinstance(effect, fx.BuildBegun):
-            paid, gained = plus(paid, effect.paid), plus(gained, effect.gained)
-    return paid, gained
-
-
 def _name(words: Words, game: Game, step: Step) -> tuple[str, str]:
     match step:
         case steps.MoveDie(die):
@@ -83,9 +74,7 @@ def _name(words: Words, game: Game, step: Step) -> tuple[str, str]:
         case steps.UseWorkshop():
             return "tile-back", words._("Use no workshop")
         case steps.UseGuild():
-            return game.components.guild_of(game.guild_at(visited_space(game))), _trade(
-                words, game, step
-            )
+            return game.guild_kind_at(visited_space(game)), _trade(words, game, step)
         case steps.Cash(prestige):
             return "rubles", words._("Cash {goods}", goods=words.amount("prestige", prestige))
         case steps.Reroll(space):
@@ -108,10 +97,6 @@ def _delivery(words: Words, game: Game, step: steps.Build) -> str:
     return words._("Deliver {goods} to {section}", goods=materials, section=step.section)
 
 
-def completes(game: Game, step: steps.Build) -> bool:
-    return tally(step.materials) == game.needs(game.sections[step.section])
-
-
 def _take(words: Words, game: Game, step: steps.Take) -> str:
     if step.amount is None:
         return words._("Take all you can")
@@ -132,13 +117,12 @@ def _repeats(game: Game, step: steps.UseGuild) -> bool:
 
 def _notes(words: Words, game: Game, step: Step, effects: tuple[fx.Effect, ...]) -> Iterator[str]:
     if isinstance(step, steps.MoveDie):
-        guild = game.components.guild_of(game.guild_at(landing(game, step)))
+        guild = game.guild_kind_at(landing(game, step))
         yield words._("Guild: {guild}.", guild=words.guild(guild))
     if isinstance(step, steps.UseGuild) and not (step.pay or step.get) and _repeats(game, step):
         yield words._("You may repeat this.")
     if isinstance(step, steps.Reroll):
-        dice = (f"{words.colour(die)} {game.dice[die].pips}" for die in game.dice_at(step.space))
-        yield words._("Dice here: {dice}.", dice=", ".join(dice))
+        yield words._("Dice here: {dice}.", dice=words.dice(game.pips_at(step.space)))
     if lost := missed(effects):
         yield words._("No room or supply for {goods}.", goods=words.goods(lost))
     if any(isinstance(effect, fx.EndTriggered) for effect in effects):

@@ -6,13 +6,13 @@ from itertools import groupby
 from msgspec import Struct
 
 from pbem.notation.moves import continuations
-from pbem.present.board.choices import Choice, choice, completes
+from pbem.present.board.choices import Choice, choice
 from pbem.present.board.drafts import Draft
 from pbem.present.board.obstacles import blocked_dice, blocked_guild_action
 from pbem.present.cards import action_in_words
 from pbem.present.words import Words
 from pbem.rules import steps
-from pbem.rules.cathedral import deliveries_left
+from pbem.rules.cathedral import completes, deliveries_left
 from pbem.rules.goods import tally
 from pbem.rules.market import visited_space, working_slots
 from pbem.rules.state import Game
@@ -146,7 +146,7 @@ class Menu:
     def _guild(self, game: Game) -> Group:
         if game.turn.die is None or self._closed:
             return Group("")
-        guild = game.components.guild_of(game.guild_at(visited_space(game)))
+        guild = game.guild_kind_at(visited_space(game))
         return Group(
             self._words._("Visit the guild: {guild}", guild=self._words.guild(guild)),
             groups=list(self._actions(game, self._of(steps.UseGuild), explain=not self._visiting)),

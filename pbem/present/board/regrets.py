@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from pbem.notation.moves import Move
+from pbem.present.totals import missed
 from pbem.present.words import Words
 from pbem.rules import effects as fx
 from pbem.rules import steps
 from pbem.rules.evolve import evolve
-from pbem.rules.goods import Goods, plus
 from pbem.rules.state import Game
 
 _LAPSES = (fx.TokenTaken, fx.WorkshopUsed, fx.TurnPassed, fx.GameScored)
@@ -22,14 +22,6 @@ def regrets(words: Words, game: Game, move: Move) -> Iterator[str]:
         yield words._("This triggers the end: it is your last turn, and the others get one more.")
     elif game.end_triggered_by and steps.End() in move.steps:
         yield words._("This is your last turn of the game.")
-
-
-def missed(effects: tuple[fx.Effect, ...]) -> Goods:
-    lost: Goods = {}
-    for effect in effects:
-        if isinstance(effect, fx.Exchange):
-            lost = plus(lost, effect.missed)
-    return lost
 
 
 def _unspent_deliveries(game: Game, move: Move) -> int:

@@ -8,7 +8,7 @@ from pbem.notation.moves import Move, draft
 from pbem.notation.refusals import Refusal
 from pbem.notation.writing import write_move
 from pbem.present.art.changes import Marks, changes
-from pbem.present.board.choices import Choice, choice, sums
+from pbem.present.board.choices import Choice, choice
 from pbem.present.board.drafts import Draft, href, read_draft
 from pbem.present.board.menu import Group, Menu
 from pbem.present.board.obstacles import blocked_section, dear_workshops
@@ -16,6 +16,7 @@ from pbem.present.board.regrets import regrets
 from pbem.present.board.view import BoardView, marked_board
 from pbem.present.refusals import explain, reason_in_words
 from pbem.present.sentences import tell
+from pbem.present.totals import sums
 from pbem.present.words import Words
 from pbem.rules import steps
 from pbem.rules.goods import DICE, Goods

@@ -127,7 +127,7 @@ def _sections(
 
 
 def guild_view(words: Words, game: Game, space: int) -> GuildView:
-    kind, card = game.components.guild_of(game.guild_at(space)), game.guild_card_at(space)
+    kind, card = game.guild_kind_at(space), game.guild_card_at(space)
     actions = [
         ActionView(letter, formula(action), action_in_words(words, action))
         for letter, action in (("a", card.a), ("b", card.b))

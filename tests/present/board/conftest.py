@@ -4,11 +4,10 @@ from html.parser import HTMLParser
 from urllib.parse import parse_qs
 
 import pytest
-from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader, StrictUndefined
 
+from pbem.present import templating
 from pbem.present.board.turn import turn_view
 from pbem.present.words import words_in
-from pbem.resources import TEMPLATES
 
 WORDS = words_in("en")
 NAMES = {"red": "Anna", "blue": "Bob", "green": "Cyril", "yellow": "Dana"}
@@ -50,17 +49,8 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="session")
 def render():
-    no_extras = DictLoader({"web/play_extras.html": ""})
-    jinja = Environment(
-        loader=ChoiceLoader([no_extras, FileSystemLoader(TEMPLATES)]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    shared = {"words": WORDS, "_": WORDS._, "ngettext": WORDS.ngettext, "pgettext": WORDS.pgettext}
-    shared |= {"static": "/static/{}".format, "how_to_play_url": "/how-to-play"}
-    return lambda name, **context: Page(jinja.get_template(name).render(**shared, **context))
+    shared = {"static": "/static/{}".format, "how_to_play_url": "/how-to-play"}
+    return lambda name, **context: Page(templating.render(name, WORDS, **shared, **context))
 
 
 @pytest.fixture
