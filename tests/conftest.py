@@ -35,12 +35,22 @@ def repeatable_dice(monkeypatch):
     monkeypatch.setattr(starting, "new_secret", lambda: rng.randbytes(32).hex())
 
 
-@pytest.fixture(scope="session")
-def postgres():
+def _run_postgres():
     if not find_postgres():
         pytest.skip("PostgreSQL is not installed")
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from _run_postgres()
+
+
+@pytest.fixture
+def own_postgres():
+    """For a test that restarts the database."""
+    yield from _run_postgres()
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from pbem.service.seating import BOT, Guest
 from pbem.service.sitting import sitting
 from pbem.service.starting import MAX_HOURS, NewGame, create_game, hours_from, replace_player
 from pbem.service.table import Table
-from pbem.store.rows import Pace
+from pbem.store.rows import Pace, Person
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink, status_of
 from pbem.web.site import club, field, go, page, site, speak_to, words, zone
@@ -49,8 +49,8 @@ def host_blueprint(name: str) -> Blueprint:
 blueprint = host_blueprint("host")
 
 
-def _summary(table: Table) -> dict[str, Any]:
-    own = {person.id for person in signed_in_people()}
+def _summary(table: Table, signed_in: list[Person]) -> dict[str, Any]:
+    own = {person.id for person in signed_in}
     return {
         "own_seat": next((seat for seat in table.players if seat.person in own), None),
         "table": table,
@@ -63,7 +63,8 @@ def _summary(table: Table) -> dict[str, Any]:
 @blueprint.get("")
 def home(status_code: int = 200, error: str = "") -> Response:
     number = min(max(request.args.get("page", 0, type=int), 0), 10**6)
-    games = [_summary(table) for table in overview.games(club(), number)]
+    signed_in = signed_in_people()
+    games = [_summary(table, signed_in) for table in overview.games(club(), number)]
     return page(
         "host/home",
         status_code,
@@ -126,7 +127,7 @@ def game(game: str, status_code: int = 200, error: str = "") -> Response:
         "host/game",
         status_code,
         error=error,
-        game=_summary(overview.checked(club(), game)),
+        game=_summary(overview.checked(club(), game), signed_in_people()),
         key=spectator_token(club(), game, club().keys.host_token),
     )
 

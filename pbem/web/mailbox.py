@@ -1,6 +1,7 @@
 """Reading the local mailbox in the browser, when no SMTP server is set."""
 
 from base64 import b64encode
+from email.message import EmailMessage
 
 from flask import Response, abort
 from markupsafe import escape
@@ -18,16 +19,17 @@ _MAIL_POLICY = (
 
 @blueprint.get("/mail")
 def index() -> Response:
-    return page("host/mailbox", mails=site().mailbox.newest(_SHOWN), version=_newest())
+    mails = site().mailbox.newest(_SHOWN)
+    return page("host/mailbox", mails=mails, version=_version_of(mails))
 
 
 @blueprint.get("/mail/version")
 def version() -> Response:
-    return Response(_newest(), content_type="text/plain")
+    return Response(_version_of(site().mailbox.newest(1)), content_type="text/plain")
 
 
-def _newest() -> str:
-    return "".join(key for key, _ in site().mailbox.newest(1)) or "0"
+def _version_of(mails: list[tuple[str, EmailMessage]]) -> str:
+    return mails[0][0] if mails else "0"
 
 
 @blueprint.get("/mail/<name>")

@@ -8,19 +8,10 @@ import pytest
 
 from tests.durability.checks import assert_nothing_is_lost, outlive_leases
 from tests.durability.players import Players, new_game
-from tests.support.postgres import Postgres, find_postgres
 from tests.support.servers import Server, eventually, fetch
 
 GAMES = int(os.environ.get("GAMES", "6"))
 A_FIFTH_OF_THE_MOVES = GAMES * 10
-
-
-@pytest.fixture
-def own_postgres():
-    if not find_postgres():
-        pytest.skip("PostgreSQL is not installed")
-    with Postgres() as server:
-        yield server
 
 
 @pytest.fixture

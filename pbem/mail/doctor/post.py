@@ -1,6 +1,5 @@
 """Whether mail goes out and comes back in, tried with a real mail: the probe."""
 
-import mailbox
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -73,7 +72,7 @@ class PostCheck:
             token = self._send_probe()
             keys = [key for key, headers in local.newest(50) if token in str(headers["To"])]
             for key in keys:
-                mailbox.Maildir(local.path).discard(key)
+                local.discard(key)
         except (ServerTrouble, OSError) as error:
             return _fix("Sending", f"{error}. Make this folder in PBEM_DATA_DIR writable.")
         if not keys:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import quote
 
 from msgspec import Struct
 
 from pbem.notation.moves import Move, attempt, draft
 from pbem.notation.refusals import Refusal, WorkshopNotChosen
 from pbem.notation.writing import write_move
+from pbem.present.links import with_move
 from pbem.rules import steps
 from pbem.rules.state import Game
 from pbem.rules.steps import Step
@@ -30,7 +30,12 @@ class Draft(Struct, frozen=True):
 
 
 def href(move: Iterable[Step]) -> str:
-    return f"?move={quote(write_move(move), safe='')}"
+    return with_move("", write_move(move))
+
+
+def is_closed(move: Move) -> bool:
+    """Whether nothing but `end` could still follow."""
+    return any(isinstance(step, steps.Reroll | steps.End) for step in move.steps)
 
 
 def read_draft(game: Game, text: str) -> Draft:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from pbem.notation.moves import continuations
 from pbem.present.board.choices import Choice, choice
-from pbem.present.board.drafts import Draft
+from pbem.present.board.drafts import Draft, is_closed
 from pbem.present.board.obstacles import blocked_dice, blocked_guild_action
 from pbem.present.cards import action_in_words
 from pbem.present.words import Words
@@ -44,7 +44,7 @@ class Menu:
         game, written = draft.game, draft.written
         self._plain = [choice(words, game, written, s) for s in continuations(game, written)]
         self._visiting = written.after.turn.guild_action is not None
-        self._closed = any(isinstance(step, steps.Reroll | steps.End) for step in written.steps)
+        self._closed = is_closed(written)
         self.choices = self._with_settled() if draft.defaults and not self._closed else self._plain
 
     def _with_settled(self) -> list[Choice]:

@@ -9,7 +9,7 @@ from pbem.notation.refusals import Refusal
 from pbem.notation.writing import write_move
 from pbem.present.art.changes import Marks, changes
 from pbem.present.board.choices import Choice, choice
-from pbem.present.board.drafts import Draft, href, read_draft
+from pbem.present.board.drafts import Draft, href, is_closed, read_draft
 from pbem.present.board.menu import Group, Menu
 from pbem.present.board.obstacles import blocked_section, dear_workshops
 from pbem.present.board.regrets import regrets
@@ -109,7 +109,7 @@ def _obstacle(words: Words, current: Draft) -> str:
 
 
 def _dice(words: Words, game: Game, base: Move) -> dict[str, Choice]:
-    if any(isinstance(step, steps.Reroll | steps.End) for step in base.steps):
+    if is_closed(base):
         return {}
     moves = [step for step in map(steps.MoveDie, DICE) if objection(base.after, step) is None]
     return {step.die: choice(words, game, base, step) for step in moves}
