@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from pbem.bootstrap import assemble
 from pbem.log.record import project
 from pbem.service.ending import close_game
 from pbem.service.playing import play
 from pbem.service.problems import Stale
+from pbem.settings import load_settings
 from pbem.store.schema import NewerStore
 from tests.support.clubs import kinds
 
@@ -59,9 +61,12 @@ def test_a_prompt_accepts_one_move_from_many_threads_in_two_servers(club, harnes
     assert outcomes == ["move white; take; end", *["too late for move white; take; end"] * 19]
 
 
-def test_simultaneous_first_starts_all_come_up_with_one_set_of_secrets(harness, on_each_database):
+def test_simultaneous_first_starts_all_come_up_with_one_set_of_secrets(on_each_database):
+    """No web apps: Werkzeug's routes use `ast.parse`, which Python 3.11 can fail in threads."""
     with ThreadPoolExecutor(6) as pool:
-        servers = list(pool.map(harness, [on_each_database] * 6))
+        servers = list(pool.map(assemble, [load_settings(on_each_database)] * 6))
+    for each in servers:
+        each.close()
     assert len({(each.club.keys.secret_key, each.club.keys.host_token) for each in servers}) == 1
 
 
