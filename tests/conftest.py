@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from pbem.service import starting
+from tests.support.browser import chromium
 from tests.support.clubs import Harness
 from tests.support.postgres import Postgres, find_postgres
 
@@ -51,6 +52,12 @@ def postgres():
 def own_postgres():
     """For a test that restarts the database."""
     yield from _run_postgres()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture

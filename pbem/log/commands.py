@@ -1,7 +1,5 @@
 """The aggregate's commands that involve chance. Each returns an event and stores nothing."""
 
-from msgspec.structs import replace
-
 from pbem.log.dice import Dice, commitment_to
 from pbem.log.events import (
     FORMAT,
@@ -15,7 +13,6 @@ from pbem.log.events import (
 from pbem.log.record import Record
 from pbem.notation.moves import Move, play
 from pbem.rules.components import Components
-from pbem.rules.rulesets import rules_named
 from pbem.rules.setup import deal, roll_die, shuffled
 
 
@@ -34,7 +31,7 @@ def start(record: Record, secret: str, draw_seating: bool) -> GameStarted:
 def move(record: Record, secret: str, text: str, via: Via) -> tuple[MovePlayed, Move]:
     """Decide a move under the latest version of the game's rules. Raises `Refusal`."""
     dice = Dice(secret, record.additions, record.draws)
-    game = replace(record.position, rules=rules_named(record.rules))
+    game = record.position
     played = play(game, text, lambda die: roll_die(dice.draw))
     version = game.rules.version
     return MovePlayed(

@@ -98,6 +98,7 @@ def _apply(record: Record, entry: Entry) -> Record:
         case events.RandomnessAdded():
             return replace(record, additions=(*record.additions, event.digest))
         case events.GameStarted():
+            # The latest version, for the next move. Earlier moves are replayed from their effects.
             game = begin(record.components, rules_named(record.rules), record.players, event.deal)
             return replace(record, game=game, draws=event.draws, prompt=prompt_of(entry))
         case events.SeatChanged() if record.prompt and event.player == record.position.to_move:

@@ -66,6 +66,10 @@ def items(words: Words, table: Table, entries: Sequence[Entry]) -> list[Item]:
     return told[::-1]
 
 
+def item_at(words: Words, table: Table, seq: int) -> Item:
+    return items(words, table, table.entries(after=seq - 1))[0]
+
+
 def news(words: Words, table: Table, seat: Seat | None) -> list[Item]:
     """What has happened since this player last finished a turn."""
     after = max(last_seen(table, seat), table.row.version - MOST_NEWS, 1)

@@ -1,7 +1,7 @@
 """News of the table, for players and for the host."""
 
 from pbem.log.events import MovePlayed
-from pbem.present.chronicle import ending_in_words, items
+from pbem.present.chronicle import ending_in_words, item_at
 from pbem.present.names import name_of
 from pbem.present.words import Words
 from pbem.service.table import Table
@@ -62,7 +62,7 @@ def notice_in_words(words: Words, table: Table, notice: Notice, zone: str) -> li
         case "replaced":
             return [words._("Your seat in this game has been handed on.")]
         case "stood-in":
-            played = items(words, table, table.entries(after=notice.number - 1))[0]
+            played = item_at(words, table, notice.number)
             return [
                 words._("Your time ran out, so the bot played one turn for you."),
                 " ".join(played.sentences),
@@ -83,13 +83,13 @@ def _reach_them(words: Words) -> str:
 
 
 def _resumption(words: Words, table: Table, seq: int) -> list[str]:
-    told = items(words, table, table.entries())[:seq]
-    moves = [item.entry.event for item in told if isinstance(item.entry.event, MovePlayed)]
+    resumed = item_at(words, table, seq)
+    moves = [each.event for each in table.entries(upto=seq) if isinstance(each.event, MovePlayed)]
     last = f" ({moves[-1].move})" if moves else ""
     return [
-        told[-1].sentences[0],
+        resumed.sentences[0],
         words._("It goes on after move {move}, from this hash:", move=f"{len(moves)}{last}"),
-        told[-1].entry.prev,
+        resumed.entry.prev,
         words._(
             "If you remember a later move, it has been lost. Compare with your last turn mail."
         ),

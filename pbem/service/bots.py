@@ -4,9 +4,6 @@ import logging
 from collections.abc import Callable
 from typing import TypeAlias
 
-from msgspec.structs import replace
-
-from pbem.rules.rulesets import rules_named
 from pbem.rules.state import Game
 from pbem.service.club import Club
 from pbem.service.ending import report_damage
@@ -50,7 +47,7 @@ def _think_and_play(club: Club, game: str, think: Think) -> bool:
     prompt = seen.record.prompt
     if not (prompt and _is_due(seen) and club.allows(f"bot:{game}:{prompt}", 1, _THINKING_SECONDS)):
         return False
-    text = think(replace(seen.record.position, rules=rules_named(seen.record.rules)))
+    text = think(seen.record.position)
     with sitting(club, game) as table:
         seat = table.to_move
         if seat is None or table.record.prompt != prompt or not _is_due(table):

@@ -68,7 +68,8 @@ def fill_table(
     table: Table, guests: Sequence[Guest], vouched: Container[int], colours: Sequence[str] = ()
 ) -> None:
     """`vouched` holds the places whose people need no invitation."""
-    people = [guest for guest in map(cleaned, guests) if not guest.bot]
+    guests = [cleaned(guest) for guest in guests]
+    people = [guest for guest in guests if not guest.bot]
     for guest in sorted(people, key=lambda each: each.email):  # so that no locks cross
         _person_for(table.club, guest)
     for place, guest in enumerate(guests):
@@ -84,8 +85,8 @@ def report_unreachable(table: Table, newcomers: Sequence[Seat]) -> None:
 
 
 def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | None) -> Seat:
-    """Seat a bot, or a person whom the host vouches for; invite anyone else."""
-    club, guest = table.club, cleaned(guest)
+    """Seat a bot, or a person whom the host vouches for; invite anyone else. `guest` is cleaned."""
+    club = table.club
     require_newcomer(table, guest.email)
     person = None if guest.bot else _person_for(club, guest)
     name = guest.name or _free_bot_name(table)
@@ -118,7 +119,7 @@ def hand_on(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Seat:
     had_accepted = seat.person and seat.status == "seated"
     seat.status = "left"
     table.club.store.seats.save(seat)
-    successor = _fill(table, seat.place, guest, vouched=False, colour=seat.colour)
+    successor = _fill(table, seat.place, cleaned(guest), vouched=False, colour=seat.colour)
     if seat.colour:
         table.append(SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
         table.tell(Notice("to-bot" if guest.bot else "to-person", seat.id))

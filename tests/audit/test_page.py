@@ -14,16 +14,9 @@ from playwright.sync_api import expect
 from pbem.audit.verify import Unsound, verify
 from tests.audit import cases, forgeries
 from tests.audit.forgeries import VECTORS, forged_vector
-from tests.support.browser import chromium
 from tests.support.logs import finished_log, written
 
 PAGE = Path(str(files("pbem"))) / "web/static/check.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 def opened(browser, locale="en-GB", **options):

@@ -6,14 +6,7 @@ import pytest
 from pbem.service.club import DAY
 from pbem.service.outages import HEARTBEAT
 from pbem.service.quiet import next_hour
-from tests.support.browser import chromium
 from tests.support.servers import HOST_TOKEN, Server, eventually
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from pbem.mail.writing.parts import AtTable
 from pbem.mail.writing.views import Button, MailView
-from pbem.present.chronicle import items
+from pbem.present.chronicle import item_at
 from pbem.present.notation_help import notation_help
 from pbem.service.playing import answer_to
 from pbem.store import contents
@@ -15,7 +15,7 @@ def _answer(at: AtTable, kind: str, headline: str, *paragraphs: str) -> MailView
 
 def receipt(at: AtTable, content: contents.Receipt) -> MailView:
     words = at.reader.words
-    played = items(words, at.table, at.table.entries(after=content.seq - 1))[0]
+    played = item_at(words, at.table, content.seq)
     assert played.move
     headline = words._("Played: {move}", move=played.move.move)
     view = _answer(at, "receipt", headline, " ".join(played.sentences))
