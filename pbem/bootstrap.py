@@ -15,8 +15,8 @@ from pbem.mail.writing.signing import DkimKey
 from pbem.present.links import Links
 from pbem.rules.component_checks import components_from
 from pbem.rules.components import Components
-from pbem.service.club import Club
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY, Keys
+from pbem.service.services import Club
 from pbem.settings import BadSetting, Settings
 from pbem.store.database import Database
 from pbem.store.sqlite import SQLite

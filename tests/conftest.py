@@ -4,7 +4,7 @@ import random
 import pytest
 from hypothesis import settings
 
-from pbem.service import starting
+from pbem.service.games import starting
 from tests.support.browser import chromium
 from tests.support.clubs import Harness
 from tests.support.postgres import Postgres, find_postgres

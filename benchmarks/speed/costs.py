@@ -10,9 +10,9 @@ from benchmarks.speed.scripts import MIDGAME, new_script
 from pbem.bootstrap import Parts
 from pbem.mail.addresses import Addresses
 from pbem.mail.writing.composer import Composer
-from pbem.service.club import Club
-from pbem.service.routing import route
-from pbem.service.sitting import look
+from pbem.service.games.loading import look
+from pbem.service.notifications.routing import route
+from pbem.service.services import Club
 
 _GAMES = 40
 _TO_THE_END = 1_000  # moves

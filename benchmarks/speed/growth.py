@@ -9,12 +9,12 @@ from benchmarks.speed.bench import Bench, opened, serving
 from benchmarks.speed.client import Client, seconds_for
 from benchmarks.speed.report import Figure, slowdown
 from benchmarks.speed.scripts import Script, dawdling, half_played, new_script
-from pbem.service.access import seat_token
-from pbem.service.bots import games_for_bot
-from pbem.service.club import Club
-from pbem.service.outbox import due_mail
-from pbem.service.sitting import look
-from pbem.service.tick import tick
+from pbem.service.games.bots import games_for_bot
+from pbem.service.games.loading import look
+from pbem.service.games.tick import tick
+from pbem.service.notifications.outbox import due_mail
+from pbem.service.people.tokens import seat_token
+from pbem.service.services import Club
 
 Subject = TypeVar("Subject")
 

@@ -12,13 +12,13 @@ from pbem.log import commands
 from pbem.notation.moves import attempt
 from pbem.notation.refusals import Refusal
 from pbem.rules.state import Game
-from pbem.service.access import seat_token
-from pbem.service.club import Club
-from pbem.service.playing import play
-from pbem.service.seating import Guest
-from pbem.service.sitting import look, sitting
-from pbem.service.starting import NewGame, create_game
-from pbem.service.table import Table
+from pbem.service.games.loading import look, sitting
+from pbem.service.games.playing import play
+from pbem.service.games.seats import Guest
+from pbem.service.games.starting import NewGame, create_game
+from pbem.service.games.table import Table
+from pbem.service.people.tokens import seat_token
+from pbem.service.services import Club
 from pbem.store.rows import Person
 from pbem.store.store import new_id
 from tests.support.games import random_move

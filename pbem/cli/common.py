@@ -13,8 +13,8 @@ from pbem.bootstrap import Parts, assemble, wall_clock
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.present.problems import problem_in_words
 from pbem.present.words import words_in
+from pbem.service.games.seats import BOT, Guest
 from pbem.service.problems import Problem
-from pbem.service.seating import BOT, Guest
 from pbem.settings import BadSetting, load_settings
 from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable

@@ -15,11 +15,11 @@ from pbem.present.names import game_title
 from pbem.present.standing import status_line
 from pbem.present.words import words_in
 from pbem.rules.rulesets import RULE_SETS
-from pbem.service.ending import hand_over
-from pbem.service.moving import import_game
-from pbem.service.sitting import look
-from pbem.service.starting import NewGame, create_game, hours_from
-from pbem.service.table import Table
+from pbem.service.games.ending import hand_over
+from pbem.service.games.loading import look
+from pbem.service.games.starting import NewGame, create_game, hours_from
+from pbem.service.games.table import Table
+from pbem.service.games.transfer import import_game
 from pbem.store.rows import Pace
 
 _USUAL = Pace()

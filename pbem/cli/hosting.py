@@ -10,15 +10,17 @@ from pbem.log.chain import iso_time
 from pbem.mail.erasing import erase_person
 from pbem.present.names import game_title, name_of
 from pbem.present.standing import status_line
-from pbem.service import outbox, overview
-from pbem.service.ending import close_game
+from pbem.service import overview
+from pbem.service.games.ending import close_game
+from pbem.service.games.loading import sitting
+from pbem.service.games.pace import mail_again
+from pbem.service.games.starting import replace_player
+from pbem.service.games.table import Table
 from pbem.service.inputs import clean_email
-from pbem.service.nudges import mail_again
-from pbem.service.people import known_person, offer_address
+from pbem.service.notifications import outbox
+from pbem.service.people.addresses import offer_address
+from pbem.service.people.lookup import known_person
 from pbem.service.problems import Problem
-from pbem.service.sitting import sitting
-from pbem.service.starting import replace_player
-from pbem.service.table import Table
 from pbem.store.rows import Seat
 
 

@@ -14,7 +14,7 @@ from pbem.bootstrap import DEFAULT_PORT, Parts, wall_clock
 from pbem.bot.choice import choose_move
 from pbem.cli.common import open_parts, start_logging
 from pbem.scheduler.once import rehearse, run_once
-from pbem.service import moving
+from pbem.service.games import transfer
 from pbem.settings import load_settings
 
 
@@ -65,7 +65,7 @@ def _instant(text: str) -> int:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
     """Save everything to FILE, while serving."""
-    games = moving.back_up(open_parts().club, file)
+    games = transfer.back_up(open_parts().club, file)
     click.echo(
         f"Games saved to {file}: {games}. The file holds the server's secrets; keep it private."
     )
@@ -75,7 +75,7 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Fill an empty store from a backup."""
-    games = moving.restore(open_parts().club, file)
+    games = transfer.restore(open_parts().club, file)
     click.echo(f"Games restored: {games}. Start the server, and it tells the players.")
 
 

@@ -6,9 +6,9 @@ from email.message import EmailMessage
 from pbem.mail.addresses import token_in_message_id
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.names import game_title
-from pbem.service.club import Club
-from pbem.service.erasure import erase
-from pbem.service.people import known_person
+from pbem.service.people.erasure import erase
+from pbem.service.people.lookup import known_person
+from pbem.service.services import Club
 from pbem.store.rows import Person
 
 

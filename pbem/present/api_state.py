@@ -7,9 +7,9 @@ from msgspec.structs import asdict
 from pbem.log.chain import iso_time
 from pbem.rules.goods import SPACES
 from pbem.rules.state import Game, Section
-from pbem.service.access import seat_token
-from pbem.service.schedule import awaited, deadline
-from pbem.service.table import Table
+from pbem.service.games.table import Table
+from pbem.service.games.timetable import awaited, deadline
+from pbem.service.people.tokens import seat_token
 from pbem.store.rows import Seat
 
 

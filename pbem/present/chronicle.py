@@ -15,7 +15,7 @@ from pbem.rules.effects import DiceRolled
 from pbem.rules.goods import COLOURS, Goods
 from pbem.rules.scoring import score
 from pbem.rules.state import Game
-from pbem.service.table import Table
+from pbem.service.games.table import Table
 from pbem.store.rows import Seat
 
 MOST_NEWS = 12

@@ -8,7 +8,7 @@ from pbem.present.chronicle import Stage, history, via_in_words
 from pbem.present.names import FENCES, game_title, names_at
 from pbem.present.standing import status_line
 from pbem.present.words import Words
-from pbem.service.table import Table
+from pbem.service.games.table import Table
 
 EXTENSIONS = {"log": "jsonl", "transcript": "txt", "csv": "csv"}
 MEDIA_TYPES = {"log": "application/jsonl", "transcript": "text/plain", "csv": "text/csv"}

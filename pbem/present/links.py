@@ -2,8 +2,8 @@
 
 from urllib.parse import quote
 
-from pbem.service.access import PersonPurpose, person_token, seat_token, spectator_token
-from pbem.service.club import Club
+from pbem.service.people.tokens import PersonPurpose, person_token, seat_token, spectator_token
+from pbem.service.services import Club
 from pbem.store.rows import Person, Seat
 
 

@@ -4,7 +4,7 @@ from unicodedata import bidirectional
 from zlib import crc32
 
 from pbem.present.words import Words
-from pbem.service.table import Table
+from pbem.service.games.table import Table
 from pbem.store.rows import Seat
 
 FENCES = "\u2068\u2069"  # what <bdi> is to HTML

@@ -4,7 +4,7 @@ from pbem.log.events import MovePlayed
 from pbem.present.chronicle import ending_in_words, item_at
 from pbem.present.names import name_of
 from pbem.present.words import Words
-from pbem.service.table import Table
+from pbem.service.games.table import Table
 from pbem.store.contents import Notice, Trouble
 from pbem.store.rows import Proposal
 

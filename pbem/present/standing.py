@@ -6,8 +6,8 @@ from pbem.present.chronicle import ending_in_words
 from pbem.present.names import name_of, names_at
 from pbem.present.words import Words
 from pbem.rules.state import Result
-from pbem.service.schedule import awaited, deadline
-from pbem.service.table import Table
+from pbem.service.games.table import Table
+from pbem.service.games.timetable import awaited, deadline
 from pbem.store.rows import Pace, Seat
 
 

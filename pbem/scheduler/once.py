@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pbem.mail.sending.postman import Postman
-from pbem.service import outbox
-from pbem.service.bots import Think, games_for_bot, play_for_bot
-from pbem.service.club import Club
-from pbem.service.tick import tick, tidy
+from pbem.service.games.bots import Think, games_for_bot, play_for_bot
+from pbem.service.games.tick import tick, tidy
+from pbem.service.notifications import outbox
+from pbem.service.services import Club
 
 
 def run_once(club: Club, postman: Postman, think: Think) -> Iterator[str]:

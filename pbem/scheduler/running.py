@@ -15,10 +15,10 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.scheduler.thinking import Thinker
-from pbem.service.bots import Think, games_for_bot, play_for_bot
-from pbem.service.club import HOUR, Club
-from pbem.service.outages import beat, note_stop
-from pbem.service.tick import tick, tidy
+from pbem.service.games.bots import Think, games_for_bot, play_for_bot
+from pbem.service.games.outages import beat, note_stop
+from pbem.service.games.tick import tick, tidy
+from pbem.service.services import HOUR, Club
 from pbem.store.database import StoreUnavailable
 
 TICK_SECONDS = 15

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from pbem.service.club import Club
-from pbem.service.ending import report_damage
-from pbem.service.outbox import SENDING_TROUBLE
-from pbem.service.sitting import look, running_seats
-from pbem.service.table import Table
+from pbem.service.games.ending import report_damage
+from pbem.service.games.loading import look, running_seats
+from pbem.service.games.table import Table
+from pbem.service.notifications.outbox import SENDING_TROUBLE
+from pbem.service.services import Club
 from pbem.store.records import DamagedGame
 from pbem.store.rows import Mail, Person, Seat
 

@@ -13,13 +13,13 @@ from pbem.notation.writing import write_step
 from pbem.present.api_state import creation, table_state
 from pbem.present.refusals import explain
 from pbem.present.words import words_in
-from pbem.service.access import Pass, api_seat
+from pbem.service.games.loading import look, sitting
+from pbem.service.games.playing import play
+from pbem.service.games.starting import NewGame, create_game
+from pbem.service.games.table import Table
 from pbem.service.keys import same
-from pbem.service.playing import play
+from pbem.service.people.tokens import Pass, api_seat
 from pbem.service.problems import Problem, Stale
-from pbem.service.sitting import look, sitting
-from pbem.service.starting import NewGame, create_game
-from pbem.service.table import Table
 from pbem.web.errors import answer, api_error, as_json
 from pbem.web.site import club
 

@@ -2,8 +2,8 @@
 
 from flask import Response, request
 
-from pbem.service.access import open_person, person_token
-from pbem.service.club import DAY
+from pbem.service.people.tokens import open_person, person_token
+from pbem.service.services import DAY
 from pbem.store.rows import Person
 from pbem.web.site import club, site
 

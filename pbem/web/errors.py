@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from pbem.present.problems import problem_in_words
 from pbem.present.words import Words, words_in
-from pbem.service.ending import report_damage
+from pbem.service.games.ending import report_damage
 from pbem.service.problems import Problem
 from pbem.store.database import StoreUnavailable
 from pbem.store.records import DamagedGame

@@ -12,13 +12,13 @@ from pbem.present.names import game_title, name_of, names_at
 from pbem.present.notices import proposal_in_words
 from pbem.present.problems import problem_in_words
 from pbem.present.standing import score_lines, status_line, terms_line
-from pbem.service.playing import answer_to, play
+from pbem.service.games.playing import answer_to, play
+from pbem.service.games.proposals import may_propose
+from pbem.service.games.starting import may_rematch
+from pbem.service.games.table import Table
+from pbem.service.games.talk import remarks, say
+from pbem.service.games.timetable import awaited
 from pbem.service.problems import Problem, Stale
-from pbem.service.proposals import may_propose
-from pbem.service.schedule import awaited
-from pbem.service.starting import may_rematch
-from pbem.service.table import Table
-from pbem.service.talk import remarks, say
 from pbem.web.errors import status_of
 from pbem.web.site import club, field, go, page, site, words, zone
 from pbem.web.visits import Visit, acting, visit

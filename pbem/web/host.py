@@ -10,18 +10,20 @@ from pbem.present.problems import problem_in_words
 from pbem.present.standing import status_line
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
-from pbem.service import outbox, overview
-from pbem.service.access import spectator_token
-from pbem.service.ending import close_game, hand_over
+from pbem.service import overview
+from pbem.service.games.ending import close_game, hand_over
+from pbem.service.games.loading import sitting
+from pbem.service.games.pace import mail_again
+from pbem.service.games.seats import BOT, Guest
+from pbem.service.games.starting import MAX_HOURS, NewGame, create_game, hours_from, replace_player
+from pbem.service.games.table import Table
 from pbem.service.inputs import whole_number
 from pbem.service.keys import same
-from pbem.service.nudges import mail_again
-from pbem.service.people import offer_address, suggest_timezone
+from pbem.service.notifications import outbox
+from pbem.service.people.addresses import offer_address
+from pbem.service.people.preferences import suggest_timezone
+from pbem.service.people.tokens import spectator_token
 from pbem.service.problems import Problem
-from pbem.service.seating import BOT, Guest
-from pbem.service.sitting import sitting
-from pbem.service.starting import MAX_HOURS, NewGame, create_game, hours_from, replace_player
-from pbem.service.table import Table
 from pbem.store.rows import Pace, Person
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink, status_of

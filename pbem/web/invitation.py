@@ -4,10 +4,10 @@ from flask import Blueprint, Response
 
 from pbem.present.names import game_title, name_of
 from pbem.present.standing import status_line, terms_line
-from pbem.service.access import TABLE, Pass, open_seat, seat_token
-from pbem.service.people import suggest_timezone
-from pbem.service.sitting import look, sitting
-from pbem.service.starting import accept, decline
+from pbem.service.games.loading import look, sitting
+from pbem.service.games.starting import accept, decline
+from pbem.service.people.preferences import suggest_timezone
+from pbem.service.people.tokens import TABLE, Pass, open_seat, seat_token
 from pbem.web.cookies import sign_in
 from pbem.web.errors import DeadLink
 from pbem.web.site import club, field, go, page, speak_to, words, zone

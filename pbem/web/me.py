@@ -9,9 +9,15 @@ from pbem.present.problems import problem_in_words
 from pbem.present.standing import status_line
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
-from pbem.service import nudges, overview, people
-from pbem.service.access import seat_token
+from pbem.service import overview
+from pbem.service.games import pace
 from pbem.service.inputs import timezones, whole_number
+from pbem.service.people.addresses import add_alias, ask_to_change_address, remove_alias
+from pbem.service.people.lookup import aliases_of
+from pbem.service.people.preferences import set_preferences
+from pbem.service.people.sign_in import ask_to_sign_in, revoke_links
+from pbem.service.people.subscription import resume_mail
+from pbem.service.people.tokens import seat_token
 from pbem.service.problems import Problem
 from pbem.store.rows import Person, Preferences
 from pbem.web.cookies import is_signed_in, sign_in, sign_out
@@ -57,9 +63,9 @@ def _own_page(person: Person, status_code: int = 200, error: str = "") -> Respon
         zones=[(each, each.replace("_", " ")) for each in timezones().values()],
         hours=[(hour, f"{hour}:00") for hour in range(24)],
         languages=[words_in(language) for language in LANGUAGES],
-        aliases=people.aliases_of(club(), person),
+        aliases=aliases_of(club(), person),
         away=person.absence.until > club().now(),
-        days_left=nudges.days_left(club(), person),
+        days_left=pace.days_left(club(), person),
     )
 
 
@@ -74,20 +80,20 @@ def _save_preferences(person: Person) -> None:
             for name in ("quiet_turns", "digest", "receipts", "attach_log")
         },
     )
-    people.set_preferences(club(), person.id, wanted)
+    set_preferences(club(), person.id, wanted)
 
 
 def _go_away(person: Person) -> None:
-    nudges.set_days_away(club(), person.id, whole_number(field("days"), 0, nudges.DAYS_AWAY_A_YEAR))
+    pace.set_days_away(club(), person.id, whole_number(field("days"), 0, pace.DAYS_AWAY_A_YEAR))
 
 
 _ACTIONS: dict[str, Callable[[Person], None]] = {
     "saved": _save_preferences,
     "away": _go_away,
-    "new-address": lambda person: people.ask_to_change_address(club(), person, field("email")),
-    "add-alias": lambda person: people.add_alias(club(), person, field("email")),
-    "remove-alias": lambda person: people.remove_alias(club(), person, field("email")),
-    "resume": lambda person: people.resume_mail(club(), person.id),
+    "new-address": lambda person: ask_to_change_address(club(), person, field("email")),
+    "add-alias": lambda person: add_alias(club(), person, field("email")),
+    "remove-alias": lambda person: remove_alias(club(), person, field("email")),
+    "resume": lambda person: resume_mail(club(), person.id),
 }
 
 
@@ -95,7 +101,7 @@ _ACTIONS: dict[str, Callable[[Person], None]] = {
 def act(person_id: str) -> Response:
     person, action = _person(person_id), field("action")
     if action == "ask":
-        people.ask_to_sign_in(club(), person)
+        ask_to_sign_in(club(), person)
         return go(".show", person_id=person.id, done="link-sent")
     if not is_signed_in(person):
         return page("sign_in", 403, person_id=person.id)
@@ -103,7 +109,7 @@ def act(person_id: str) -> Response:
         return sign_out(go("public.home"), person)
     if action == "revoke":
         return sign_in(
-            go(".show", person_id=person.id, done=action), people.revoke_links(club(), person.id)
+            go(".show", person_id=person.id, done=action), revoke_links(club(), person.id)
         )
     try:
         (_ACTIONS.get(action) or abort(400))(person)

@@ -4,8 +4,9 @@ from typing import Literal, TypeAlias
 
 from flask import Blueprint, Response
 
-from pbem.service import people
-from pbem.service.access import open_person
+from pbem.service.people.addresses import add_alias, confirm_address
+from pbem.service.people.subscription import resume_mail, stop_mail
+from pbem.service.people.tokens import open_person
 from pbem.store.rows import Person
 from pbem.web.cookies import sign_in
 from pbem.web.errors import DeadLink
@@ -40,13 +41,13 @@ def act(purpose: Purpose, token: str) -> Response:
     match purpose:
         case "sign-in":
             if person.blocked == "bounced":  # this very link has just arrived there
-                people.resume_mail(club(), person.id)
+                resume_mail(club(), person.id)
             return sign_in(go("me.show", person_id=person.id), person)
         case "address":
-            person = people.confirm_address(club(), person.id, email)
+            person = confirm_address(club(), person.id, email)
             return sign_in(go("me.show", person_id=person.id, done="address"), person)
         case "alias":
-            people.add_alias(club(), person, email)
+            add_alias(club(), person, email)
         case "unsubscribe":  # one click, as in RFC 8058: no cookie and no redirect
-            people.stop_mail(club(), person.id, "unsubscribed")
+            stop_mail(club(), person.id, "unsubscribed")
     return page("personal_link", purpose=purpose, person=person, email=email, finished=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from flask import Blueprint, Response, current_app, request
 
 from pbem.present.board.lesson import lesson
-from pbem.service.people import ask_to_sign_in_by_address
+from pbem.service.people.sign_in import ask_to_sign_in_by_address
 from pbem.web.cookies import signed_in_people
 from pbem.web.site import club, field, go, page, speak, words
 

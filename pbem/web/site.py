@@ -10,7 +10,7 @@ from pbem.present.links import Links
 from pbem.present.templating import render
 from pbem.present.words import Words, words_in
 from pbem.resources import LANGUAGES
-from pbem.service.club import Club
+from pbem.service.services import Club
 from pbem.store.rows import Person
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from flask import Blueprint, Response, abort, request
 
 from pbem.present.problems import problem_in_words
-from pbem.service import nudges, proposals, talk
-from pbem.service.access import TABLE, seat_token
+from pbem.service.games import pace, proposals, talk
+from pbem.service.games.seats import BOT, Guest
+from pbem.service.games.starting import rematch, replace_player
+from pbem.service.games.table import Table
+from pbem.service.people.tokens import TABLE, seat_token
 from pbem.service.problems import Problem, require
-from pbem.service.seating import BOT, Guest
-from pbem.service.starting import rematch, replace_player
-from pbem.service.table import Table
 from pbem.store.rows import Seat
 from pbem.web.errors import status_of
 from pbem.web.game import game_page
@@ -29,15 +29,15 @@ def _propose(table: Table, seat: Seat) -> None:
 
 # What each button does, and what its key must allow.
 _ACTIONS: dict[str, tuple[Callable[[Table, Seat], None], Callable[[Visit], bool]]] = {
-    "fresh": (nudges.mail_again, lambda at: True),
+    "fresh": (pace.mail_again, lambda at: True),
     "say": (lambda table, seat: talk.say(table, seat, field("text")), lambda at: at.may_act),
-    "poke": (nudges.poke, lambda at: at.may_act),
-    "more-time": (nudges.give_more_time, lambda at: at.may_act),
+    "poke": (pace.poke, lambda at: at.may_act),
+    "more-time": (pace.give_more_time, lambda at: at.may_act),
     "propose": (_propose, lambda at: at.signed_in if field("outcome") == "person" else at.may_act),
     "object": (proposals.object_to_proposal, lambda at: at.may_act),
     "share": (lambda table, _: talk.share(table, True), lambda at: at.may_act),
     "unshare": (lambda table, _: talk.share(table, False), lambda at: at.may_act),
-    "snooze": (nudges.snooze, lambda at: at.is_private),
+    "snooze": (pace.snooze, lambda at: at.is_private),
     "notes": (
         lambda table, seat: talk.keep_notes(table, seat, field("notes")),
         lambda at: at.is_private,

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pbem.service.access import TABLE, Pass, occupant, open_seat, open_spectator, seat_token
-from pbem.service.sitting import look, sitting
-from pbem.service.table import Table
+from pbem.service.games.loading import look, sitting
+from pbem.service.games.table import Table
+from pbem.service.people.tokens import TABLE, Pass, occupant, open_seat, open_spectator, seat_token
 from pbem.store.rows import Person, Seat
 from pbem.web.cookies import is_signed_in
 from pbem.web.errors import DeadLink

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from pbem.service.club import DAY
-from pbem.service.outages import HEARTBEAT
-from pbem.service.quiet import next_hour
+from pbem.service.games.outages import HEARTBEAT
+from pbem.service.notifications.quiet import next_hour
+from pbem.service.services import DAY
 from tests.support.servers import HOST_TOKEN, Server, eventually
 
 

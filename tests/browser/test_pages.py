@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.service.seating import Guest
+from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 from tests.support.pressing import Person
 

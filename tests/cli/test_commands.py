@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from pbem.cli import main
 from pbem.cli.common import guest_from
 from pbem.mail.sending.maildir import LocalMailbox
-from pbem.service.seating import BOT, Guest
+from pbem.service.games.seats import BOT, Guest
 from tests.support.servers import Server, fetch, free_port
 
 PLAYERS = ("Anna <anna@example.org>", "Boris <boris@example.org>")

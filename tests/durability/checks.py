@@ -9,7 +9,7 @@ from pbem.audit.verify import verify
 from pbem.bootstrap import assemble
 from pbem.log.events import MovePlayed, SecretRevealed
 from pbem.log.record import prompt_of
-from pbem.service.sitting import look
+from pbem.service.games.loading import look
 from pbem.settings import load_settings
 from pbem.store.contents import Result, Turn
 from tests.support.servers import MailServer, eventually

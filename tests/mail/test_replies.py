@@ -7,7 +7,7 @@ import pytest
 
 from pbem.mail.receiving import receiver
 from pbem.service import overview
-from pbem.service.people import add_alias
+from pbem.service.people.addresses import add_alias
 from tests.support.clubs import kinds
 
 

@@ -9,7 +9,8 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 
 from pbem.mail.sending.transport import ServerTrouble
-from pbem.service import outbox, overview
+from pbem.service import overview
+from pbem.service.notifications import outbox
 from tests.support.clubs import kinds
 from tests.support.servers import MailServer
 

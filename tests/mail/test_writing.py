@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from pbem.notation.moves import play
 from pbem.resources import LANGUAGES
 from pbem.rules.goods import DICE
-from pbem.service.seating import Guest
+from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 
 

@@ -3,12 +3,12 @@
 import pytest
 
 from pbem.scheduler.once import rehearse
-from pbem.service.nudges import days_left, give_more_time, poke, set_days_away, snooze
-from pbem.service.outages import beat
+from pbem.service.games.outages import beat
+from pbem.service.games.pace import days_left, give_more_time, poke, set_days_away, snooze
+from pbem.service.games.seats import Guest
+from pbem.service.games.tick import tick
+from pbem.service.games.timetable import deadline
 from pbem.service.problems import Problem
-from pbem.service.schedule import deadline
-from pbem.service.seating import Guest
-from pbem.service.tick import tick
 from tests.support.clubs import TUESDAY_NOON, kinds
 
 HOUR = 3600

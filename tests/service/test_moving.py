@@ -9,13 +9,14 @@ from pbem.audit.verify import Unsound, verify
 from pbem.mail.erasing import erase_person
 from pbem.resources import SHIPPED_COMPONENTS
 from pbem.rules import rulesets
-from pbem.service.ending import hand_over
-from pbem.service.moving import back_up, import_game, restore
-from pbem.service.outages import beat, note_stop
-from pbem.service.people import add_alias, ask_to_sign_in, confirm_address
+from pbem.service.games.ending import hand_over
+from pbem.service.games.outages import beat, note_stop
+from pbem.service.games.seats import Guest
+from pbem.service.games.talk import keep_notes, say
+from pbem.service.games.transfer import back_up, import_game, restore
+from pbem.service.people.addresses import add_alias, confirm_address
+from pbem.service.people.sign_in import ask_to_sign_in
 from pbem.service.problems import Problem
-from pbem.service.seating import Guest
-from pbem.service.talk import keep_notes, say
 from pbem.store.archive import BadBackup
 from pbem.store.contents import Answer
 from pbem.store.rows import Pace

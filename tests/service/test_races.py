@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pbem.service import routing, seating
-from pbem.service.erasure import erase
-from pbem.service.outbox import claim
+from pbem.service.notifications import routing
+from pbem.service.notifications.outbox import claim
+from pbem.service.people.erasure import erase
 from tests.support.servers import eventually
 
 WAITING = (
@@ -43,7 +43,7 @@ def erase_anna_before(club, harness, monkeypatch):
 
 def test_erasing_reaches_a_game_that_is_just_being_made(club, erase_anna_before):
     club.new_game("Anna", "Cyril")
-    erased_from = erase_anna_before(seating, "Seat")
+    erased_from = erase_anna_before(seats, "Seat")
     game = club.new_game("Anna", "Boris")
     assert game in erased_from()
     assert "Anna" not in [seat.name for seat in club.table(game).all_seats]

@@ -5,13 +5,13 @@ import pytest
 from pbem.audit.verify import verify
 from pbem.bot.choice import greedy_move
 from pbem.log.events import SeatChanged
-from pbem.service.bots import play_for_bot
-from pbem.service.outages import beat
-from pbem.service.people import stop_mail
+from pbem.service.games.bots import play_for_bot
+from pbem.service.games.outages import beat
+from pbem.service.games.proposals import object_to_proposal, propose
+from pbem.service.games.seats import BOT
+from pbem.service.games.starting import accept, decline, replace_player
+from pbem.service.people.subscription import stop_mail
 from pbem.service.problems import Problem
-from pbem.service.proposals import object_to_proposal, propose
-from pbem.service.seating import BOT
-from pbem.service.starting import accept, decline, replace_player
 from tests.support.clubs import address, guest, kinds
 
 

@@ -2,10 +2,10 @@ import pytest
 
 from pbem.audit.verify import verify
 from pbem.log.dice import digest_of_words
-from pbem.service.ending import close_game
+from pbem.service.games.ending import close_game
+from pbem.service.games.seats import BOT, Guest
+from pbem.service.games.starting import accept, decline, rematch, replace_player
 from pbem.service.problems import Problem
-from pbem.service.seating import BOT, Guest
-from pbem.service.starting import accept, decline, rematch, replace_player
 from tests.support.clubs import guest, kinds
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from pbem.audit.verify import verify
 from pbem.bot.choice import greedy_move
-from pbem.service.access import open_bounce
-from pbem.service.moving import import_game, restore
+from pbem.service.games.transfer import import_game, restore
+from pbem.service.people.tokens import open_bounce
 from pbem.store.rows import Pace
 from tests.support.clubs import guest
 from tests.support.games import FIXTURES

@@ -8,8 +8,8 @@ import pytest
 
 from pbem.bootstrap import assemble
 from pbem.log.record import project
-from pbem.service.ending import close_game
-from pbem.service.playing import play
+from pbem.service.games.ending import close_game
+from pbem.service.games.playing import play
 from pbem.service.problems import Stale
 from pbem.settings import load_settings
 from pbem.store.schema import NewerStore

@@ -12,11 +12,12 @@ from pbem.bootstrap import assemble
 from pbem.bot.choice import greedy_move
 from pbem.mail.sending.transport import Rejected
 from pbem.scheduler.once import run_once
-from pbem.service.people import person_at, set_preferences
-from pbem.service.playing import play
-from pbem.service.seating import BOT, Guest
-from pbem.service.sitting import look, sitting
-from pbem.service.starting import NewGame, create_game
+from pbem.service.games.loading import look, sitting
+from pbem.service.games.playing import play
+from pbem.service.games.seats import BOT, Guest
+from pbem.service.games.starting import NewGame, create_game
+from pbem.service.people.lookup import person_at
+from pbem.service.people.preferences import set_preferences
 from pbem.settings import load_settings
 from pbem.store.rows import Pace, Preferences
 from pbem.web.app import create_app

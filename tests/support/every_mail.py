@@ -1,9 +1,11 @@
 """Make a server send every kind of mail that it has."""
 
-from pbem.service import nudges, people, proposals, talk
-from pbem.service.ending import close_game
-from pbem.service.seating import Guest
-from pbem.service.starting import decline
+from pbem.service.games import pace, proposals, talk
+from pbem.service.games.ending import close_game
+from pbem.service.games.seats import Guest
+from pbem.service.games.starting import decline
+from pbem.service.people.addresses import ask_to_change_address
+from pbem.service.people.sign_in import ask_to_sign_in
 
 KINDS = {
     *("invitation", "turn", "reminder", "poke", "digest", "notice", "result", "receipt"),
@@ -33,18 +35,18 @@ def every_kind_of_mail(site, anna="Anna", boris="Boris", chat="Good luck!", lang
         site.mail()
     act(running, 1, talk.say, chat)
     site.move(running)
-    act(running, 1, nudges.poke)
+    act(running, 1, pace.poke)
     site.receive(turn.reply("move red"))
     site.receive(turn.reply("move red", From="anna@work.example.org"))
     site.receive(turn.reply("move red", To=turn["From"], In_Reply_To=None))
-    people.ask_to_sign_in(site.club, site.person("Anna"))
-    people.ask_to_change_address(site.club, site.person("Anna"), "anna@new.example.org")
+    ask_to_sign_in(site.club, site.person("Anna"))
+    ask_to_change_address(site.club, site.person("Anna"), "anna@new.example.org")
     site.finish(finished)
     site.mail()
     site.mail(hours=240)
     act(running, 1, proposals.propose, Guest(boris, "cyril@example.org"))
     site.prefer("Boris", digest=True, language=language)
-    nudges.set_days_away(site.club, site.person("Anna").id, 2)
+    pace.set_days_away(site.club, site.person("Anna").id, 2)
     close_game(site.club, site.new_game(*players))
     site.mail()
     site.mail(hours=20)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pbem.audit.verify import verify
-from pbem.service.people import revoke_links
+from pbem.service.people.sign_in import revoke_links
 
 PLAYERS = [
     {"name": "Anna", "email": "anna@example.org"},

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from pbem.audit.verify import verify
-from pbem.service.seating import Guest
+from pbem.service.games.seats import Guest
 
 
 def test_the_history_has_every_move_and_steps_to_any_board(site):

@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.service.seating import Guest
+from pbem.service.games.seats import Guest
 from tests.support.clubs import kinds
 
 

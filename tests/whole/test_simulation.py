@@ -12,11 +12,11 @@ from pbem.audit.verify import verify
 from pbem.log.events import MovePlayed
 from pbem.mail.writing import parts
 from pbem.scheduler.once import run_once
-from pbem.service import outages
-from pbem.service.nudges import set_days_away
-from pbem.service.people import person_at
-from pbem.service.quiet import local
-from pbem.service.seating import Guest
+from pbem.service.games import outages
+from pbem.service.games.pace import set_days_away
+from pbem.service.games.seats import Guest
+from pbem.service.notifications.quiet import local
+from pbem.service.people.lookup import person_at
 from tests.support.clubs import Harness, address
 from tests.support.games import random_move
 

@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.endpoint import Endpoint, is_loopback
 from pbem.present.links import Links
-from pbem.service.club import Club
+from pbem.service.services import Club
 from pbem.store.rows import Person
 from pbem.store.store import new_id
 

@@ -1,7 +1,7 @@
 """Whether the store takes a write."""
 
 from pbem.mail.doctor.findings import Finding
-from pbem.service.club import Club
+from pbem.service.services import Club
 
 
 def check_store(club: Club) -> Finding:

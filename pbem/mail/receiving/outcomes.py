@@ -9,12 +9,12 @@ from pbem.notation.writing import write_move
 from pbem.present.problems import problem_in_words
 from pbem.present.refusals import explain
 from pbem.present.words import Words, words_in
-from pbem.service.access import Pass
-from pbem.service.club import DAY
-from pbem.service.playing import play
+from pbem.service.games.playing import play
+from pbem.service.games.table import Table
+from pbem.service.games.talk import say
+from pbem.service.people.tokens import Pass
 from pbem.service.problems import Problem
-from pbem.service.table import Table
-from pbem.service.talk import say
+from pbem.service.services import DAY
 from pbem.store import contents
 from pbem.store.rows import Thread
 

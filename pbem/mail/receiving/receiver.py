@@ -12,13 +12,14 @@ from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.reply import Reply, read_reply
 from pbem.mail.receiving.outcomes import Conversation, Outcome
-from pbem.service.access import Pass, is_probe, open_bounce, open_reply
-from pbem.service.club import DAY, Club
-from pbem.service.ending import report_damage
+from pbem.service.games.ending import report_damage
+from pbem.service.games.loading import sitting
 from pbem.service.inputs import clean_email, one_line
-from pbem.service.people import aliases_of, person_sending_from, stop_mail
+from pbem.service.people.lookup import aliases_of, person_sending_from
+from pbem.service.people.subscription import stop_mail
+from pbem.service.people.tokens import Pass, is_probe, open_bounce, open_reply
 from pbem.service.problems import Problem
-from pbem.service.sitting import sitting
+from pbem.service.services import DAY, Club
 from pbem.store import contents
 from pbem.store.database import StoreUnavailable
 from pbem.store.records import DamagedGame

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from pbem.mail.sending.transport import Deferred, Deliver, Rejected, ServerTrouble, Transport
 from pbem.mail.writing.composer import Composer
-from pbem.service import outbox
-from pbem.service.club import Club
-from pbem.service.routing import Dispatch
+from pbem.service.notifications import outbox
+from pbem.service.notifications.routing import Dispatch
+from pbem.service.services import Club
 from pbem.store.database import StoreUnavailable
 
 logger = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from pbem.mail.writing.parts import AtTable
 from pbem.mail.writing.views import Button, MailView
 from pbem.present.chronicle import item_at
 from pbem.present.notation_help import notation_help
-from pbem.service.playing import answer_to
+from pbem.service.games.playing import answer_to
 from pbem.store import contents
 
 

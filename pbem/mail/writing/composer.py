@@ -14,10 +14,10 @@ from pbem.mail.writing.wire import to_bytes
 from pbem.present.links import Links
 from pbem.present.standing import status_line
 from pbem.present.words import words_in
-from pbem.service.access import bounce_token, reply_token
-from pbem.service.club import Club
-from pbem.service.routing import Dispatch
-from pbem.service.table import turn_mail_id
+from pbem.service.games.table import turn_mail_id
+from pbem.service.notifications.routing import Dispatch
+from pbem.service.people.tokens import bounce_token, reply_token
+from pbem.service.services import Club
 from pbem.store import contents
 
 
@@ -129,7 +129,7 @@ def _view(reader: Reader, dispatch: Dispatch) -> MailView:
         case contents.SignIn():
             return personal_mails.sign_in(reader, person)
         case contents.ConfirmAddress():
-            return personal_mails.confirm_address(reader, person, content)
+            return personal_mails.address_check(reader, person, content)
     return _game_view(_at_table(reader, dispatch), content)
 
 

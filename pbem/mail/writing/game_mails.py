@@ -5,7 +5,7 @@ from pbem.mail.writing.views import Button, MailView
 from pbem.present.names import name_of
 from pbem.present.notices import notice_in_words
 from pbem.present.standing import score_lines, terms_line, verdict
-from pbem.service.access import TABLE
+from pbem.service.people.tokens import TABLE
 from pbem.store import contents
 
 

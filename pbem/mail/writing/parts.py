@@ -10,9 +10,9 @@ from pbem.present.links import with_move
 from pbem.present.names import game_title, name_of, names_at
 from pbem.present.offers import offers
 from pbem.present.summary import summary
-from pbem.service.access import TABLE
-from pbem.service.table import Table
-from pbem.service.talk import remarks
+from pbem.service.games.table import Table
+from pbem.service.games.talk import remarks
+from pbem.service.people.tokens import TABLE
 from pbem.store.rows import Seat
 
 

@@ -8,7 +8,7 @@ from pbem.mail.writing.views import Button, MailView, Reader, Story
 from pbem.present.names import game_title
 from pbem.present.notices import trouble_in_words
 from pbem.present.standing import status_line
-from pbem.service.sitting import sound_games
+from pbem.service.games.loading import sound_games
 from pbem.store import contents
 from pbem.store.rows import Person
 
@@ -84,7 +84,7 @@ def sign_in(reader: Reader, person: Person) -> MailView:
     return view
 
 
-def confirm_address(reader: Reader, person: Person, content: contents.ConfirmAddress) -> MailView:
+def address_check(reader: Reader, person: Person, content: contents.ConfirmAddress) -> MailView:
     words = reader.words
     view = MailView(
         "address",

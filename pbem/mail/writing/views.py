@@ -7,7 +7,7 @@ from pbem.present.offers import Offer
 from pbem.present.standing import ScoreLine
 from pbem.present.summary import Group
 from pbem.present.words import Words
-from pbem.service.club import Club
+from pbem.service.services import Club
 from pbem.store.rows import Person
 
 

@@ -8,8 +8,8 @@ from pbem.log.chain import Entry
 from pbem.log.events import MovePlayed, SeatChanged, SecretRevealed, Via
 from pbem.log.record import prompt_of, seq_of
 from pbem.notation.moves import Move
+from pbem.service.games.table import Table
 from pbem.service.problems import Stale
-from pbem.service.table import Table
 from pbem.store.contents import Result
 from pbem.store.rows import Seat
 

@@ -2,11 +2,11 @@
 
 from base64 import b64decode
 
-from pbem.service.club import Club
-from pbem.service.people import aliases_of
-from pbem.service.seating import BOT
-from pbem.service.sitting import sitting, sound_games
-from pbem.service.starting import replace_player
+from pbem.service.games.loading import sitting, sound_games
+from pbem.service.games.seats import BOT
+from pbem.service.games.starting import replace_player
+from pbem.service.people.lookup import aliases_of
+from pbem.service.services import Club
 from pbem.store.rows import Person
 
 

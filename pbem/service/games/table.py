@@ -3,8 +3,8 @@
 from pbem.log.chain import Entry, log_line, seal
 from pbem.log.events import Event
 from pbem.log.record import Record, project
-from pbem.service.club import Club
 from pbem.service.problems import Problem
+from pbem.service.services import Club
 from pbem.store.contents import Content, Notice, Trouble, Turn
 from pbem.store.rows import Clock, GameRow, Mail, Person, Seat, Thread
 from pbem.store.store import new_id

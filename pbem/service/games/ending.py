@@ -3,10 +3,10 @@
 import logging
 
 from pbem.log.events import Ending, GameEnded, SecretRevealed
-from pbem.service.club import Club
+from pbem.service.games.loading import sitting
+from pbem.service.games.table import Table
 from pbem.service.problems import require
-from pbem.service.sitting import sitting
-from pbem.service.table import Table
+from pbem.service.services import Club
 from pbem.store.contents import Notice, Trouble
 from pbem.store.records import DamagedGame
 

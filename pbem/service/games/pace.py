@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime
 
-from pbem.service.club import DAY, HOUR, Club
+from pbem.service.games.loading import sitting, sound_games
+from pbem.service.games.table import Table
+from pbem.service.games.timetable import awaited, deadline, warning_due
 from pbem.service.inputs import in_range
-from pbem.service.people import changing
+from pbem.service.people.lookup import changing
 from pbem.service.problems import require
-from pbem.service.schedule import awaited, deadline, warning_due
-from pbem.service.sitting import sitting, sound_games
-from pbem.service.table import Table
+from pbem.service.services import DAY, HOUR, Club
 from pbem.store.contents import Answer, Invitation, Notice, Poke, Reminder, Turn
 from pbem.store.rows import GameRow, Person, Seat
 

@@ -8,15 +8,15 @@ from pbem.log import commands
 from pbem.log.dice import new_secret
 from pbem.log.events import Resumption, SecretRevealed
 from pbem.rules.goods import COLOURS
-from pbem.service.club import DAY, Club
-from pbem.service.ending import report_damage
+from pbem.service.games.ending import report_damage
+from pbem.service.games.loading import sitting
+from pbem.service.games.outages import HEARTBEAT, is_being_served
+from pbem.service.games.seats import Guest, fill_table, report_unreachable
+from pbem.service.games.starting import checked_pace
+from pbem.service.games.table import Table
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY
-from pbem.service.outages import HEARTBEAT, is_being_served
 from pbem.service.problems import require
-from pbem.service.seating import Guest, fill_table, report_unreachable
-from pbem.service.sitting import sitting
-from pbem.service.starting import checked_pace
-from pbem.service.table import Table
+from pbem.service.services import DAY, Club
 from pbem.store.archive import copy_store, new_archive, opened_archive
 from pbem.store.contents import Invitation, Notice
 from pbem.store.records import DamagedGame

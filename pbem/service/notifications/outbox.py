@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from msgspec import DecodeError
 
-from pbem.service.club import DAY, HOUR, Club
-from pbem.service.people import stop_mail
+from pbem.service.games.loading import sitting
+from pbem.service.games.proposals import announces_proposal, count_from_now
+from pbem.service.notifications.routing import Dispatch, route
+from pbem.service.people.subscription import stop_mail
 from pbem.service.problems import require
-from pbem.service.proposals import announces_proposal, count_from_now
-from pbem.service.routing import Dispatch, route
-from pbem.service.sitting import sitting
+from pbem.service.services import DAY, HOUR, Club
 from pbem.store.contents import ConfirmAddress, Reminder, Trouble
 from pbem.store.records import DamagedGame
 from pbem.store.rows import Mail

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from pbem.rules.state import Game
-from pbem.service.club import Club
-from pbem.service.ending import report_damage
-from pbem.service.playing import play
-from pbem.service.schedule import bot_due
-from pbem.service.sitting import look, sitting
-from pbem.service.table import Table
+from pbem.service.games.ending import report_damage
+from pbem.service.games.loading import look, sitting
+from pbem.service.games.playing import play
+from pbem.service.games.table import Table
+from pbem.service.games.timetable import bot_due
+from pbem.service.services import Club
 from pbem.store.contents import Notice
 from pbem.store.database import StoreUnavailable
 from pbem.store.records import DamagedGame

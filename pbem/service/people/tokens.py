@@ -9,9 +9,9 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from pbem.service.club import DAY, HOUR, Club
+from pbem.service.games.table import Table
 from pbem.service.keys import ADDRESS_SIGNATURE, same, to_base32
-from pbem.service.table import Table
+from pbem.service.services import DAY, HOUR, Club
 from pbem.store.rows import Person, Seat
 from pbem.store.store import ID_LENGTH
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from pbem.service.club import Club
+from pbem.service.games.table import PEOPLE_OF_GAME, Table
+from pbem.service.games.timetable import bot_due, duties
 from pbem.service.inputs import one_line
 from pbem.service.problems import Problem
-from pbem.service.schedule import bot_due, duties
-from pbem.service.table import PEOPLE_OF_GAME, Table
+from pbem.service.services import Club
 from pbem.store.records import DamagedGame
 from pbem.store.rows import Person, Seat
 

@@ -2,10 +2,10 @@
 
 from time import time_ns
 
-from pbem.service.club import DAY
+from pbem.service.games.table import Table
 from pbem.service.inputs import MAX_NOTES, MAX_REMARK, one_line, within
 from pbem.service.problems import require
-from pbem.service.table import Table
+from pbem.service.services import DAY
 from pbem.store.rows import Remark, Seat
 from pbem.store.store import new_id
 

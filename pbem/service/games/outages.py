@@ -3,8 +3,8 @@
 import logging
 from contextlib import suppress
 
-from pbem.service.club import Club
-from pbem.service.sitting import sitting
+from pbem.service.games.loading import sitting
+from pbem.service.services import Club
 from pbem.store.records import DamagedGame
 
 HEARTBEAT = "heartbeat"  # when a server was last known to run

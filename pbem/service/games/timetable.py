@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pbem.service.club import DAY, HOUR
-from pbem.service.table import Table
+from pbem.service.games.table import Table
+from pbem.service.services import DAY, HOUR
 from pbem.store.rows import GameRow, Seat
 
 INVITATION_REMINDER = DAY

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from pbem.service.club import Club
-from pbem.service.quiet import is_quiet, local, next_hour
-from pbem.service.sitting import look
-from pbem.service.table import Table
+from pbem.service.games.loading import look
+from pbem.service.games.table import Table
+from pbem.service.notifications.quiet import is_quiet, local, next_hour
+from pbem.service.services import Club
 from pbem.store import contents
 from pbem.store.records import DamagedGame
 from pbem.store.rows import Mail, Person

@@ -11,12 +11,12 @@ from pbem.log.events import RandomnessAdded, SeatChange
 from pbem.log.record import project
 from pbem.rules.goods import COLOURS
 from pbem.rules.rulesets import RULE_SETS
-from pbem.service.club import Club
+from pbem.service.games.loading import sitting
+from pbem.service.games.seats import BOT, Guest, fill_table, hand_on, report_unreachable
+from pbem.service.games.table import Table
 from pbem.service.inputs import in_range, whole_number
 from pbem.service.problems import require
-from pbem.service.seating import BOT, Guest, fill_table, hand_on, report_unreachable
-from pbem.service.sitting import sitting
-from pbem.service.table import Table
+from pbem.service.services import Club
 from pbem.store.contents import Notice, Trouble
 from pbem.store.rows import GameRow, Pace, Seat
 from pbem.store.store import new_id

@@ -1,12 +1,12 @@
 """A way forward when someone has stopped answering."""
 
-from pbem.service.club import DAY, HOUR
-from pbem.service.ending import end_game
-from pbem.service.nudges import other_awaited
+from pbem.service.games.ending import end_game
+from pbem.service.games.pace import other_awaited
+from pbem.service.games.seats import BOT, Guest, cleaned, hand_on, require_newcomer
+from pbem.service.games.table import Table
+from pbem.service.games.timetable import awaited, overdue_at
 from pbem.service.problems import require
-from pbem.service.schedule import awaited, overdue_at
-from pbem.service.seating import BOT, Guest, cleaned, hand_on, require_newcomer
-from pbem.service.table import Table
+from pbem.service.services import DAY, HOUR
 from pbem.store.contents import Notice
 from pbem.store.rows import Mail, Proposal, Seat
 

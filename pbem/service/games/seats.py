@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.log.events import SeatChange, SeatChanged
-from pbem.service.club import Club
+from pbem.service.games.table import Table
 from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone
 from pbem.service.problems import require
-from pbem.service.table import Table
+from pbem.service.services import Club
 from pbem.store.contents import Invitation, Notice, Trouble
 from pbem.store.rows import Person, Seat
 from pbem.store.store import new_id

@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Iterator
 
-from pbem.service.club import DAY, HOUR, Club
-from pbem.service.ending import end_game, report_damage
-from pbem.service.nudges import remind
-from pbem.service.proposals import announce_overdue, pass_proposal
-from pbem.service.schedule import INVITATION_LAPSES, Duty, duties
-from pbem.service.seating import BOT, hand_on
-from pbem.service.sitting import sitting
-from pbem.service.table import Table
+from pbem.service.games.ending import end_game, report_damage
+from pbem.service.games.loading import sitting
+from pbem.service.games.pace import remind
+from pbem.service.games.proposals import announce_overdue, pass_proposal
+from pbem.service.games.seats import BOT, hand_on
+from pbem.service.games.table import Table
+from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
+from pbem.service.services import DAY, HOUR, Club
 from pbem.store.contents import Invitation, Trouble
 from pbem.store.database import StoreUnavailable
 from pbem.store.records import DamagedGame

@@ -1,0 +1,1 @@
+"""Starting, playing, pacing and ending games."""

@@ -1,0 +1,1 @@
+"""The outbox, and the kinds of mail that go through it."""

@@ -1,0 +1,1 @@
+"""A person's addresses, sign-in, preferences and erasure."""
