@@ -16,14 +16,14 @@ from pbem.present.links import Links
 from pbem.rules.component_checks import components_from
 from pbem.rules.components import Components
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY, Keys
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.settings import BadSetting, Settings
 from pbem.store.database import Database
 from pbem.store.sqlite import SQLite
 from pbem.store.store import Store
 from pbem.textfiles import UnreadableFile, read_toml
 from pbem.validation import Invalid
-from pbem.web.site import Site
+from pbem.web.context import WebParts
 
 DEFAULT_PORT = 8000
 _LAST_SERVED = "last-served"
@@ -32,7 +32,7 @@ _LAST_SERVED = "last-served"
 @dataclass(frozen=True)
 class Parts:
     settings: Settings
-    club: Club
+    services: Services
     links: Links
     mailbox: LocalMailbox
     postman: Postman
@@ -40,18 +40,18 @@ class Parts:
     dkim: DkimKey | None
 
     @property
-    def site(self) -> Site:
-        return Site(
-            self.club, self.links, self.mailbox, mail_is_local=self.settings.smtp_url is None
+    def web(self) -> WebParts:
+        return WebParts(
+            self.services, self.links, self.mailbox, mail_is_local=self.settings.smtp_url is None
         )
 
     def note_as_serving(self) -> None:
         """So that a command without the server's settings still makes links that work."""
-        self.club.store.note(SECRET_KEY, self.club.keys.secret_key)
-        self.club.store.note(_LAST_SERVED, self.links.base)
+        self.services.store.note(SECRET_KEY, self.services.keys.secret_key)
+        self.services.store.note(_LAST_SERVED, self.links.base)
 
     def close(self) -> None:
-        self.club.store.database.close()
+        self.services.store.database.close()
 
 
 def wall_clock() -> int:
@@ -68,24 +68,24 @@ def assemble(
         settings.secret_key or kept_key,
         settings.host_token or store.generated_once(HOST_TOKEN, secrets.token_hex),
     )
-    club = Club(
+    services = Services(
         store, now, keys, components, settings.language, settings.timezone, settings.host_email
     )
     served_at = serving_at or store.recall(_LAST_SERVED) or f"http://127.0.0.1:{DEFAULT_PORT}"
     base_url = settings.base_url or served_at
-    links, addresses = Links(club, base_url), Addresses(settings.mail_from)
+    links, addresses = Links(services, base_url), Addresses(settings.mail_from)
     mailbox = LocalMailbox(settings.data_dir / "Maildir")
     transport = (
         Smtp(settings.smtp_url, settings.mail_from.addr_spec) if settings.smtp_url else mailbox
     )
-    composer = Composer(club, links, addresses, settings.inbound_url is not None, dkim)
+    composer = Composer(services, links, addresses, settings.inbound_url is not None, dkim)
     return Parts(
         settings,
-        club,
+        services,
         links,
         mailbox,
-        Postman(club, composer, transport),
-        Receiver(club, addresses),
+        Postman(services, composer, transport),
+        Receiver(services, addresses),
         dkim,
     )
 

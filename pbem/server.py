@@ -36,9 +36,9 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[Parts], 
         parts = stack.enter_context(closing(assemble(settings, serving_at=address)))
         stack.enter_context(inbound(settings.inbound_url, parts.receiver))
         parts.note_as_serving()  # only now, when nothing can stop the start
-        stack.enter_context(background_work(parts.club, parts.postman))
+        stack.enter_context(background_work(parts.services, parts.postman))
         server = waitress.create_server(
-            create_app(parts.site),
+            create_app(parts.web),
             sockets=[listener],
             threads=_THREADS_ON_POSTGRESQL if settings.database_url else _THREADS_ON_SQLITE,
             url_prefix=urlsplit(parts.links.base).path,

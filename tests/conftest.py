@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from pbem.service.games import starting
 from tests.support.browser import chromium
-from tests.support.clubs import Harness
+from tests.support.harness import Harness
 from tests.support.postgres import Postgres, find_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -88,7 +88,7 @@ def harness():
 
 
 @pytest.fixture
-def club(harness, on_each_database):
+def system(harness, on_each_database):
     return harness(on_each_database)
 
 

@@ -31,7 +31,7 @@ _METHOD = """\
 Rates are medians of {runs} runs, with their range; runs against boardgame.io alternate. Times are
 medians. pbem plays real games over HTTP and confirms a move once it is on disk. boardgame.io plays
 a counter over a WebSocket, and sends its update before it writes. It sends no mail, so pbem's mail
-is owed but not rendered, except where a row speaks of mail."""
+is queued but not rendered, except where a row speaks of mail."""
 
 
 @click.command(help=__doc__)

@@ -36,7 +36,7 @@ class Bench(ExitStack):
 
     @cached_property
     def _refusing_smtp(self) -> str:
-        """A port that is held but not listened on. Mail stays owed, and none is rendered."""
+        """A port that is held but not listened on. Mail stays queued, and none is rendered."""
         held = self.enter_context(socket.socket())
         held.bind(("127.0.0.1", 0))
         return f"smtp://127.0.0.1:{held.getsockname()[1]}"

@@ -10,9 +10,9 @@ from benchmarks.speed.scripts import MIDGAME, new_script
 from pbem.bootstrap import Parts
 from pbem.mail.addresses import Addresses
 from pbem.mail.writing.composer import Composer
-from pbem.service.games.loading import look
+from pbem.service.games.loading import load_table
 from pbem.service.notifications.routing import route
-from pbem.service.services import Club
+from pbem.service.services import Services
 
 _GAMES = 40
 _TO_THE_END = 1_000  # moves
@@ -24,22 +24,22 @@ _SIZE = {
 
 def storage(bench: Bench, database: str) -> Iterator[Figure]:
     with opened(bench.new_store(database)) as parts:
-        club, empty = parts.club, _compacted_size(parts.club, database)
-        games = [new_script(club, _TO_THE_END).game for _ in range(bench.sized(_GAMES))]
-        moves = mean(look(club, game).record.moves for game in games)
-        with_mail = (_compacted_size(club, database) - empty) / len(games)
-        with club.store.transaction():
-            club.store.outbox.delete("TRUE")
-        alone = (_compacted_size(club, database) - empty) / len(games)
+        services, empty = parts.services, _compacted_size(parts.services, database)
+        games = [new_script(services, _TO_THE_END).game for _ in range(bench.sized(_GAMES))]
+        moves = mean(load_table(services, game).aggregate.moves for game in games)
+        with_mail = (_compacted_size(services, database) - empty) / len(games)
+        with services.store.transaction():
+            services.store.outbox.delete("TRUE")
+        alone = (_compacted_size(services, database) - empty) / len(games)
     yield Figure(
         f"A finished game of two on {database}, compacted",
         f"{alone:,.0f} bytes for {moves:.0f} moves; {with_mail:,.0f} until its mail is forgotten",
     )
 
 
-def _compacted_size(club: Club, database: str) -> int:
-    club.store.database.execute("VACUUM FULL" if database == POSTGRESQL else "VACUUM")
-    return int(club.store.database.execute(_SIZE[database])[0][0])
+def _compacted_size(services: Services, database: str) -> int:
+    services.store.database.execute("VACUUM FULL" if database == POSTGRESQL else "VACUUM")
+    return int(services.store.database.execute(_SIZE[database])[0][0])
 
 
 def rendering(bench: Bench, database: str) -> Iterator[Figure]:
@@ -51,10 +51,10 @@ def rendering(bench: Bench, database: str) -> Iterator[Figure]:
 
 
 def _render_turn_mail(parts: Parts) -> tuple[float, int]:
-    club, script = parts.club, new_script(parts.club, MIDGAME, ahead=0)
-    composer = Composer(club, parts.links, Addresses(parts.settings.mail_from), True, None)
-    (mail,) = club.store.outbox.where("game = ? AND prompt = ?", script.game, script.prompt)
-    dispatch = route(club, mail)
+    services, script = parts.services, new_script(parts.services, MIDGAME, ahead=0)
+    composer = Composer(services, parts.links, Addresses(parts.settings.mail_from), True, None)
+    (mail,) = services.store.outbox.where("game = ? AND prompt = ?", script.game, script.prompt)
+    dispatch = route(services, mail)
     assert dispatch
     began = time.process_time()
     envelope = composer.compose(dispatch)

@@ -10,11 +10,11 @@ from benchmarks.speed.client import Client, seconds_for
 from benchmarks.speed.report import Figure, slowdown
 from benchmarks.speed.scripts import Script, dawdling, half_played, new_script
 from pbem.service.games.bots import games_for_bot
-from pbem.service.games.loading import look
+from pbem.service.games.loading import load_table
 from pbem.service.games.tick import tick
 from pbem.service.notifications.outbox import due_mail
 from pbem.service.people.tokens import seat_token
-from pbem.service.services import Club
+from pbem.service.services import Services
 
 Subject = TypeVar("Subject")
 
@@ -28,8 +28,8 @@ class _Site(ExitStack):
     def __init__(self, bench: Bench, database: str, games: int) -> None:
         super().__init__()
         store = bench.new_store(database)
-        self._club = self.enter_context(opened(store)).club
-        self._unused = half_played(self._club, games)
+        self._services = self.enter_context(opened(store)).services
+        self._unused = half_played(self._services, games)
         random.shuffle(self._unused)
         self._server = self.enter_context(serving(store))
         self._client = self.enter_context(closing(Client(self._server.port)))
@@ -38,10 +38,10 @@ class _Site(ExitStack):
         return seconds_for(self._client.move, self._unused.pop())
 
     def page(self) -> float:
-        return seconds_for(self._client.fetch, turn_page(self._club, self._unused.pop()))
+        return seconds_for(self._client.fetch, turn_page(self._services, self._unused.pop()))
 
     def idle_tick(self) -> float:
-        return seconds_for(_look_for_work, self._club)
+        return seconds_for(_look_for_work, self._services)
 
     def start_up(self) -> float:
         self._server.stop()
@@ -49,17 +49,17 @@ class _Site(ExitStack):
         return seconds_for(self._server.start)
 
 
-def turn_page(club: Club, script: Script) -> str:
-    table = look(club, script.game)
+def turn_page(services: Services, script: Script) -> str:
+    table = load_table(services, script.game)
     seat = table.to_move
     person = table.person(seat) if seat else None
     assert seat and person
-    return f"/t/{seat_token(club, 'link', seat, person, script.prompt)}"
+    return f"/t/{seat_token(services, 'link', seat, person, script.prompt)}"
 
 
-def _look_for_work(club: Club) -> None:
+def _look_for_work(services: Services) -> None:
     """All that the background threads ask the store."""
-    if list(tick(club)) or due_mail(club) or games_for_bot(club):
+    if list(tick(services)) or due_mail(services) or games_for_bot(services):
         raise RuntimeError("the tick was not idle")
 
 
@@ -75,7 +75,7 @@ def many_games(bench: Bench, database: str) -> Iterator[Figure]:
     few, many, samples = bench.sized(1_000), bench.sized(10_000), bench.sized(_SAMPLES)
     with _Site(bench, database, many) as large, _Site(bench, database, few) as small:
         for what, work, times in (
-            ("An idle tick", _Site.idle_tick, samples),  # first, as a move leaves mail owed
+            ("An idle tick", _Site.idle_tick, samples),  # first, as a move leaves mail queued
             ("Start-up", _Site.start_up, bench.runs),
             ("A turn page", _Site.page, samples),
             ("A move", _Site.move, samples),
@@ -89,7 +89,7 @@ def long_game(bench: Bench, database: str) -> Iterator[Figure]:
     with opened(store) as parts, serving(store) as server, closing(Client(server.port)) as client:
         for _ in range(bench.runs):
             long, short = (
-                new_script(parts.club, turns - _TIMED_TURNS // 2, _TIMED_TURNS + 1, dawdling)
+                new_script(parts.services, turns - _TIMED_TURNS // 2, _TIMED_TURNS + 1, dawdling)
                 for turns in (1_000, 100)
             )
             in_long, in_short = _by_turns(

@@ -49,7 +49,7 @@ def measure(bench: Bench, database: str) -> Iterator[Figure]:
     with opened(store) as parts, Inbox() as inbox, serving(store, inbox.url) as server:
 
         def games(count: int, moves: int) -> list[Script]:
-            return [new_script(parts.club, MIDGAME, moves) for _ in range(count)]
+            return [new_script(parts.services, MIDGAME, moves) for _ in range(count)]
 
         def play_by_mail(script: Script) -> int:
             """A turn mail is dropped once its turn is played, so wait for each, as people do."""

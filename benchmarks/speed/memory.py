@@ -24,10 +24,10 @@ def measure(bench: Bench, database: str) -> Iterator[Figure]:
     few, many = bench.sized(1_000), bench.sized(10_000)
     store = bench.new_store(database)
     with opened(store) as parts, serving(store) as server:
-        scripts = half_played(parts.club, few)
+        scripts = half_played(parts.services, few)
         load("pbem", server.url, _CLIENTS, scripts)
         with_few = _resident(server.process.pid)
-        load("pbem", server.url, _CLIENTS, half_played(parts.club, many - few))
+        load("pbem", server.url, _CLIENTS, half_played(parts.services, many - few))
         with_many = _resident(server.process.pid)
     theirs, name = _of_rival(bench, database, scripts), f"Memory on {database}, {few:,} games"
     yield _below(name, with_few, theirs)
@@ -51,10 +51,10 @@ def _of_rival(bench: Bench, database: str, scripts: list[Script]) -> int:
 def _when_drawing(bench: Bench, database: str, games: int) -> int:
     store = bench.new_store(database)
     with opened(store) as parts, Inbox() as inbox, serving(store, inbox.url) as server:
-        scripts = half_played(parts.club, games)
+        scripts = half_played(parts.services, games)
         with closing(Client(server.port)) as client:
             for script in scripts[:_DRAWN]:
-                client.fetch(turn_page(parts.club, script))
+                client.fetch(turn_page(parts.services, script))
         load("pbem", server.url, _CLIENTS, scripts)
         eventually(lambda: inbox.received >= min(_DRAWN, games))
         return _resident(server.process.pid)

@@ -12,13 +12,13 @@ from pbem.log import commands
 from pbem.notation.moves import attempt
 from pbem.notation.refusals import Refusal
 from pbem.rules.state import Game
-from pbem.service.games.loading import look, sitting
-from pbem.service.games.playing import play
+from pbem.service.games.loading import load_table, lock_table
+from pbem.service.games.playing import play_move
 from pbem.service.games.seats import Guest
 from pbem.service.games.starting import NewGame, create_game
 from pbem.service.games.table import Table
 from pbem.service.people.tokens import seat_token
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Person
 from pbem.store.store import new_id
 from tests.support.games import random_move
@@ -46,17 +46,17 @@ def dawdling(game: Game) -> str:
 
 
 def new_script(
-    club: Club, played: int = 0, ahead: int | None = None, style: Style = building
+    services: Services, played: int = 0, ahead: int | None = None, style: Style = building
 ) -> Script:
     """A game with `played` moves behind it, and the next `ahead` moves, or else all the rest."""
     players = tuple(Guest(name, _address()) for name in ("Anna", "Boris"))
-    with club.store.transaction():
-        game = create_game(club, NewGame(players, start=True)).row.id
-        with sitting(club, game) as table:
+    with services.store.transaction():
+        game = create_game(services, NewGame(players, start=True)).row.id
+        with lock_table(services, game) as table:
             for _ in range(played):
-                if (seat := table.to_move) and (prompt := table.record.prompt):
-                    play(table, seat, prompt, style(table.record.position), "api")
-        club.store.outbox.change("status = 'sent'", "status = 'owed' AND game = ?", game)
+                if (seat := table.to_move) and (prompt := table.aggregate.prompt):
+                    play_move(table, seat, prompt, style(table.aggregate.position), "api")
+        services.store.outbox.change("status = 'sent'", "status = 'owed' AND game = ?", game)
     return _script(table, list(islice(_foresee(table, style), ahead)))
 
 
@@ -66,34 +66,34 @@ def _address() -> str:
 
 def _foresee(table: Table, style: Style) -> Iterator[tuple[str, str]]:
     """Whoever holds the store's secret knows the dice."""
-    record = table.record
-    while not record.position.result:
-        event, move = commands.move(record, table.row.secret, style(record.position), "api")
+    aggregate = table.aggregate
+    while not aggregate.position.result:
+        event, move = commands.move(aggregate, table.row.secret, style(aggregate.position), "api")
         yield event.player, event.move
-        record = replace(record, game=move.after, draws=event.draws)
+        aggregate = replace(aggregate, game=move.after, draws=event.draws)
 
 
 def _script(table: Table, moves: list[tuple[str, str]]) -> Script:
     tokens = {
-        seat.colour: seat_token(table.club, "api", seat, person)
+        seat.colour: seat_token(table.services, "api", seat, person)
         for seat in table.seats
         if seat.colour and (person := table.person(seat))
     }
-    return Script(table.row.id, table.record.prompt or "", tokens, moves)
+    return Script(table.row.id, table.aggregate.prompt or "", tokens, moves)
 
 
-def half_played(club: Club, games: int) -> list[Script]:
+def half_played(services: Services, games: int) -> list[Script]:
     """Each has one move ahead. Playing so many would take minutes, so most are copies of a few."""
-    with club.store.transaction():
-        originals = [new_script(club, MIDGAME, ahead=1) for _ in range(min(games, 20))]
-        copiers = [_copier(club, each) for each in originals]
+    with services.store.transaction():
+        originals = [new_script(services, MIDGAME, ahead=1) for _ in range(min(games, 20))]
+        copiers = [_copier(services, each) for each in originals]
         copies = (copiers[number % len(copiers)]() for number in range(games - len(originals)))
         return [*originals, *copies]
 
 
-def _copier(club: Club, script: Script) -> Callable[[], Script]:
+def _copier(services: Services, script: Script) -> Callable[[], Script]:
     """A copy has its own rows, events and people, and the latest of the original's mails."""
-    store, original = club.store, look(club, script.game)
+    store, original = services.store, load_table(services, script.game)
     entries = original.entries()
     (mail,) = store.outbox.where("game = ? AND prompt = ?", script.game, script.prompt)
 
@@ -106,7 +106,7 @@ def _copier(club: Club, script: Script) -> Callable[[], Script]:
             seat = replace(model, id=new_id(), game=row.id, person=person.id)
             store.people.add(person)
             store.seats.add(seat)
-            tokens[str(seat.colour)] = seat_token(club, "api", seat, person)
+            tokens[str(seat.colour)] = seat_token(services, "api", seat, person)
             if model.id == mail.seat:
                 owner = {"game": row.id, "seat": seat.id, "person": person.id}
                 store.outbox.add(replace(mail, id=new_id(16), **owner))

@@ -1,4 +1,4 @@
-"""Moves a second against boardgame.io, with our mail owed but not rendered."""
+"""Moves a second against boardgame.io, with our mail queued but not rendered."""
 
 import os
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ def measure(bench: Bench, database: str) -> Iterator[Figure]:
     with opened(store) as parts, serving(store) as ours, rival(bench, database) as theirs:
 
         def run_both(clients: int, games: int) -> tuple[Run, Run]:
-            scripts = [new_script(parts.club) for _ in range(max(clients, bench.sized(games)))]
+            scripts = [new_script(parts.services) for _ in range(max(clients, bench.sized(games)))]
             os.sync()  # or we would wait for the writes that the rival has left unflushed
             our_run = load("pbem", ours.url, clients, scripts)
             return our_run, load("rival", theirs.url, clients, scripts)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from pbem.audit.faults import Fault
 from pbem.log import commands
+from pbem.log.aggregate import GameAggregate
 from pbem.log.dice import Dice
 from pbem.log.events import GameStarted, MovePlayed
-from pbem.log.record import Record
 from pbem.rules.components import Components
 from pbem.rules.effects import DiceRolled
 from pbem.rules.goods import DICE, GUILDS, SPACES, TOKENS
@@ -15,18 +15,18 @@ from pbem.rules.setup import Deal, deal, kinds_in_tower, roll_die
 PIPS = range(1, 7)
 
 
-def check_start(record: Record, start: GameStarted, secret: str | None) -> None:
-    places = tuple(range(record.players))
+def check_start(aggregate: GameAggregate, start: GameStarted, secret: str | None) -> None:
+    places = tuple(range(aggregate.players))
     if tuple(sorted(start.seating) if start.seating_drawn else start.seating) != places:
         raise Fault("the seating is not a possible one")
     _check_market(start.deal)
-    _check_guilds(record.components, start.deal.guilds)
-    _check_towers(record.components, record.players, start.deal)
+    _check_guilds(aggregate.components, start.deal.guilds)
+    _check_towers(aggregate.components, aggregate.players, start.deal)
     if secret is None:
-        seating_draws = record.players if start.seating_drawn else 0
-        _check_counter(record, start.draws, seating_draws + _draws_in_deal(record))
+        seating_draws = aggregate.players if start.seating_drawn else 0
+        _check_counter(aggregate, start.draws, seating_draws + _draws_in_deal(aggregate))
     else:
-        _compare_start(start, commands.start(record, secret, start.seating_drawn))
+        _compare_start(start, commands.start(aggregate, secret, start.seating_drawn))
 
 
 def _check_market(dealt: Deal) -> None:
@@ -65,7 +65,7 @@ def _check_drawn_from(deck: Collection[str], drawn: Sequence[str], what: str) ->
             raise Fault(f"the deal has the {what} {name!r} twice")
 
 
-def _draws_in_deal(record: Record) -> int:
+def _draws_in_deal(aggregate: GameAggregate) -> int:
     """Every deal shuffles the same decks whole, so any one shows how many draws it takes."""
     asked: list[int] = []
 
@@ -73,7 +73,7 @@ def _draws_in_deal(record: Record) -> int:
         asked.append(choices)
         return 0
 
-    deal(record.components, record.players, draw)
+    deal(aggregate.components, aggregate.players, draw)
     return len(asked)
 
 
@@ -93,14 +93,14 @@ def rolls_in(move: MovePlayed) -> Iterator[tuple[str, int]]:
             yield from ((die, effect.pips[die]) for die in DICE if die in effect.pips)
 
 
-def check_rolls(record: Record, move: MovePlayed, secret: str | None) -> None:
+def check_rolls(aggregate: GameAggregate, move: MovePlayed, secret: str | None) -> None:
     rolls = list(rolls_in(move))
     for die, pips in rolls:
         _check_pips(die, pips)
     if secret is None:
-        _check_counter(record, move.draws, len(rolls))
+        _check_counter(aggregate, move.draws, len(rolls))
         return
-    dice = Dice(secret, record.additions, record.draws)
+    dice = Dice(secret, aggregate.additions, aggregate.draws)
     for die, pips in rolls:
         if pips != (due := roll_die(dice.draw)):
             raise Fault(f"the {die} die shows {pips}, but the revealed secret gives {due}")
@@ -112,11 +112,13 @@ def _check_pips(die: str, pips: int) -> None:
         raise Fault(f"the {die} die shows {pips}, which no die can")
 
 
-def _check_counter(record: Record, counter: int, draws: int) -> None:
+def _check_counter(aggregate: GameAggregate, counter: int, draws: int) -> None:
     """A draw may skip values, so without the secret only the least advance is known."""
-    advance = counter - record.draws
+    advance = counter - aggregate.draws
     if advance < draws or (advance and not draws):
-        raise Fault(f"the dice counter cannot go from {record.draws} to {counter} in {draws} draws")
+        raise Fault(
+            f"the dice counter cannot go from {aggregate.draws} to {counter} in {draws} draws"
+        )
 
 
 def _compare_counter(logged: int, due: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pbem.audit.moves import outcome
 from pbem.audit.stretches import Stretch
 from pbem.log import events
-from pbem.log.record import Record
+from pbem.log.aggregate import GameAggregate
 from pbem.resources import SHIPPED_COMPONENTS
 from pbem.rules.component_checks import components_from
 from pbem.rules.components import Components
@@ -21,24 +21,24 @@ _ENDINGS = {
 }
 
 
-def findings(stretches: Sequence[Stretch], record: Record) -> Iterator[str]:
+def findings(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator[str]:
     moves = [move for stretch in stretches for move in stretch.events(events.MovePlayed)]
-    yield f"The log is sound: its chain of {_count(record.version, 'event')} is unbroken."
-    yield from _moves(moves, record)
-    yield _components(record.components)
-    yield from _chance(stretches, record)
-    yield _standing(record)
+    yield f"The log is sound: its chain of {_count(aggregate.version, 'event')} is unbroken."
+    yield from _moves(moves, aggregate)
+    yield _components(aggregate.components)
+    yield from _chance(stretches, aggregate)
+    yield _outcome(aggregate)
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}" + "s" * (number != 1)
 
 
-def _moves(moves: Sequence[events.MovePlayed], record: Record) -> Iterator[str]:
+def _moves(moves: Sequence[events.MovePlayed], aggregate: GameAggregate) -> Iterator[str]:
     if moves:
         versions = " then ".join(map(str, sorted({move.rules_version for move in moves})))
         yield (
-            f"Every move ({len(moves)} in all) is legal under the {record.rules} rules, version "
+            f"Every move ({len(moves)} in all) is legal under the {aggregate.rules} rules, version "
             f"{versions}, and has the effects and points that they give."
         )
     if by_bot := Counter(move.player for move in moves if move.via == "bot"):
@@ -58,18 +58,18 @@ def _components(components: Components) -> str:
     return f"The components are not the set that ships with pbem: see {', '.join(changed)}."
 
 
-def _chance(stretches: Sequence[Stretch], record: Record) -> Iterator[str]:
+def _chance(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator[str]:
     played = 0
     for index, stretch in enumerate(stretches):
         if index:
             yield _resumption(stretches[index - 1], stretch, played)
         moves = len(stretch.events(events.MovePlayed))
         if subject := _drawn_in(stretch, played + 1, played + moves):
-            yield _proof(subject, stretch, record, is_last=stretch is stretches[-1])
-        elif stretch is stretches[-1] and record.commitment:
+            yield _proof(subject, stretch, aggregate, is_last=stretch is stretches[-1])
+        elif stretch is stretches[-1] and aggregate.commitment:
             yield "The dice cannot be checked yet: none were drawn under the secret now in use."
         for start in stretch.events(events.GameStarted):
-            yield _deal(start, stretch.events(events.RandomnessAdded), record.players)
+            yield _deal(start, stretch.events(events.RandomnessAdded), aggregate.players)
         played += moves
 
 
@@ -81,7 +81,7 @@ def _drawn_in(stretch: Stretch, first: int, last: int) -> str:
     return " and ".join(parts)
 
 
-def _proof(subject: str, stretch: Stretch, record: Record, is_last: bool) -> str:
+def _proof(subject: str, stretch: Stretch, aggregate: GameAggregate, is_last: bool) -> str:
     if stretch.secret:
         return f"Proved: {subject} came from the secret that the log had committed to."
     if not is_last:
@@ -89,7 +89,7 @@ def _proof(subject: str, stretch: Stretch, record: Record, is_last: bool) -> str
             f"Unproven for good: {subject}. That secret was never revealed, so the host could "
             "have made them up."
         )
-    if record.status == "playing":
+    if aggregate.status == "playing":
         return f"Not proved: {subject} cannot be checked yet, as the secret is not yet revealed."
     return (
         f"Not proved: {subject} cannot be checked yet. The game is over, but the line that "
@@ -120,11 +120,11 @@ def _resumption(before: Stretch, stretch: Stretch, played: int) -> str:
     )
 
 
-def _standing(record: Record) -> str:
-    if record.ending:
-        return f"The game {_ENDINGS[record.ending]}, with no result here."
-    if record.game is None:
+def _outcome(aggregate: GameAggregate) -> str:
+    if aggregate.ending:
+        return f"The game {_ENDINGS[aggregate.ending]}, with no result here."
+    if aggregate.game is None:
         return "The game has not started."
-    if record.game.result:
-        return f"The game is finished: {outcome(record.game.result)}."
-    return f"The game is unfinished: {record.game.to_move} is to move."
+    if aggregate.game.result:
+        return f"The game is finished: {outcome(aggregate.game.result)}."
+    return f"The game is unfinished: {aggregate.game.to_move} is to move."

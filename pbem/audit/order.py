@@ -2,7 +2,7 @@
 
 from pbem.audit.faults import Fault
 from pbem.log import events
-from pbem.log.record import Record
+from pbem.log.aggregate import GameAggregate
 
 _WHILE_OPEN = {
     "inviting": (events.RandomnessAdded, events.GameStarted, events.GameEnded),
@@ -16,25 +16,25 @@ _WHEN = {
 }
 
 
-def check_order(record: Record, event: events.Event) -> None:
+def check_order(aggregate: GameAggregate, event: events.Event) -> None:
     name = type(event).__name__
     if isinstance(event, events.GameResumed):
-        _check_resumption(record, event)
-    elif record.commitment is None:
+        _check_resumption(aggregate, event)
+    elif aggregate.commitment is None:
         raise Fault(f"{name} cannot come once the dice secret is revealed")
-    elif not isinstance(event, (events.SecretRevealed, *_WHILE_OPEN.get(record.status, ()))):
-        raise Fault(f"{name} cannot come {_WHEN[record.status]}")
+    elif not isinstance(event, (events.SecretRevealed, *_WHILE_OPEN.get(aggregate.status, ()))):
+        raise Fault(f"{name} cannot come {_WHEN[aggregate.status]}")
 
 
-def _check_resumption(record: Record, event: events.GameResumed) -> None:
+def _check_resumption(aggregate: GameAggregate, event: events.GameResumed) -> None:
     if event.why == "restore":
-        possible = record.status in _WHILE_OPEN
+        possible = aggregate.status in _WHILE_OPEN
     else:
-        started_or_given = record.game is not None or record.ending == "handed-over"
-        possible = started_or_given and record.status != "finished"
+        started_or_given = aggregate.game is not None or aggregate.ending == "handed-over"
+        possible = started_or_given and aggregate.status != "finished"
     if not possible:
-        raise Fault(f"no {event.why} can come {_WHEN[record.status]}")
-    if event.why == "restore" and record.commitment:
+        raise Fault(f"no {event.why} can come {_WHEN[aggregate.status]}")
+    if event.why == "restore" and aggregate.commitment:
         raise Fault("a restore must first reveal the dice secret")
-    if event.earlier_dice != (truth := "unproven" if record.commitment else "revealed"):
+    if event.earlier_dice != (truth := "unproven" if aggregate.commitment else "revealed"):
         raise Fault(f"it calls the earlier dice {event.earlier_dice}, but they are {truth}")

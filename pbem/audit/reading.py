@@ -23,14 +23,14 @@ _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 _GAP = re.compile(r"[ \t\n\xa0\ufeff\x1a]*")
 
 
-class Line(Struct, frozen=True):
+class LogLine(Struct, frozen=True):
     number: int  # in the file, where blank lines count too
     entry: Entry
 
 
-def read_log(data: bytes) -> tuple[list[Line], Unsound | None]:
+def read_log(data: bytes) -> tuple[list[LogLine], Unsound | None]:
     """The lines up to the first damaged one, and what is wrong with that."""
-    lines: list[Line] = []
+    lines: list[LogLine] = []
     try:
         for line in _lines(_text(data)):
             lines.append(line)
@@ -48,7 +48,7 @@ def _text(data: bytes) -> str:
         raise Unsound(f"this is not a pbem log, or it was saved wrongly: {error}") from None
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str) -> Iterator[LogLine]:
     """An event may span lines, as after `jq .`; it is known by the line where it begins."""
     number, counted, start = 1, 0, _after_gap(text, 0)
     last: Entry | None = None
@@ -59,7 +59,7 @@ def _lines(text: str) -> Iterator[Line]:
             last = _entry(value, last)
         except Fault as fault:
             raise Unsound(str(fault), number) from None
-        yield Line(number, last)
+        yield LogLine(number, last)
         counted, start = start, _after_gap(text, end)
 
 

@@ -10,31 +10,31 @@ from pbem.audit.moves import check_move, known_rules
 from pbem.audit.order import check_order
 from pbem.audit.stretches import Stretch
 from pbem.log import events
+from pbem.log.aggregate import GameAggregate, project
 from pbem.log.dice import commitment_to
-from pbem.log.record import Record, project
 from pbem.rules.component_checks import components_from
 from pbem.validation import Invalid
 
 
-def replay(stretches: Sequence[Stretch]) -> Record | None:
+def replay(stretches: Sequence[Stretch]) -> GameAggregate | None:
     """The game after the last line, if there is any line. Raises `Unsound`."""
     auditor = _Auditor()
-    record: Record | None = None
+    aggregate: GameAggregate | None = None
     for stretch in stretches:
         auditor.begin(stretch)
         for line in stretch.lines:
             try:
-                auditor.check(record, line.entry.event)
-                record = project(record, line.entry)
+                auditor.check(aggregate, line.entry.event)
+                aggregate = project(aggregate, line.entry)
             except Fault as fault:
                 raise Unsound(str(fault), line.number) from None
             except (LookupError, ValueError) as error:  # a log brings components of its own
                 raise Unsound(f"the rules cannot work with it: {error!r}", line.number) from error
-    return record
+    return aggregate
 
 
 class _Auditor:
-    """Remembers what the checks need and a `Record` does not keep."""
+    """Remembers what the checks need and a `GameAggregate` does not keep."""
 
     def __init__(self) -> None:
         self._rules_version = 0
@@ -46,25 +46,25 @@ class _Auditor:
         self._secret = stretch.secret
         self._places = set()
 
-    def check(self, record: Record | None, event: events.Event) -> None:
-        if record is None:
+    def check(self, aggregate: GameAggregate | None, event: events.Event) -> None:
+        if aggregate is None:
             self._check_commitment(_checked_creation(event).commitment)
             return
-        check_order(record, event)
+        check_order(aggregate, event)
         match event:
             case events.GameResumed():
                 self._check_commitment(event.commitment)
             case events.RandomnessAdded():
-                self._check_place(record, event.place)
+                self._check_place(aggregate, event.place)
             case events.GameStarted():
-                check_start(record, event, self._secret)
+                check_start(aggregate, event, self._secret)
             case events.MovePlayed():
-                check_move(record.position, event, self._rules_version)
-                check_rolls(record, event, self._secret)
+                check_move(aggregate.position, event, self._rules_version)
+                check_rolls(aggregate, event, self._secret)
                 self._rules_version = event.rules_version
-            case events.SeatChanged() if event.player not in record.position.players:
+            case events.SeatChanged() if event.player not in aggregate.position.players:
                 raise Fault(f"this game has no {event.player!r} seat")
-            case events.SecretRevealed() if commitment_to(event.secret) != record.commitment:
+            case events.SecretRevealed() if commitment_to(event.secret) != aggregate.commitment:
                 raise Fault("the revealed secret is not the one that the log committed to")
 
     def _check_commitment(self, commitment: str) -> None:
@@ -72,9 +72,9 @@ class _Auditor:
             raise Fault("it commits to a secret that the game has used before")
         self._commitments.add(commitment)
 
-    def _check_place(self, record: Record, place: int) -> None:
-        if place not in range(record.players):
-            raise Fault(f"a game of {record.players} has no place {place}")
+    def _check_place(self, aggregate: GameAggregate, place: int) -> None:
+        if place not in range(aggregate.players):
+            raise Fault(f"a game of {aggregate.players} has no place {place}")
         if place in self._places:
             raise Fault(f"place {place} adds randomness a second time")
         self._places.add(place)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from pbem.audit.reading import Line
+from pbem.audit.reading import LogLine
 from pbem.log.dice import commitment_to
 from pbem.log.events import GameCreated, GameResumed, SecretRevealed
 
@@ -14,7 +14,7 @@ E = TypeVar("E")
 
 
 class Stretch(Struct, frozen=True):
-    lines: Sequence[Line]  # the first holds the commitment
+    lines: Sequence[LogLine]  # the first holds the commitment
 
     def events(self, kind: type[E]) -> list[E]:
         return [line.entry.event for line in self.lines if isinstance(line.entry.event, kind)]
@@ -28,7 +28,7 @@ class Stretch(Struct, frozen=True):
         return next((secret for secret in secrets if commitment_to(secret) == promised), None)
 
 
-def stretches_of(lines: Sequence[Line]) -> list[Stretch]:
+def stretches_of(lines: Sequence[LogLine]) -> list[Stretch]:
     starts = [
         index
         for index, line in enumerate(lines)

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from pbem.audit.faults import Unsound, printable
 from pbem.audit.findings import findings
-from pbem.audit.reading import Line, read_log
+from pbem.audit.reading import LogLine, read_log
 from pbem.audit.replay import replay
 from pbem.audit.stretches import stretches_of
+from pbem.log.aggregate import GameAggregate
 from pbem.log.chain import Entry
 from pbem.log.events import GameCreated
-from pbem.log.record import Record
 
 __all__ = ["Report", "Unsound", "verify"]
 
@@ -22,7 +22,7 @@ _WRAPPING = re.compile(r"[\s>\"'“”„\xad\u200b\u2060\ufeff]")
 
 class Report(Struct, frozen=True):
     entries: tuple[Entry, ...]
-    record: Record
+    aggregate: GameAggregate
     lines: tuple[str, ...]
 
 
@@ -31,11 +31,11 @@ def verify(data: bytes, head: str | None = None) -> Report:
     wanted = None if head is None else _read_head(head)
     lines, damage = read_log(data)
     stretches = stretches_of(lines)
-    record = replay(stretches)  # a forgery above the damage is the first bad line
-    if damage or record is None:
+    aggregate = replay(stretches)  # a forgery above the damage is the first bad line
+    if damage or aggregate is None:
         raise damage or Unsound("this is not a pbem log: the file is empty")
-    said = (*findings(stretches, record), _anchor(lines, wanted), f"Last hash: {record.head}")
-    return Report(tuple(line.entry for line in lines), record, tuple(map(printable, said)))
+    said = (*findings(stretches, aggregate), _anchor(lines, wanted), f"Last hash: {aggregate.head}")
+    return Report(tuple(line.entry for line in lines), aggregate, tuple(map(printable, said)))
 
 
 def _read_head(pasted: str) -> str:
@@ -45,7 +45,7 @@ def _read_head(pasted: str) -> str:
     return head
 
 
-def _anchor(lines: Sequence[Line], head: str | None) -> str:
+def _anchor(lines: Sequence[LogLine], head: str | None) -> str:
     if head is None:
         return "Only a hash from a mail can show that the log was not cut short or rewritten."
     first = lines[0].entry.event

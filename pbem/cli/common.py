@@ -16,9 +16,9 @@ from pbem.present.words import words_in
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.problems import Problem
 from pbem.settings import BadSetting, load_settings
+from pbem.store.application import DamagedGame
 from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable
-from pbem.store.records import DamagedGame
 from pbem.store.schema import NewerStore
 
 ENGLISH = words_in("en")
@@ -51,8 +51,8 @@ def open_parts(now: Callable[[], int] = wall_clock) -> Parts:
 class _WithoutTokens(logging.Formatter):
     """Libraries log paths and addresses, and ours hold signatures."""
 
-    def format(self, record: logging.LogRecord) -> str:
-        return _SIGNATURE.sub("…", super().format(record))
+    def format(self, aggregate: logging.LogRecord) -> str:
+        return _SIGNATURE.sub("…", super().format(aggregate))
 
 
 def start_logging(level: int) -> None:

@@ -12,11 +12,11 @@ from pbem.cli.common import ENGLISH, GAME, guest_from, open_parts
 from pbem.present import exports
 from pbem.present.api_state import creation
 from pbem.present.names import game_title
-from pbem.present.standing import status_line
+from pbem.present.status import status_line
 from pbem.present.words import words_in
 from pbem.rules.rulesets import RULE_SETS
 from pbem.service.games.ending import hand_over
-from pbem.service.games.loading import look
+from pbem.service.games.loading import load_table
 from pbem.service.games.starting import NewGame, create_game, hours_from
 from pbem.service.games.table import Table
 from pbem.service.games.transfer import import_game
@@ -52,7 +52,7 @@ def _report(table: Table, with_seats: bool, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(creation(table, with_seats)))
     else:
-        status = status_line(ENGLISH, table, table.club.timezone)
+        status = status_line(ENGLISH, table, table.services.timezone)
         click.echo(f"Game {table.row.id} ({game_title(table.row.id)}). {status}")
 
 
@@ -70,7 +70,7 @@ def _report(table: Table, with_seats: bool, as_json: bool) -> None:
 def new(players: tuple[str, ...], start: bool, rules: str, as_json: bool, **pace: Any) -> None:
     """Invite two to four players to a game."""
     plan = NewGame(tuple(map(guest_from, players)), rules, start, _pace(**pace))
-    _report(create_game(open_parts().club, plan), start, as_json)
+    _report(create_game(open_parts().services, plan), start, as_json)
 
 
 @click.command()
@@ -84,9 +84,12 @@ def new(players: tuple[str, ...], start: bool, rules: str, as_json: bool, **pace
 )
 def export(game: str, form: str) -> None:
     """Write a game's log to standard output."""
-    club = open_parts().club
+    services = open_parts().services
     click.echo(
-        exports.export(words_in(club.language), look(club, game), form, club.timezone), nl=False
+        exports.export(
+            words_in(services.language), load_table(services, game), form, services.timezone
+        ),
+        nl=False,
     )
 
 
@@ -106,7 +109,7 @@ def verify(file: BinaryIO, head: str | None) -> None:
 @GAME
 def hand_over_command(game: str) -> None:
     """Close a game here, and write its log."""
-    click.echo(hand_over(open_parts().club, game).log(), nl=False)
+    click.echo(hand_over(open_parts().services, game).log(), nl=False)
 
 
 @click.command("import")
@@ -121,7 +124,7 @@ def import_command(
     """Continue a game from its log. Name the players in seat order."""
     guests = [guest_from(each) for each in players]
     _report(
-        import_game(open_parts().club, file.read(MAX_BYTES + 1), guests, head, _pace(**pace)),
+        import_game(open_parts().services, file.read(MAX_BYTES + 1), guests, head, _pace(**pace)),
         True,
         as_json,
     )

@@ -9,10 +9,10 @@ from pbem.cli.common import ENGLISH, GAME, guest_from, open_parts
 from pbem.log.chain import iso_time
 from pbem.mail.erasing import erase_person
 from pbem.present.names import game_title, name_of
-from pbem.present.standing import status_line
+from pbem.present.status import status_line
 from pbem.service import overview
 from pbem.service.games.ending import close_game
-from pbem.service.games.loading import sitting
+from pbem.service.games.loading import lock_table
 from pbem.service.games.pace import mail_again
 from pbem.service.games.starting import replace_player
 from pbem.service.games.table import Table
@@ -29,18 +29,18 @@ from pbem.store.rows import Seat
 def host_link(token: bool) -> None:
     """Print the link to the host's page."""
     parts = open_parts()
-    click.echo(parts.club.keys.host_token if token else parts.links.host())
+    click.echo(parts.services.keys.host_token if token else parts.links.host())
 
 
 @click.command()
 def games() -> None:
     """List the games, and who is awaited."""
-    club = open_parts().club
+    services = open_parts().services
     for page in count():
-        if not (tables := list(overview.games(club, page))):
+        if not (tables := list(overview.games(services, page))):
             return
         for table in tables:
-            status = status_line(ENGLISH, table, club.timezone)
+            status = status_line(ENGLISH, table, services.timezone)
             click.echo(f"{table.row.id}  {game_title(table.row.id)}  {status}")
             for seat in table.seats:
                 address = f" <{person.email}>" if (person := table.person(seat)) else ""
@@ -52,21 +52,21 @@ def games() -> None:
 @click.option("--show", metavar="ID", help="Print this incoming mail that was set aside.")
 def outbox_command(retry: str | None, show: str | None) -> None:
     """Show waiting mail, failures and stopped addresses."""
-    club = open_parts().club
+    services = open_parts().services
     if show:
-        if (kept := club.store.set_aside.get(show)) is None:
+        if (kept := services.store.set_aside.get(show)) is None:
             raise click.BadParameter("no such mail is set aside", param_hint="--show")
         click.echo(b64decode(kept.raw), nl=False)
         return
     if retry:
-        outbox.retry(club, retry)
-    post = overview.post(club)
-    click.echo(f"Waiting: {post.owed}. Failed: {post.failed}. {post.trouble}".rstrip())
-    for mail, person in post.stuck:
+        outbox.retry(services, retry)
+    report = overview.mail_report(services)
+    click.echo(f"Waiting: {report.queued}. Failed: {report.failed}. {report.trouble}".rstrip())
+    for mail, person in report.stuck:
         click.echo(f"{mail.status}  {mail.id}  {person.email if person else 'host'}  {mail.error}")
-    for person in post.blocked:
+    for person in report.blocked:
         click.echo(f"{person.blocked}  {person.email}")
-    for key, received, sender, error in post.set_aside:
+    for key, received, sender, error in report.set_aside:
         click.echo(f"set aside  {key}  {iso_time(received)}  {sender}  {error}")
 
 
@@ -83,7 +83,7 @@ def _seat(table: Table, who: str) -> Seat:
 @GAME
 def resend(game: str) -> None:
     """Send a game's open turn or invitations again."""
-    with sitting(open_parts().club, game) as table:
+    with lock_table(open_parts().services, game) as table:
         awaited = [seat for seat in table.seats if seat.person and overview.waits_for(table, seat)]
         for seat in awaited:
             mail_again(table, seat)
@@ -96,9 +96,9 @@ def resend(game: str) -> None:
 @click.argument("successor", metavar='"NAME <ADDRESS>"|bot')
 def replace(game: str, who: str, successor: str) -> None:
     """Invite someone else to a seat, or give it to the bot."""
-    with sitting(open_parts().club, game) as table:
+    with lock_table(open_parts().services, game) as table:
         replace_player(table, _seat(table, who), guest_from(successor), "host")
-    click.echo(status_line(ENGLISH, table, table.club.timezone))
+    click.echo(status_line(ENGLISH, table, table.services.timezone))
 
 
 @click.command("set-address")
@@ -106,7 +106,7 @@ def replace(game: str, who: str, successor: str) -> None:
 @click.argument("new")
 def set_address(old: str, new: str) -> None:
     """Offer a player a new address."""
-    offer_address(open_parts().club, old, new)
+    offer_address(open_parts().services, old, new)
     click.echo("The new address is asked to confirm itself, and then gets the open turns.")
 
 
@@ -114,7 +114,7 @@ def set_address(old: str, new: str) -> None:
 @GAME
 def end(game: str) -> None:
     """End or cancel a game, with no result."""
-    close_game(open_parts().club, game)
+    close_game(open_parts().services, game)
     click.echo("The game is ended.")
 
 
@@ -124,12 +124,12 @@ def end(game: str) -> None:
 def erase(address: str, yes: bool) -> None:
     """Erase a person's name, addresses, talk and mail."""
     parts = open_parts()
-    person = known_person(parts.club, address)
+    person = known_person(parts.services, address)
     if not yes:
         click.confirm(
             f"Erase {person.email} for good, and give their seats to the bot?", abort=True
         )
-    erase_person(parts.club, parts.mailbox, address)
+    erase_person(parts.services, parts.mailbox, address)
     click.echo("Erased. Earlier backups still hold their data.")
 
 

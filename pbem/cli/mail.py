@@ -13,7 +13,7 @@ from pbem.cli.common import open_parts, start_logging
 from pbem.mail.doctor.dns import dkim_record
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.doctor.links import check_links
-from pbem.mail.doctor.post import PostCheck
+from pbem.mail.doctor.round_trip import RoundTripCheck
 from pbem.mail.doctor.store import check_store
 from pbem.mail.receiving.pipe import read_piped
 from pbem.settings import BadSetting
@@ -68,7 +68,7 @@ def receive(sender: str | None, recipients: tuple[str, ...]) -> None:
     raw, mbox_sender = read_piped(sys.stdin.buffer)
     parts = open_parts()
     # A mail server passes on no settings, and a new, empty store would swallow every move.
-    if parts.settings.inbound_url is None and not parts.club.store.games.count("TRUE"):
+    if parts.settings.inbound_url is None and not parts.services.store.games.count("TRUE"):
         raise BadSetting("inbound_url", "is not set; give this command the server's PBEM_CONFIG")
     if sender is None:  # an empty one is the sign of a bounce, and click would take it for unset
         sender = os.environ.get("SENDER", mbox_sender)
@@ -106,12 +106,14 @@ def _findings(wait: float) -> Iterator[Finding]:
 
 def _examine(parts: Parts, wait: float) -> Iterator[Finding]:
     settings, dkim = parts.settings, parts.dkim
-    yield check_store(parts.club)
-    yield check_links(parts.club, parts.links, settings.base_url is not None, settings.smtp_url)
+    yield check_store(parts.services)
+    yield check_links(parts.services, parts.links, settings.base_url is not None, settings.smtp_url)
     if dkim:
         yield dkim_record(dkim)
-    post = PostCheck(parts.receiver, parts.postman.transport, settings.inbound_url, dkim, wait)
-    yield from post.findings()
+    round_trip = RoundTripCheck(
+        parts.receiver, parts.postman.transport, settings.inbound_url, dkim, wait
+    )
+    yield from round_trip.findings()
 
 
 COMMANDS = (receive, doctor)

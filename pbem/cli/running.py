@@ -13,7 +13,7 @@ from pbem import server
 from pbem.bootstrap import DEFAULT_PORT, Parts, wall_clock
 from pbem.bot.choice import choose_move
 from pbem.cli.common import open_parts, start_logging
-from pbem.scheduler.once import rehearse, run_once
+from pbem.scheduler.once import list_due, run_once
 from pbem.service.games import transfer
 from pbem.settings import load_settings
 
@@ -43,8 +43,8 @@ def tick(now: str | None, dry_run: bool) -> None:
     start_logging(logging.WARNING)
     instant = _instant(now) if now else None
     parts = open_parts(wall_clock if instant is None else lambda: instant)
-    club = parts.club
-    for line in rehearse(club) if dry_run else run_once(club, parts.postman, choose_move):
+    services = parts.services
+    for line in list_due(services) if dry_run else run_once(services, parts.postman, choose_move):
         click.echo(f"(dry run) {line}" if dry_run else line)
 
 
@@ -65,7 +65,7 @@ def _instant(text: str) -> int:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
     """Save everything to FILE, while serving."""
-    games = transfer.back_up(open_parts().club, file)
+    games = transfer.back_up(open_parts().services, file)
     click.echo(
         f"Games saved to {file}: {games}. The file holds the server's secrets; keep it private."
     )
@@ -75,7 +75,7 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Fill an empty store from a backup."""
-    games = transfer.restore(open_parts().club, file)
+    games = transfer.restore(open_parts().services, file)
     click.echo(f"Games restored: {games}. Start the server, and it tells the players.")
 
 

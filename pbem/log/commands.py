@@ -1,5 +1,6 @@
 """The aggregate's commands that involve chance. Each returns an event and stores nothing."""
 
+from pbem.log.aggregate import GameAggregate
 from pbem.log.dice import Dice, commitment_to
 from pbem.log.events import (
     FORMAT,
@@ -10,7 +11,6 @@ from pbem.log.events import (
     Resumption,
     Via,
 )
-from pbem.log.record import Record
 from pbem.notation.moves import Move, play
 from pbem.rules.components import Components
 from pbem.rules.setup import deal, roll_die, shuffled
@@ -20,18 +20,18 @@ def create(rules: str, players: int, components: Components, secret: str) -> Gam
     return GameCreated(FORMAT, rules, players, components, commitment_to(secret))
 
 
-def start(record: Record, secret: str, draw_seating: bool) -> GameStarted:
-    dice = Dice(secret, record.additions, record.draws)
-    places = range(record.players)
+def start(aggregate: GameAggregate, secret: str, draw_seating: bool) -> GameStarted:
+    dice = Dice(secret, aggregate.additions, aggregate.draws)
+    places = range(aggregate.players)
     seating = shuffled(places, dice.draw) if draw_seating else places
-    dealt = deal(record.components, record.players, dice.draw)
+    dealt = deal(aggregate.components, aggregate.players, dice.draw)
     return GameStarted(tuple(seating), draw_seating, dealt, dice.counter)
 
 
-def move(record: Record, secret: str, text: str, via: Via) -> tuple[MovePlayed, Move]:
+def move(aggregate: GameAggregate, secret: str, text: str, via: Via) -> tuple[MovePlayed, Move]:
     """Decide a move under the latest version of the game's rules. Raises `Refusal`."""
-    dice = Dice(secret, record.additions, record.draws)
-    game = record.position
+    dice = Dice(secret, aggregate.additions, aggregate.draws)
+    game = aggregate.position
     played = play(game, text, lambda die: roll_die(dice.draw))
     version = game.rules.version
     return MovePlayed(
@@ -39,5 +39,7 @@ def move(record: Record, secret: str, text: str, via: Via) -> tuple[MovePlayed, 
     ), played
 
 
-def resume(record: Record, secret: str, why: Resumption) -> GameResumed:
-    return GameResumed(why, commitment_to(secret), "unproven" if record.commitment else "revealed")
+def resume(aggregate: GameAggregate, secret: str, why: Resumption) -> GameResumed:
+    return GameResumed(
+        why, commitment_to(secret), "unproven" if aggregate.commitment else "revealed"
+    )

@@ -8,13 +8,13 @@ from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.names import game_title
 from pbem.service.people.erasure import erase
 from pbem.service.people.lookup import known_person
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Person
 
 
-def erase_person(club: Club, mailbox: LocalMailbox, address: str) -> None:
-    person = known_person(club, address)
-    games = erase(club, person)
+def erase_person(services: Services, mailbox: LocalMailbox, address: str) -> None:
+    person = known_person(services, address)
+    games = erase(services, person)
     for key, headers in mailbox.newest():
         if _concerns(headers, person, games) or _names_a_game(mailbox.read(key), games):
             mailbox.discard(key)

@@ -15,18 +15,18 @@ from pbem.store.rows import Seat
 
 def table_state(table: Table, you: str | None, draft: Game | None = None) -> dict[str, Any]:
     """With `draft`, that position is shown in place of the stored one."""
-    record = table.record
+    aggregate = table.aggregate
     state: dict[str, Any] = {
         "game": table.row.id,
-        "prompt": record.prompt,
+        "prompt": aggregate.prompt,
         "you": you,
-        "status": record.status,
-        "rules": record.rules,
-        "head": record.head,
+        "status": aggregate.status,
+        "rules": aggregate.rules,
+        "head": aggregate.head,
         "deadline": iso_time(deadline(table.row)) if awaited(table) else None,
-        "components": record.components.as_json,
+        "components": aggregate.components.as_json,
     }
-    game = draft or record.game
+    game = draft or aggregate.game
     if game is None:
         invited = [{"name": seat.name, "status": seat.status} for seat in table.seats]
         return state | {"to_move": None, "result": None, "invited": invited}
@@ -35,7 +35,7 @@ def table_state(table: Table, you: str | None, draft: Game | None = None) -> dic
     for player in state["players"]:
         seat = seats[player["colour"]]
         player |= {"name": seat.name, "bot": seat.person is None}
-    if record.ending:
+    if aggregate.ending:
         state |= {"status": "ended", "to_move": None}
     return state
 
@@ -80,4 +80,4 @@ def creation(table: Table, with_seats: bool) -> dict[str, Any]:
 
 def _api_token(table: Table, seat: Seat) -> str | None:
     person = table.person(seat)
-    return seat_token(table.club, "api", seat, person) if person else None
+    return seat_token(table.services, "api", seat, person) if person else None

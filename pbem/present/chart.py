@@ -18,7 +18,9 @@ class Chart(Struct, frozen=True):
 
 
 def score_chart(stages: Sequence[Stage]) -> Chart | None:
-    scores = list({stage.record.moves: stage.scores for stage in stages if stage.scores}.values())
+    scores = list(
+        {stage.aggregate.moves: stage.scores for stage in stages if stage.scores}.values()
+    )
     if len(scores) < 2:
         return None
     last = len(scores) - 1

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from pbem.log import events
+from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry
-from pbem.log.record import Record, project
 from pbem.present.names import name_of, names_at
 from pbem.present.sentences import tell
 from pbem.present.totals import sums
@@ -47,7 +47,7 @@ class Stage(Struct, frozen=True):
     """An item of the whole history, with the game as it left it."""
 
     item: Item
-    record: Record
+    aggregate: GameAggregate
     scores: dict[str, int]
 
 
@@ -81,22 +81,24 @@ _BOOKKEEPING = (events.RandomnessAdded, events.SecretRevealed)
 
 
 def last_seen(table: Table, seat: Seat | None) -> int:
-    moment = table.record.last_turns.get(seat.colour or "") if seat else None
+    moment = table.aggregate.last_turns.get(seat.colour or "") if seat else None
     return moment.seq if moment else 0
 
 
 def as_last_seen(table: Table, seat: Seat | None) -> Game | None:
-    moment = table.record.last_turns.get(seat.colour or "") if seat else None
+    moment = table.aggregate.last_turns.get(seat.colour or "") if seat else None
     return moment.game if moment else None
 
 
 def history(words: Words, table: Table) -> Iterator[Stage]:
-    record = None
-    for item in items(words, table, table.entries(upto=table.record.version)):
-        record = project(record, item.entry)
-        scores = (record.game.result or score(record.game)).scores if record.game else {}
+    aggregate = None
+    for item in items(words, table, table.entries(upto=table.aggregate.version)):
+        aggregate = project(aggregate, item.entry)
+        scores = (aggregate.game.result or score(aggregate.game)).scores if aggregate.game else {}
         yield Stage(
-            item, record, {colour: scores[colour].total for colour in COLOURS if colour in scores}
+            item,
+            aggregate,
+            {colour: scores[colour].total for colour in COLOURS if colour in scores},
         )
 
 

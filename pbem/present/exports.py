@@ -6,7 +6,7 @@ from io import StringIO
 from pbem.log.chain import iso_time
 from pbem.present.chronicle import Stage, history, via_in_words
 from pbem.present.names import FENCES, game_title, names_at
-from pbem.present.standing import status_line
+from pbem.present.status import status_line
 from pbem.present.words import Words
 from pbem.service.games.table import Table
 
@@ -33,7 +33,7 @@ def _transcript(words: Words, table: Table, zone: str) -> str:
         item, heading = stage.item, words.moment(stage.item.entry.at, zone)
         if move := item.move:
             heading = (
-                f"{stage.record.moves}. {heading}, {via_in_words(words, move.via)}: {move.move}"
+                f"{stage.aggregate.moves}. {heading}, {via_in_words(words, move.via)}: {move.move}"
             )
         lines += ["", heading, *(f"    {sentence}" for sentence in item.sentences)]
     lines += ["", status_line(words, table, zone), f"{words._('Latest hash')}: {table.row.head}"]
@@ -42,7 +42,7 @@ def _transcript(words: Words, table: Table, zone: str) -> str:
 
 def _spreadsheet(words: Words, table: Table) -> str:
     """Times are in UTC and the headings in English, so that scripts can rely on them."""
-    colours = list(table.record.game.players) if table.record.game else []
+    colours = list(table.aggregate.game.players) if table.aggregate.game else []
     file = StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     headings = [
@@ -67,7 +67,14 @@ def _cells(stage: Stage, colours: list[str]) -> list[str | int]:
     item, move = stage.item, stage.item.move
     assert move
     return [
-        *(stage.record.moves, iso_time(item.entry.at), move.player, item.name, move.via, move.move),
+        *(
+            stage.aggregate.moves,
+            iso_time(item.entry.at),
+            move.player,
+            item.name,
+            move.via,
+            move.move,
+        ),
         ", ".join(f"{die} {pips}" for die, pips in item.rolls),
         *(item.points.get(kind, 0) for kind in ("recognition", "prestige")),
         *(stage.scores[colour] for colour in colours),

@@ -3,33 +3,33 @@
 from urllib.parse import quote
 
 from pbem.service.people.tokens import PersonPurpose, person_token, seat_token, spectator_token
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Person, Seat
 
 
 class Links:
-    def __init__(self, club: Club, base_url: str) -> None:
-        self._club = club
+    def __init__(self, services: Services, base_url: str) -> None:
+        self._services = services
         self.base = base_url
 
     def game(self, seat: Seat, person: Person, detail: str) -> str:
         """`detail` is a prompt, or `access.TABLE`."""
-        return f"{self.base}/t/{seat_token(self._club, 'link', seat, person, detail)}"
+        return f"{self.base}/t/{seat_token(self._services, 'link', seat, person, detail)}"
 
     def invitation(self, seat: Seat, person: Person) -> str:
-        return f"{self.base}/i/{seat_token(self._club, 'invitation', seat, person)}"
+        return f"{self.base}/i/{seat_token(self._services, 'invitation', seat, person)}"
 
     def spectator(self, game: str, share: str) -> str:
-        return f"{self.base}/t/{spectator_token(self._club, game, share)}"
+        return f"{self.base}/t/{spectator_token(self._services, game, share)}"
 
     def personal(self, purpose: PersonPurpose, person: Person, email: str = "") -> str:
-        return f"{self.base}/{purpose}/{person_token(self._club, purpose, person, email)}"
+        return f"{self.base}/{purpose}/{person_token(self._services, purpose, person, email)}"
 
     def settings(self, person: Person) -> str:
         return f"{self.base}/me/{person.id}"
 
     def host(self) -> str:
-        return f"{self.base}/host/{self._club.keys.host_link_token}"
+        return f"{self.base}/host/{self._services.keys.host_link_token}"
 
 
 def with_move(link: str, move: str) -> str:

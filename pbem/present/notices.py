@@ -69,7 +69,7 @@ def notice_in_words(words: Words, table: Table, notice: Notice, zone: str) -> li
             ]
         case "ended":
             return [
-                ending_in_words(words, table.record.ending),
+                ending_in_words(words, table.aggregate.ending),
                 words._("The log is attached, with the dice secret."),
             ]
         case "damaged":

@@ -13,12 +13,12 @@ from pbem.rules.state import Game, Player, Section
 from pbem.rules.track import spendable_prestige
 
 
-class Group(Struct, frozen=True):
+class TextBlock(Struct, frozen=True):
     heading: str
     lines: list[str]
 
 
-def summary(words: Words, game: Game, names: Mapping[str, str], you: str | None) -> list[Group]:
+def summary(words: Words, game: Game, names: Mapping[str, str], you: str | None) -> list[TextBlock]:
     scores = score(game).scores
     players = sorted(game.players.values(), key=lambda player: player.colour != you)
     return [
@@ -28,7 +28,7 @@ def summary(words: Words, game: Game, names: Mapping[str, str], you: str | None)
         ),
         *(_quadrant(words, game, first) for first in SPACES[::2]),
         *(
-            Group(
+            TextBlock(
                 words._("Tower {tower}", tower=name),
                 [_section(words, game, names, s) for s in tower[::-1]],
             )
@@ -37,7 +37,7 @@ def summary(words: Words, game: Game, names: Mapping[str, str], you: str | None)
     ]
 
 
-def _player(words: Words, game: Game, player: Player, name: str, total: int) -> Group:
+def _player(words: Words, game: Game, player: Player, name: str, total: int) -> TextBlock:
     prestige = spendable_prestige(game.components.track, player.position)
     held = goods(**player.inventory, rubles=player.rubles)
     holds = words._("Has {goods}.", goods=words.goods(held)) if held else words._("Has nothing.")
@@ -57,7 +57,7 @@ def _player(words: Words, game: Game, player: Player, name: str, total: int) -> 
         ornaments=words.all_of(ornaments) if ornaments else words._("no ornament"),
     )
     heading = f"{name} ({words.colour(player.colour)})"
-    return Group(heading, [holds, points, pieces, *_workshops(words, game, player)])
+    return TextBlock(heading, [holds, points, pieces, *_workshops(words, game, player)])
 
 
 def _workshops(words: Words, game: Game, player: Player) -> Iterator[str]:
@@ -78,14 +78,14 @@ def _workshops(words: Words, game: Game, player: Player) -> Iterator[str]:
         )
 
 
-def _quadrant(words: Words, game: Game, first: int) -> Group:
+def _quadrant(words: Words, game: Game, first: int) -> TextBlock:
     guild = words.guild(game.guild_kind_at(first))
     card = game.guild_card_at(first)
     lines = [_space(words, game, space) for space in (first, first + 1)]
     lines += [
         f"{guild}, {letter}: {action_in_words(words, card.action(letter))}" for letter in "ab"
     ]
-    return Group(
+    return TextBlock(
         words._("Market spaces {first} and {second}", first=first, second=first + 1), lines
     )
 

@@ -16,9 +16,9 @@ from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.scheduler.thinking import Thinker
 from pbem.service.games.bots import Think, games_for_bot, play_for_bot
-from pbem.service.games.outages import beat, note_stop
-from pbem.service.games.tick import tick, tidy
-from pbem.service.services import HOUR, Club
+from pbem.service.games.outages import note_stop, record_heartbeat
+from pbem.service.games.tick import forget_old_rows, tick
+from pbem.service.services import HOUR, Services
 from pbem.store.database import StoreUnavailable
 
 TICK_SECONDS = 15
@@ -29,15 +29,15 @@ logger = logging.getLogger(__name__)
 
 
 class _Workers:
-    def __init__(self, club: Club, postman: Postman, think: Think) -> None:
-        self._club, self._postman, self._think = club, postman, think
+    def __init__(self, services: Services, postman: Postman, think: Think) -> None:
+        self._services, self._postman, self._think = services, postman, think
         self._stopping = Event()
         self._ticked = Event()
 
     def tick(self) -> None:
         try:
-            beat(self._club)
-            for line in tick(self._club):
+            record_heartbeat(self._services)
+            for line in tick(self._services):
                 logger.info("%s", line)
                 if self._stopping.is_set():
                     return
@@ -46,13 +46,18 @@ class _Workers:
 
     def send_mail(self) -> None:
         self._ticked.wait()  # after an outage, the first tick outdates the older reminders
-        self._repeat(self._send_due, self._club.mail_owed)
+        self._repeat(self._send_due, self._services.mail_queued)
 
     def move_bots(self) -> None:
-        self._repeat(self._move_due, self._club.bot_wanted)
+        self._repeat(self._move_due, self._services.bot_wanted)
 
     def stop(self) -> None:
-        for event in (self._stopping, self._ticked, self._club.mail_owed, self._club.bot_wanted):
+        for event in (
+            self._stopping,
+            self._ticked,
+            self._services.mail_queued,
+            self._services.bot_wanted,
+        ):
             event.set()
 
     def _send_due(self) -> None:
@@ -60,10 +65,10 @@ class _Workers:
             logger.info("%s", line)
 
     def _move_due(self) -> None:
-        for game in games_for_bot(self._club):
+        for game in games_for_bot(self._services):
             if not self._stopping.is_set():
-                beat(self._club)
-                play_for_bot(self._club, game, self._think)
+                record_heartbeat(self._services)
+                play_for_bot(self._services, game, self._think)
 
     def _repeat(self, work: Callable[[], None], wanted: Event) -> None:
         pause = 1
@@ -92,16 +97,16 @@ def _succeeds(work: Callable[[], None]) -> bool:
 
 
 @contextmanager
-def background_work(club: Club, postman: Postman) -> Iterator[None]:
+def background_work(services: Services, postman: Postman) -> Iterator[None]:
     with closing(Thinker()) as think:
-        workers = _Workers(club, postman, think)
+        workers = _Workers(services, postman, think)
         # By default APScheduler drops a job that is a second late.
         scheduler = BackgroundScheduler(
             timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
         )
         every = partial(scheduler.add_job, _succeeds, "interval")
         every([workers.tick], seconds=TICK_SECONDS, next_run_time=datetime.now(UTC))
-        every([partial(tidy, club)], seconds=HOUR)
+        every([partial(forget_old_rows, services)], seconds=HOUR)
         threads = [
             Thread(target=work, name=work.__name__)
             for work in (workers.send_mail, workers.move_bots)
@@ -116,4 +121,4 @@ def background_work(club: Club, postman: Postman) -> Iterator[None]:
             scheduler.shutdown()
             for thread in threads:
                 thread.join()
-            _succeeds(partial(note_stop, club))
+            _succeeds(partial(note_stop, services))

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from pbem.service.games.ending import report_damage
-from pbem.service.games.loading import look, running_seats
+from pbem.service.games.loading import load_table, running_seats
 from pbem.service.games.table import Table
 from pbem.service.notifications.outbox import SENDING_TROUBLE
-from pbem.service.services import Club
-from pbem.store.records import DamagedGame
+from pbem.service.services import Services
+from pbem.store.application import DamagedGame
 from pbem.store.rows import Mail, Person, Seat
 
 PAGE = 50
 
 
-class Post(Struct, frozen=True):
-    owed: int
+class MailReport(Struct, frozen=True):
+    queued: int
     failed: int
     oldest_wait: int  # seconds
     trouble: str
@@ -25,32 +25,32 @@ class Post(Struct, frozen=True):
     set_aside: list[tuple[str, int, str, str]]  # id, time, sender and error
 
 
-def checked(club: Club, game: str) -> Table:
+def checked_table(services: Services, game: str) -> Table:
     """A table whose row says whether it is damaged."""
-    table = look(club, game)
+    table = load_table(services, game)
     try:
         if not table.row.damaged:
-            table.record  # noqa: B018  # replaying is the check
+            table.aggregate  # noqa: B018  # replaying is the check
     except DamagedGame as damage:
-        report_damage(club, damage)
+        report_damage(services, damage)
         table.row.damaged = True
     return table
 
 
-def games(club: Club, page: int = 0) -> Iterator[Table]:
+def games(services: Services, page: int = 0) -> Iterator[Table]:
     """Running games first, then the newest."""
     order = "TRUE ORDER BY status IN ('finished', 'ended'), created DESC, id LIMIT ? OFFSET ?"
-    for game in club.store.games.ids(order, PAGE, page * PAGE):
-        yield checked(club, game)
+    for game in services.store.games.ids(order, PAGE, page * PAGE):
+        yield checked_table(services, game)
 
 
-def post(club: Club) -> Post:
-    store, now = club.store, club.now()
+def mail_report(services: Services) -> MailReport:
+    store, now = services.store, services.now()
     oldest = store.outbox.where("status = 'owed' AND due <= ? ORDER BY due LIMIT 1", now)
     in_error = "status IN ('owed', 'failed') AND error IS NOT NULL ORDER BY created DESC LIMIT ?"
     kept = "SELECT id, received, sender, error FROM set_aside ORDER BY received DESC"
-    return Post(
-        owed=store.outbox.count("status = 'owed'"),
+    return MailReport(
+        queued=store.outbox.count("status = 'owed'"),
         failed=store.outbox.count("status = 'failed'"),
         oldest_wait=now - oldest[0].due if oldest else 0,
         trouble=store.recall(SENDING_TROUBLE) or "",
@@ -64,20 +64,23 @@ def post(club: Club) -> Post:
     )
 
 
-def scheduler_lag(club: Club) -> int:
+def scheduler_lag(services: Services) -> int:
     """Seconds since the oldest work that is still undone fell due."""
-    late = club.store.games.where("wake_at <= ? ORDER BY wake_at LIMIT 1", club.now())
-    return club.now() - (late[0].wake_at or 0) if late else 0
+    late = services.store.games.where("wake_at <= ? ORDER BY wake_at LIMIT 1", services.now())
+    return services.now() - (late[0].wake_at or 0) if late else 0
 
 
-def games_of(club: Club, person: Person) -> list[tuple[Table, Seat]]:
+def games_of(services: Services, person: Person) -> list[tuple[Table, Seat]]:
     """Those that wait for the person first, then the running ones, then the latest of the rest."""
     recent = "person = ? AND status IN ('invited', 'seated') ORDER BY since DESC LIMIT ?"
     seats = {
         seat.id: seat
-        for seat in (*running_seats(club, person), *club.store.seats.where(recent, person.id, PAGE))
+        for seat in (
+            *running_seats(services, person),
+            *services.store.seats.where(recent, person.id, PAGE),
+        )
     }
-    found = [(checked(club, seat.game), seat) for seat in seats.values()]
+    found = [(checked_table(services, seat.game), seat) for seat in seats.values()]
     return sorted(found, key=lambda each: (not waits_for(*each), not each[0].running))
 
 

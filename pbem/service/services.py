@@ -8,7 +8,7 @@ from threading import Event
 from pbem.rules.components import Components
 from pbem.service.keys import Keys
 from pbem.store.contents import Content
-from pbem.store.rows import Mail, Person, Thread
+from pbem.store.rows import Mail, MailThread, Person
 from pbem.store.store import Store, new_id
 
 HOUR = 3600
@@ -16,7 +16,7 @@ DAY = 24 * HOUR
 
 
 @dataclass(frozen=True)
-class Club:
+class Services:
     store: Store
     now: Callable[[], int]
     keys: Keys
@@ -25,7 +25,7 @@ class Club:
     timezone: str
     host_email: str | None
     moves_played: Counter[str] = field(default_factory=Counter)  # by this process, by door
-    mail_owed: Event = field(default_factory=Event)
+    mail_queued: Event = field(default_factory=Event)
     bot_wanted: Event = field(default_factory=Event)
 
     def language_of(self, person: Person | None) -> str:
@@ -34,15 +34,17 @@ class Club:
     def timezone_of(self, person: Person | None) -> str:
         return (person and person.preferences.timezone) or self.timezone
 
-    def allows(self, what: str, times: int, period: int) -> bool:
+    def consume_quota(self, what: str, times: int, period: int) -> bool:
         """Count an attempt, and say whether it is within its limit."""
         return self.store.count(what, self.now(), period) <= times
 
-    def owe(self, content: Content, person: str | None, thread: Thread | None = None) -> None:
-        """Owe a mail that is about no one game, to a person or else to the host."""
-        self.post(Mail(new_id(16), self.now(), self.now(), content, person, thread=thread))
+    def enqueue(
+        self, content: Content, person: str | None, thread: MailThread | None = None
+    ) -> None:
+        """Queue a mail that is about no one game, to a person or else to the host."""
+        self.enqueue_mail(Mail(new_id(16), self.now(), self.now(), content, person, thread=thread))
 
-    def post(self, mail: Mail) -> None:
+    def enqueue_mail(self, mail: Mail) -> None:
         with self.store.transaction():
             self.store.outbox.add(mail)
-            self.store.database.after_commit(self.mail_owed.set)
+            self.store.database.after_commit(self.mail_queued.set)

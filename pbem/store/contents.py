@@ -1,4 +1,4 @@
-"""What an owed mail is to say. The outbox stores these under their class and field names.
+"""What a queued mail is to say. The outbox stores these under their class and field names.
 
 They refer to people by seat, so that erasing a person leaves no name in others' mail.
 """

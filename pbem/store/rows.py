@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from pbem.log.record import Status
+from pbem.log.aggregate import Status
 from pbem.store.contents import Content
 
 Blocked: TypeAlias = Literal["bounced", "unsubscribed"]
@@ -25,7 +25,7 @@ class Clock(Struct):
     """The open prompt's clock. Absence and extra time move `started` on."""
 
     started: int = 0
-    reminded_hour: int = 0  # the last of the pace's reminders that was owed
+    reminded_hour: int = 0  # the last of the pace's reminders that was queued
     nudges: int = 0  # a queued reminder with a lower number is out of date
     snoozed_until: int | None = None
     warning_owed: bool = False
@@ -109,7 +109,7 @@ class Alias(Struct):
     email: str
 
 
-class Thread(Struct, frozen=True):
+class MailThread(Struct, frozen=True):
     """The incoming mail that an outgoing one answers."""
 
     references: tuple[str, ...]
@@ -117,7 +117,7 @@ class Thread(Struct, frozen=True):
 
 
 class Mail(Struct):
-    """A mail that is owed. It is rendered only when it is sent."""
+    """A mail that is queued. It is rendered only when it is sent."""
 
     id: str
     due: int
@@ -126,8 +126,8 @@ class Mail(Struct):
     person: str | None = None  # None for the host
     game: str | None = None
     seat: str | None = None
-    prompt: str | None = None  # the seat's open prompt when the mail was owed
-    thread: Thread | None = None
+    prompt: str | None = None  # the seat's open prompt when the mail was queued
+    thread: MailThread | None = None
     status: Literal["owed", "held", "sent", "dropped", "failed"] = "owed"
     attempts: int = 0
     leased_until: int = 0

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from pbem.store import rows
+from pbem.store.application import Records
 from pbem.store.database import Database
-from pbem.store.records import Records
 from pbem.store.schema import migrate
 from pbem.store.tables import Rows
 

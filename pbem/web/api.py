@@ -13,15 +13,15 @@ from pbem.notation.writing import write_step
 from pbem.present.api_state import creation, table_state
 from pbem.present.refusals import explain
 from pbem.present.words import words_in
-from pbem.service.games.loading import look, sitting
-from pbem.service.games.playing import play
+from pbem.service.games.loading import load_table, lock_table
+from pbem.service.games.playing import play_move
 from pbem.service.games.starting import NewGame, create_game
 from pbem.service.games.table import Table
 from pbem.service.keys import same
-from pbem.service.people.tokens import Pass, api_seat
+from pbem.service.people.tokens import SeatAccess, api_seat
 from pbem.service.problems import Problem, Stale
+from pbem.web.context import services
 from pbem.web.errors import answer, api_error, as_json
-from pbem.web.site import club
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/games")
 
@@ -45,7 +45,7 @@ def _token() -> str:
 
 
 def _is_host() -> bool:
-    return same(_token(), club().keys.host_token)
+    return same(_token(), services().keys.host_token)
 
 
 def require_host() -> None:
@@ -53,7 +53,7 @@ def require_host() -> None:
         raise Unauthorized(_NO_TOKEN)
 
 
-def _seat_at(table: Table) -> Pass:
+def _seat_at(table: Table) -> SeatAccess:
     key = api_seat(table, _token())
     if key is None:
         raise Unauthorized(_NO_TOKEN)
@@ -72,8 +72,8 @@ def _body(kind: type[Body]) -> Body:
         raise BadRequest(str(error)) from None
 
 
-def _refused(key: Pass, refusal: Refusal) -> dict[str, str]:
-    words = words_in(club().language_of(key.person))
+def _refused(key: SeatAccess, refusal: Refusal) -> dict[str, str]:
+    words = words_in(services().language_of(key.person))
     return {"error": refusal.code, "message": explain(words, refusal)}
 
 
@@ -81,18 +81,18 @@ def _refused(key: Pass, refusal: Refusal) -> dict[str, str]:
 def new_game() -> Response:
     require_host()
     plan = _body(NewGame)
-    return as_json(creation(create_game(club(), plan), plan.start), 201)
+    return as_json(creation(create_game(services(), plan), plan.start), 201)
 
 
 @blueprint.get("/<game>")
 def state(game: str) -> Response:
-    table = look(club(), game)
+    table = load_table(services(), game)
     return as_json(table_state(table, None if _is_host() else _seat_at(table).seat.colour))
 
 
 @blueprint.get("/<game>/log")
 def log(game: str) -> Response:
-    table = look(club(), game)
+    table = load_table(services(), game)
     if not _is_host():
         _seat_at(table)
     return Response(table.log(), content_type="application/jsonl")
@@ -101,9 +101,9 @@ def log(game: str) -> Response:
 @blueprint.post("/<game>/moves")
 def move(game: str) -> Response:
     try:
-        with sitting(club(), game) as table:
+        with lock_table(services(), game) as table:
             key, body = _seat_at(table), _body(Play)
-            play(table, key.seat, body.prompt, body.move, "api")
+            play_move(table, key.seat, body.prompt, body.move, "api")
     except Stale as stale:
         return api_error(409, "stale", _STALE, **({"played": stale.played} if stale.played else {}))
     except Refusal as refusal:
@@ -113,11 +113,11 @@ def move(game: str) -> Response:
 
 @blueprint.post("/<game>/preview")
 def preview(game: str) -> Response:
-    table = look(club(), game)
+    table = load_table(services(), game)
     key, text = _seat_at(table), _body(Preview).move
     if not table.prompt_of(key.seat):
         return api_error(409, "stale", "It is not this seat's turn.")
-    position = table.record.position
+    position = table.aggregate.position
     try:
         draft = moves.draft(position, text)
     except Refusal as refusal:

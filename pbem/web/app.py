@@ -16,7 +16,7 @@ from pbem.web import (
     public,
     table_actions,
 )
-from pbem.web.site import Site
+from pbem.web.context import WebParts
 
 MAX_REQUEST = 64 * 1024
 
@@ -32,9 +32,9 @@ _GUARDS = {
 }
 
 
-def create_app(site: Site) -> Flask:
+def create_app(web_parts: WebParts) -> Flask:
     app = Flask(__name__)
-    app.extensions["pbem"] = site
+    app.extensions["pbem"] = web_parts
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, SEND_FILE_MAX_AGE_DEFAULT=3600)
     for module in (
         api,

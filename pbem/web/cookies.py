@@ -5,14 +5,14 @@ from flask import Response, request
 from pbem.service.people.tokens import open_person, person_token
 from pbem.service.services import DAY
 from pbem.store.rows import Person
-from pbem.web.site import club, site
+from pbem.web.context import services, web_parts
 
 _MOST_PEOPLE = 8
 
 
 def _name() -> str:
     """Browsers share cookies between ports, so each server has a name of its own."""
-    return f"pbem-{club().keys.sign('cookie-name', length=6)}"
+    return f"pbem-{services().keys.sign('cookie-name', length=6)}"
 
 
 def signed_in_people() -> list[Person]:
@@ -22,7 +22,7 @@ def signed_in_people() -> list[Person]:
     ):
         return []
     tokens = request.cookies.get(_name(), "").split("_")[:_MOST_PEOPLE]
-    return [found[0] for token in tokens if (found := open_person(club(), "cookie", token))]
+    return [found[0] for token in tokens if (found := open_person(services(), "cookie", token))]
 
 
 def is_signed_in(person: Person) -> bool:
@@ -44,9 +44,9 @@ def _others(person: Person) -> list[Person]:
 def _keep(response: Response, people: list[Person]) -> Response:
     response.set_cookie(
         _name(),
-        "_".join(person_token(club(), "cookie", person) for person in people[:_MOST_PEOPLE]),
+        "_".join(person_token(services(), "cookie", person) for person in people[:_MOST_PEOPLE]),
         max_age=400 * DAY if people else 0,
-        secure=site().links.base.startswith("https:"),
+        secure=web_parts().links.base.startswith("https:"),
         httponly=True,
         samesite="Lax",
     )

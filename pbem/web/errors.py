@@ -10,9 +10,9 @@ from pbem.present.problems import problem_in_words
 from pbem.present.words import Words, words_in
 from pbem.service.games.ending import report_damage
 from pbem.service.problems import Problem
+from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
-from pbem.store.records import DamagedGame
-from pbem.web.site import club, page, words
+from pbem.web.context import page, services, words
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ def _describe(words: Words, error: Exception) -> tuple[int, str, str]:
                 words._("The server cannot reach its store just now. Please try again soon."),
             )
         case DamagedGame():
-            report_damage(club(), error)
+            report_damage(services(), error)
             return 500, "damaged", words._("This game's record is damaged, so it cannot go on.")
         case HTTPException(code=int(status)) if status < 500:
             return status, _CODES.get(status, "malformed"), _http_message(words, error)

@@ -9,27 +9,31 @@ from pbem.present.board.view import board_view
 from pbem.present.chart import score_chart
 from pbem.present.chronicle import Stage, history, via_in_words
 from pbem.present.names import game_title, names_at
-from pbem.web.site import page, words, zone
-from pbem.web.visits import visit
+from pbem.web.context import page, words, zone
+from pbem.web.viewer import viewer_of
 
 blueprint = Blueprint("history", __name__, url_prefix="/t/<key>")
 
 
 @blueprint.get("/history")
 def show(key: str) -> Response:
-    at = visit(key)
+    at = viewer_of(key)
     stages = list(history(words(), at.table))
     names = names_at(words(), at.table)
     # The position after each move, the deal being move 0.
     positions: dict[int, Stage] = {}
     for stage in stages:
-        if stage.record.game:
-            positions.setdefault(stage.record.moves, stage)
+        if stage.aggregate.game:
+            positions.setdefault(stage.aggregate.moves, stage)
     shared: dict[str, Any] = {"at": at, "title": game_title(at.table.row.id), "via": via_in_words}
     if (number := request.args.get("after", type=int)) in positions:
         stage, before = positions[number], positions.get(number - 1)
         board = board_view(
-            words(), stage.record.position, names, None, before.record.game if before else None
+            words(),
+            stage.aggregate.position,
+            names,
+            None,
+            before.aggregate.game if before else None,
         )
         return page("history_step", stage=stage, board=board, last=len(positions) - 1, **shared)
     addition = at.seat.addition if at.seat else None
@@ -45,7 +49,7 @@ def show(key: str) -> Response:
 
 @blueprint.get("/export/<any(log, transcript, csv):form>")
 def export(key: str, form: str) -> Response:
-    table = visit(key).table
+    table = viewer_of(key).table
     response = Response(
         exports.export(words(), table, form, zone()), mimetype=exports.MEDIA_TYPES[form]
     )

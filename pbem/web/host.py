@@ -7,12 +7,12 @@ from flask import Blueprint, Response, abort, g, request
 from pbem.mail.erasing import erase_person
 from pbem.present.names import game_title, name_of
 from pbem.present.problems import problem_in_words
-from pbem.present.standing import status_line
+from pbem.present.status import status_line
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.service import overview
 from pbem.service.games.ending import close_game, hand_over
-from pbem.service.games.loading import sitting
+from pbem.service.games.loading import lock_table
 from pbem.service.games.pace import mail_again
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import MAX_HOURS, NewGame, create_game, hours_from, replace_player
@@ -25,9 +25,9 @@ from pbem.service.people.preferences import suggest_timezone
 from pbem.service.people.tokens import spectator_token
 from pbem.service.problems import Problem
 from pbem.store.rows import Pace, Person
+from pbem.web.context import field, page, redirect_to, services, speak_to, web_parts, words, zone
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink, status_of
-from pbem.web.site import club, field, go, page, site, speak_to, words, zone
 
 
 def host_blueprint(name: str) -> Blueprint:
@@ -37,7 +37,7 @@ def host_blueprint(name: str) -> Blueprint:
     @guarded.url_value_preprocessor
     def check(_: str | None, values: dict[str, Any] | None) -> None:
         g.host_link_token = (values or {}).pop("token")
-        if not same(g.host_link_token, club().keys.host_link_token):
+        if not same(g.host_link_token, services().keys.host_link_token):
             raise DeadLink
         speak_to(None)
 
@@ -66,7 +66,7 @@ def _summary(table: Table, signed_in: list[Person]) -> dict[str, Any]:
 def home(status_code: int = 200, error: str = "") -> Response:
     number = min(max(request.args.get("page", 0, type=int), 0), 10**6)
     signed_in = signed_in_people()
-    games = [_summary(table, signed_in) for table in overview.games(club(), number)]
+    games = [_summary(table, signed_in) for table in overview.games(services(), number)]
     return page(
         "host/home",
         status_code,
@@ -74,7 +74,7 @@ def home(status_code: int = 200, error: str = "") -> Response:
         typed=request.form,
         games=games,
         next_page=number + 1 if len(games) == overview.PAGE else None,
-        post=overview.post(club()),
+        mail_report=overview.mail_report(services()),
         languages=[words_in(language) for language in LANGUAGES],
         pace=Pace(),
     )
@@ -87,16 +87,16 @@ def act() -> Response:
             case "new":
                 return _new_game()
             case "retry":
-                outbox.retry(club(), field("mail"))
+                outbox.retry(services(), field("mail"))
             case "new-address":
-                offer_address(club(), field("old"), field("email"))
+                offer_address(services(), field("old"), field("email"))
             case "erase":
-                erase_person(club(), site().mailbox, field("email"))
+                erase_person(services(), web_parts().mailbox, field("email"))
             case _:
                 abort(400)
     except Problem as problem:
         return home(status_of(problem), problem_in_words(words(), problem))
-    return go(".home", done=action)
+    return redirect_to(".home", done=action)
 
 
 def _guest(suffix: str = "") -> Guest | None:
@@ -114,13 +114,13 @@ def _new_game() -> Response:
         "bot" if field("on_timeout") == "bot" else "wait",
     )
     plan = NewGame(tuple(filter(None, guests)), field("rules"), "start" in request.form, pace)
-    table = create_game(club(), plan, first_accepts=host is not None)
+    table = create_game(services(), plan, first_accepts=host is not None)
     if host and (person := table.person(table.seats[0])):
-        suggest_timezone(club(), person.id, field("timezone"))
+        suggest_timezone(services(), person.id, field("timezone"))
         if len(table.players) == 1 and table.row.status == "playing":  # alone with the bot
-            return sign_in(go("game.show", key=table.seats[0].id), person)
-        return sign_in(go(".game", game=table.row.id, done="created"), person)
-    return go(".game", game=table.row.id, done="created")
+            return sign_in(redirect_to("game.show", key=table.seats[0].id), person)
+        return sign_in(redirect_to(".game", game=table.row.id, done="created"), person)
+    return redirect_to(".game", game=table.row.id, done="created")
 
 
 @blueprint.get("/games/<game>")
@@ -129,8 +129,8 @@ def game(game: str, status_code: int = 200, error: str = "") -> Response:
         "host/game",
         status_code,
         error=error,
-        game=_summary(overview.checked(club(), game), signed_in_people()),
-        key=spectator_token(club(), game, club().keys.host_token),
+        game=_summary(overview.checked_table(services(), game), signed_in_people()),
+        key=spectator_token(services(), game, services().keys.host_token),
     )
 
 
@@ -139,18 +139,18 @@ def act_on_game(game_id: str) -> Response:
     try:
         match action := field("action"):
             case "end":
-                close_game(club(), game_id)
+                close_game(services(), game_id)
             case "hand-over":
-                hand_over(club(), game_id)
+                hand_over(services(), game_id)
             case "fresh":
-                with sitting(club(), game_id) as table:
+                with lock_table(services(), game_id) as table:
                     mail_again(table, table.seat(field("seat")))
             case "replace" | "to-bot":
                 successor = BOT if action == "to-bot" else _guest() or Guest()
-                with sitting(club(), game_id) as table:
+                with lock_table(services(), game_id) as table:
                     replace_player(table, table.seat(field("seat")), successor, "host")
             case _:
                 abort(400)
     except Problem as problem:
         return game(game_id, status_of(problem), problem_in_words(words(), problem))
-    return go(".game", game=game_id, done=action)
+    return redirect_to(".game", game=game_id, done=action)

@@ -3,28 +3,28 @@
 from flask import Blueprint, Response
 
 from pbem.present.names import game_title, name_of
-from pbem.present.standing import status_line, terms_line
-from pbem.service.games.loading import look, sitting
+from pbem.present.status import status_line, terms_line
+from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.starting import accept, decline
 from pbem.service.people.preferences import suggest_timezone
-from pbem.service.people.tokens import TABLE, Pass, open_seat, seat_token
+from pbem.service.people.tokens import TABLE, SeatAccess, open_seat, seat_token
+from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import sign_in
 from pbem.web.errors import DeadLink
-from pbem.web.site import club, field, go, page, speak_to, words, zone
 
 blueprint = Blueprint("invitation", __name__, url_prefix="/i/<token>")
 
 
-def _invited(token: str) -> Pass:
-    key = open_seat(club(), "invitation", token)
+def _invited(token: str) -> SeatAccess:
+    key = open_seat(services(), "invitation", token)
     if key is None:
         raise DeadLink
     speak_to(key.person)
     return key
 
 
-def _to_game(key: Pass) -> Response:
-    return go("game.show", key=seat_token(club(), "link", key.seat, key.person, TABLE))
+def _to_game(key: SeatAccess) -> Response:
+    return redirect_to("game.show", key=seat_token(services(), "link", key.seat, key.person, TABLE))
 
 
 @blueprint.get("")
@@ -32,7 +32,7 @@ def show(token: str) -> Response:
     key = _invited(token)
     if key.seat.status == "seated":
         return _to_game(key)
-    table = look(club(), key.seat.game)
+    table = load_table(services(), key.seat.game)
     return page(
         "invitation",
         token=token,
@@ -41,7 +41,7 @@ def show(token: str) -> Response:
         title=game_title(table.row.id),
         others=[name_of(words(), seat) for seat in table.seats if seat.id != key.seat.id],
         status=status_line(words(), table, zone()),
-        terms=terms_line(words(), table.record.rules, table.row.pace),
+        terms=terms_line(words(), table.aggregate.rules, table.row.pace),
     )
 
 
@@ -49,10 +49,10 @@ def show(token: str) -> Response:
 def say_yes(token: str) -> Response:
     """Only the press that accepts signs in, so a forwarded invitation is no key afterwards."""
     key = _invited(token)
-    with club().store.transaction():
+    with services().store.transaction():
         if key.seat.status == "invited":
-            suggest_timezone(club(), key.person.id, field("timezone"))
-        with sitting(club(), key.seat.game) as table:
+            suggest_timezone(services(), key.person.id, field("timezone"))
+        with lock_table(services(), key.seat.game) as table:
             seat = table.seat(key.seat.id)
             if seat.status == "seated":
                 return _to_game(key)
@@ -63,7 +63,7 @@ def say_yes(token: str) -> Response:
 @blueprint.post("/decline")
 def say_no(token: str) -> Response:
     key = _invited(token)
-    with sitting(club(), key.seat.game) as table:
+    with lock_table(services(), key.seat.game) as table:
         if (seat := table.seat(key.seat.id)).status != "declined":
             decline(table, seat)
-    return go("public.home", done="declined")
+    return redirect_to("public.home", done="declined")

@@ -6,8 +6,8 @@ from email.message import EmailMessage
 from flask import Response, abort
 from markupsafe import escape
 
+from pbem.web.context import page, web_parts
 from pbem.web.host import host_blueprint
-from pbem.web.site import page, site
 
 blueprint = host_blueprint("mailbox")
 
@@ -19,13 +19,13 @@ _MAIL_POLICY = (
 
 @blueprint.get("/mail")
 def index() -> Response:
-    mails = site().mailbox.newest(_SHOWN)
+    mails = web_parts().mailbox.newest(_SHOWN)
     return page("host/mailbox", mails=mails, version=_version_of(mails))
 
 
 @blueprint.get("/mail/version")
 def version() -> Response:
-    return Response(_version_of(site().mailbox.newest(1)), content_type="text/plain")
+    return Response(_version_of(web_parts().mailbox.newest(1)), content_type="text/plain")
 
 
 def _version_of(mails: list[tuple[str, EmailMessage]]) -> str:
@@ -34,7 +34,7 @@ def _version_of(mails: list[tuple[str, EmailMessage]]) -> str:
 
 @blueprint.get("/mail/<name>")
 def show(name: str) -> Response:
-    message = site().mailbox.read(name) or abort(404)
+    message = web_parts().mailbox.read(name) or abort(404)
     html = (message.get_body(("html",)) or abort(404)).get_content()
     html = html.replace("<head>", f"<head><title>{escape(message['Subject'])}</title>", 1)
     for part in message.walk():

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, request
 
 from pbem.present.names import game_title, name_of
 from pbem.present.problems import problem_in_words
-from pbem.present.standing import status_line
+from pbem.present.status import status_line
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.service import overview
@@ -20,15 +20,15 @@ from pbem.service.people.subscription import resume_mail
 from pbem.service.people.tokens import seat_token
 from pbem.service.problems import Problem
 from pbem.store.rows import Person, Preferences
+from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import is_signed_in, sign_in, sign_out
 from pbem.web.errors import DeadLink, status_of
-from pbem.web.site import club, field, go, page, speak_to, words, zone
 
 blueprint = Blueprint("me", __name__, url_prefix="/me/<person_id>")
 
 
 def _person(person_id: str) -> Person:
-    person = club().store.people.get(person_id)
+    person = services().store.people.get(person_id)
     if person is None:
         raise DeadLink
     speak_to(person)
@@ -49,9 +49,9 @@ def _own_page(person: Person, status_code: int = 200, error: str = "") -> Respon
             "status": status_line(words(), table, zone()),
             "waiting": overview.waits_for(table, seat),
             "seat": seat,
-            "invitation": seat_token(club(), "invitation", seat, person),
+            "invitation": seat_token(services(), "invitation", seat, person),
         }
-        for table, seat in overview.games_of(club(), person)
+        for table, seat in overview.games_of(services(), person)
     ]
     return page(
         "me",
@@ -63,9 +63,9 @@ def _own_page(person: Person, status_code: int = 200, error: str = "") -> Respon
         zones=[(each, each.replace("_", " ")) for each in timezones().values()],
         hours=[(hour, f"{hour}:00") for hour in range(24)],
         languages=[words_in(language) for language in LANGUAGES],
-        aliases=aliases_of(club(), person),
-        away=person.absence.until > club().now(),
-        days_left=pace.days_left(club(), person),
+        aliases=aliases_of(services(), person),
+        away=person.absence.until > services().now(),
+        days_left=pace.days_left(services(), person),
     )
 
 
@@ -80,20 +80,20 @@ def _save_preferences(person: Person) -> None:
             for name in ("quiet_turns", "digest", "receipts", "attach_log")
         },
     )
-    set_preferences(club(), person.id, wanted)
+    set_preferences(services(), person.id, wanted)
 
 
 def _go_away(person: Person) -> None:
-    pace.set_days_away(club(), person.id, whole_number(field("days"), 0, pace.DAYS_AWAY_A_YEAR))
+    pace.set_days_away(services(), person.id, whole_number(field("days"), 0, pace.DAYS_AWAY_A_YEAR))
 
 
 _ACTIONS: dict[str, Callable[[Person], None]] = {
     "saved": _save_preferences,
     "away": _go_away,
-    "new-address": lambda person: ask_to_change_address(club(), person, field("email")),
-    "add-alias": lambda person: add_alias(club(), person, field("email")),
-    "remove-alias": lambda person: remove_alias(club(), person, field("email")),
-    "resume": lambda person: resume_mail(club(), person.id),
+    "new-address": lambda person: ask_to_change_address(services(), person, field("email")),
+    "add-alias": lambda person: add_alias(services(), person, field("email")),
+    "remove-alias": lambda person: remove_alias(services(), person, field("email")),
+    "resume": lambda person: resume_mail(services(), person.id),
 }
 
 
@@ -101,18 +101,19 @@ _ACTIONS: dict[str, Callable[[Person], None]] = {
 def act(person_id: str) -> Response:
     person, action = _person(person_id), field("action")
     if action == "ask":
-        ask_to_sign_in(club(), person)
-        return go(".show", person_id=person.id, done="link-sent")
+        ask_to_sign_in(services(), person)
+        return redirect_to(".show", person_id=person.id, done="link-sent")
     if not is_signed_in(person):
         return page("sign_in", 403, person_id=person.id)
     if action == "sign-out":
-        return sign_out(go("public.home"), person)
+        return sign_out(redirect_to("public.home"), person)
     if action == "revoke":
         return sign_in(
-            go(".show", person_id=person.id, done=action), revoke_links(club(), person.id)
+            redirect_to(".show", person_id=person.id, done=action),
+            revoke_links(services(), person.id),
         )
     try:
         (_ACTIONS.get(action) or abort(400))(person)
     except Problem as problem:
         return _own_page(person, status_of(problem), problem_in_words(words(), problem))
-    return go(".show", person_id=person.id, done=action)
+    return redirect_to(".show", person_id=person.id, done=action)

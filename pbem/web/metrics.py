@@ -11,15 +11,15 @@ from prometheus_client.registry import Collector
 from pbem.log.events import Via
 from pbem.service import overview
 from pbem.web.api import require_host
+from pbem.web.context import services
 from pbem.web.errors import as_json
-from pbem.web.site import club
 
 blueprint = Blueprint("metrics", __name__)
 
 
 @blueprint.get("/healthz")
 def health() -> Response:
-    club().store.recall("format")
+    services().store.recall("format")
     return as_json({"status": "ok"})
 
 
@@ -27,19 +27,27 @@ class _Figures(Collector):
     def collect(self) -> Iterator[Metric]:
         moves = CounterMetricFamily("pbem_moves", "Moves played in this process", labels=["via"])
         for via in get_args(Via):
-            moves.add_metric([via], club().moves_played[via])
+            moves.add_metric([via], services().moves_played[via])
         yield moves
-        post = overview.post(club())
+        mail_report = overview.mail_report(services())
         for name, meaning, value in (
-            ("outbox_mails", "Mails that are owed", post.owed),
-            ("outbox_age_seconds", "How long the oldest due mail has waited", post.oldest_wait),
-            ("outbox_failures", "Mails that failed in the last 30 days", post.failed),
-            ("sending_down", "1 while the mail server takes nothing", bool(post.trouble)),
-            ("stopped_addresses", "Addresses that bounced or unsubscribed", len(post.blocked)),
+            ("outbox_mails", "Mails that are queued", mail_report.queued),
+            (
+                "outbox_age_seconds",
+                "How long the oldest due mail has waited",
+                mail_report.oldest_wait,
+            ),
+            ("outbox_failures", "Mails that failed in the last 30 days", mail_report.failed),
+            ("sending_down", "1 while the mail server takes nothing", bool(mail_report.trouble)),
+            (
+                "stopped_addresses",
+                "Addresses that bounced or unsubscribed",
+                len(mail_report.blocked),
+            ),
             (
                 "scheduler_lag_seconds",
                 "Age of the oldest undone work",
-                overview.scheduler_lag(club()),
+                overview.scheduler_lag(services()),
             ),
         ):
             yield GaugeMetricFamily(f"pbem_{name}", meaning, value=value)

@@ -8,9 +8,9 @@ from pbem.service.people.addresses import add_alias, confirm_address
 from pbem.service.people.subscription import resume_mail, stop_mail
 from pbem.service.people.tokens import open_person
 from pbem.store.rows import Person
+from pbem.web.context import page, redirect_to, services, speak_to
 from pbem.web.cookies import sign_in
 from pbem.web.errors import DeadLink
-from pbem.web.site import club, go, page, speak_to
 
 blueprint = Blueprint(
     "personal",
@@ -22,7 +22,7 @@ Purpose: TypeAlias = Literal["sign-in", "address", "alias", "unsubscribe"]
 
 
 def _open(purpose: Purpose, token: str) -> tuple[Person, str]:
-    found = open_person(club(), purpose, token)
+    found = open_person(services(), purpose, token)
     if found is None:
         raise DeadLink
     speak_to(found[0])
@@ -41,13 +41,13 @@ def act(purpose: Purpose, token: str) -> Response:
     match purpose:
         case "sign-in":
             if person.blocked == "bounced":  # this very link has just arrived there
-                resume_mail(club(), person.id)
-            return sign_in(go("me.show", person_id=person.id), person)
+                resume_mail(services(), person.id)
+            return sign_in(redirect_to("me.show", person_id=person.id), person)
         case "address":
-            person = confirm_address(club(), person.id, email)
-            return sign_in(go("me.show", person_id=person.id, done="address"), person)
+            person = confirm_address(services(), person.id, email)
+            return sign_in(redirect_to("me.show", person_id=person.id, done="address"), person)
         case "alias":
-            add_alias(club(), person, email)
+            add_alias(services(), person, email)
         case "unsubscribe":  # one click, as in RFC 8058: no cookie and no redirect
-            stop_mail(club(), person.id, "unsubscribed")
+            stop_mail(services(), person.id, "unsubscribed")
     return page("personal_link", purpose=purpose, person=person, email=email, finished=True)

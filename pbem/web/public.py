@@ -9,8 +9,8 @@ from flask import Blueprint, Response, current_app, request
 
 from pbem.present.board.lesson import lesson
 from pbem.service.people.sign_in import ask_to_sign_in_by_address
+from pbem.web.context import field, page, redirect_to, services, speak, words
 from pbem.web.cookies import signed_in_people
-from pbem.web.site import club, field, go, page, speak, words
 
 blueprint = Blueprint("public", __name__)
 
@@ -22,8 +22,8 @@ def home() -> Response:
 
 @blueprint.post("/")
 def ask_for_link() -> Response:
-    ask_to_sign_in_by_address(club(), field("email"))
-    return go(".home", done="asked")
+    ask_to_sign_in_by_address(services(), field("email"))
+    return redirect_to(".home", done="asked")
 
 
 @blueprint.get("/how-to-play")

@@ -12,10 +12,10 @@ from pbem.service.games.table import Table
 from pbem.service.people.tokens import TABLE, seat_token
 from pbem.service.problems import Problem, require
 from pbem.store.rows import Seat
+from pbem.web.context import field, page, redirect_to, services, words
 from pbem.web.errors import status_of
 from pbem.web.game import game_page
-from pbem.web.site import club, field, go, page, words
-from pbem.web.visits import Visit, acting, visit
+from pbem.web.viewer import Viewer, lock_for_viewer, viewer_of
 
 blueprint = Blueprint("table", __name__, url_prefix="/t/<key>")
 
@@ -28,7 +28,7 @@ def _propose(table: Table, seat: Seat) -> None:
 
 
 # What each button does, and what its key must allow.
-_ACTIONS: dict[str, tuple[Callable[[Table, Seat], None], Callable[[Visit], bool]]] = {
+_ACTIONS: dict[str, tuple[Callable[[Table, Seat], None], Callable[[Viewer], bool]]] = {
     "fresh": (pace.mail_again, lambda at: True),
     "say": (lambda table, seat: talk.say(table, seat, field("text")), lambda at: at.may_act),
     "poke": (pace.poke, lambda at: at.may_act),
@@ -49,34 +49,40 @@ _ACTIONS: dict[str, tuple[Callable[[Table, Seat], None], Callable[[Visit], bool]
 def act(key: str, action: str) -> Response:
     do, allowed = _ACTIONS.get(action) or abort(404)
     try:
-        with acting(key) as (at, seat):
+        with lock_for_viewer(key) as (at, seat):
             require(allowed(at), "link-is-old")
             do(at.table, seat)
     except Problem as problem:
-        return game_page(visit(key), "", status_of(problem), problem_in_words(words(), problem))
+        return game_page(viewer_of(key), "", status_of(problem), problem_in_words(words(), problem))
     move, anchor = request.args.get("move") or None, "talk" if action == "say" else None
-    return go("game.show", key=key, done=action, move=move, _anchor=anchor)
+    return redirect_to("game.show", key=key, done=action, move=move, _anchor=anchor)
 
 
 @blueprint.get("/<action>")
 def confirm(key: str, action: str) -> Response:
     """Only the snooze is linked from mail. The others are reached by reloading a refused post."""
-    at = visit(key)
-    return page("snooze", at=at) if action == "snooze" and at.prompt else go("game.show", key=key)
+    at = viewer_of(key)
+    return (
+        page("snooze", at=at)
+        if action == "snooze" and at.prompt
+        else redirect_to("game.show", key=key)
+    )
 
 
 @blueprint.post("/rematch")
 def play_again(key: str) -> Response:
-    with acting(key) as (at, seat):
+    with lock_for_viewer(key) as (at, seat):
         require(at.may_act, "link-is-old")
         again = rematch(at.table, seat)
     assert at.person
-    return go("game.show", key=seat_token(club(), "link", again.seats[0], at.person, TABLE))
+    return redirect_to(
+        "game.show", key=seat_token(services(), "link", again.seats[0], at.person, TABLE)
+    )
 
 
 @blueprint.post("/resign")
 def resign(key: str) -> Response:
-    with acting(key) as (at, seat):
+    with lock_for_viewer(key) as (at, seat):
         require(at.signed_in, "link-is-old")
         replace_player(at.table, seat, BOT, "resigned")
-    return go("me.show", person_id=seat.person, done="resigned")
+    return redirect_to("me.show", person_id=seat.person, done="resigned")

@@ -11,14 +11,14 @@ def said(log):
 
 def test_a_finished_game_is_proved_whole():
     log = finished_log()
-    moves, result = log.record.moves, log.record.position.result
+    moves, result = log.aggregate.moves, log.aggregate.position.result
     text = said(log)
     assert f"Proved: the deal and the dice of moves 1 to {moves} came from the secret" in text
     assert "randomness from 2 of 2 players" in text
     assert "The components are the set that ships" in text
     assert f"red {result.scores['red'].total}" in text
     assert f"{result.winners[0]} won" in text
-    assert text.endswith(f"Last hash: {log.record.head}")
+    assert text.endswith(f"Last hash: {log.aggregate.head}")
 
 
 def test_a_running_game_says_that_its_dice_cannot_be_checked_yet():

@@ -19,8 +19,8 @@ def log(request):
 
 
 def test_the_game_is_sound_before_it_is_forged(log):
-    report = verify(rehashed(log.rows), log.record.head)
-    assert (report.entries, report.record) == (tuple(log.entries), log.record)
+    report = verify(rehashed(log.rows), log.aggregate.head)
+    assert (report.entries, report.aggregate) == (tuple(log.entries), log.aggregate)
 
 
 @pytest.mark.parametrize("forge", KINDS)
@@ -42,7 +42,7 @@ def test_a_log_cut_short_lacks_every_later_hash(log):
     rng = random.Random(log.secret)
     for length in rng.sample(range(1, len(log.entries)), 3):
         data = log.cut(length).data
-        assert verify(data, rng.choice(log.entries[:length]).hash).record.version == length
+        assert verify(data, rng.choice(log.entries[:length]).hash).aggregate.version == length
         with pytest.raises(Unsound, match=f"not in the log, which ends at line {length}"):
             verify(data, rng.choice(log.entries[length:]).hash)
 
@@ -51,7 +51,7 @@ def test_a_legal_rewrite_lacks_every_later_hash(log):
     rng = random.Random(log.secret)
     rewritten = log.cut(rng.randrange(4, len(log.entries) // 2)).finish()
     lost = [entry for entry in log.entries if entry not in rewritten.entries]
-    assert verify(rewritten.data).record.status == "finished"
+    assert verify(rewritten.data).aggregate.status == "finished"
     for entry in (lost[0], rng.choice(lost), lost[-1]):
         with pytest.raises(Unsound, match="rewritten"):
             verify(rewritten.data, entry.hash)

@@ -91,15 +91,17 @@ def test_the_published_log_and_forgeries(page):
 @pytest.mark.parametrize("game", [(0, 2, "standard"), (2, 3, "standard"), (3, 4, "simple")])
 def test_it_agrees_with_verify_on_forged_chains_and_dice(page, game):
     log = finished_log(*game)
-    assert judged(page, log.data, log.record.head)["verdict"] == "proved"
-    assert_both_refuse(page, log.cut(20).data, log.record.head)
+    assert judged(page, log.data, log.aggregate.head)["verdict"] == "proved"
+    assert_both_refuse(page, log.cut(20).data, log.aggregate.head)
     for forge in (*forgeries.OF_THE_CHAIN, *forgeries.OF_THE_DICE):
         assert_both_refuse(page, forge(log.rows, random.Random(f"{game} {forge.__name__}"))[0])
 
 
 @pytest.mark.parametrize("form", cases.SAVED_FORMS)
 def test_it_reads_the_same_saved_forms(page, form):
-    assert judged(page, cases.SAVED_FORMS[form], cases.UNUSUAL.record.head)["verdict"] == "proved"
+    assert (
+        judged(page, cases.SAVED_FORMS[form], cases.UNUSUAL.aggregate.head)["verdict"] == "proved"
+    )
 
 
 @pytest.mark.parametrize("name", cases.UNREADABLE)
@@ -116,7 +118,7 @@ def test_it_refuses_the_same_histories(page, name):
 def test_it_doubts_the_same_dice(page, name):
     log = cases.POSSIBLE_HISTORIES[name]()
     doubts = re.search("Not proved|Unproven", "".join(verify(log.data).lines))
-    proved = log.record.game and not doubts
+    proved = log.aggregate.game and not doubts
     assert judged(page, log.data)["verdict"] == ("proved" if proved else "unproved")
 
 

@@ -16,7 +16,7 @@ def refusal(data, head=None):
 
 
 def test_the_published_log_is_sound():
-    assert verify(written(VECTORS["log"])).record.head == VECTORS["log"][-1]["hash"]
+    assert verify(written(VECTORS["log"])).aggregate.head == VECTORS["log"][-1]["hash"]
 
 
 @pytest.mark.parametrize("forgery", VECTORS["forgeries"], ids=lambda each: each["what"])
@@ -38,13 +38,13 @@ def test_an_unreadable_file_gets_its_reason(name):
 
 
 def test_a_file_may_be_as_large_as_the_limit():
-    assert verify(Log().data.ljust(MAX_BYTES)).record.version == 1
+    assert verify(Log().data.ljust(MAX_BYTES)).aggregate.version == 1
 
 
 @pytest.mark.parametrize("name", cases.POSSIBLE_HISTORIES)
 def test_what_a_server_can_write_is_sound(name):
     log = cases.POSSIBLE_HISTORIES[name]()
-    assert verify(log.data).record == log.record
+    assert verify(log.data).aggregate == log.aggregate
 
 
 @pytest.mark.parametrize("name", cases.IMPOSSIBLE_HISTORIES)
@@ -62,7 +62,7 @@ def test_only_a_seat_of_this_game_can_change():
 def test_time_may_go_backwards():
     rows = cases.playing().rows
     rows[-1]["at"] = "2020-01-01T00:00:00Z"
-    assert verify(rehashed(rows)).record.moves == 3
+    assert verify(rehashed(rows)).aggregate.moves == 3
 
 
 def market_game():
@@ -159,6 +159,6 @@ def test_a_malformed_hash_is_not_blamed_on_the_log(head):
 
 
 def test_the_commitment_from_an_invitation_shows_a_swapped_secret():
-    invited = Log(seed=1).record.commitment
+    invited = Log(seed=1).aggregate.commitment
     assert "secret was not swapped" in verify(Log(seed=1).start().data, invited).lines[-2]
     assert "not in the log" in str(refusal(Log(seed=2).start().data, invited))

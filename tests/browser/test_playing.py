@@ -36,7 +36,7 @@ def test_a_whole_game_by_pressing_alone(browser, served, how):
 
     while (table := served.table(game)).running:
         page.goto(f"{served.parts.links.base}/t/{table.to_move.id}")
-        position = table.record.game
+        position = table.aggregate.game
         move = choose(position, missing, rng)
         # Play ends the turn by itself, so `end` is pressed only where it matters, and once more.
         pressed = len(move.steps)
@@ -83,6 +83,6 @@ def test_enter_in_the_text_field_previews_and_never_plays(browser, served):
     page.locator("#move").fill("Posuň bílou + 1")
     page.keyboard.press("Enter")
     assert "Anna pays 1 ruble to move the white die" in page.locator("#draft").inner_text()
-    assert served.table(game).record.moves == 0
+    assert served.table(game).aggregate.moves == 0
     page.go_back()
     page.locator("#draft").wait_for(state="detached")

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from pbem.audit.verify import verify
 from pbem.bootstrap import assemble
+from pbem.log.aggregate import prompt_of
 from pbem.log.events import MovePlayed, SecretRevealed
-from pbem.log.record import prompt_of
-from pbem.service.games.loading import look
+from pbem.service.games.loading import load_table
 from pbem.settings import load_settings
 from pbem.store.contents import Result, Turn
 from tests.support.servers import MailServer, eventually
@@ -43,16 +43,16 @@ def opened(server):
 
 def outlive_leases(server):
     """Stands for `LEASE_SECONDS` passing. No server may be running, as its lease is in use."""
-    with opened(server) as parts, parts.club.store.transaction():
-        parts.club.store.outbox.change("leased_until = 0", "leased_until > 0")
+    with opened(server) as parts, parts.services.store.transaction():
+        parts.services.store.outbox.change("leased_until = 0", "leased_until > 0")
 
 
 def assert_nothing_is_lost(server, mail, confirmed, kills):
     """The server must be running, to send what is still owed. Returns a summary."""
     with opened(server) as parts:
-        store = parts.club.store
+        store = parts.services.store
         _wait_for_rest(store)
-        tables = {game: look(parts.club, game) for game in store.games.ids("TRUE")}
+        tables = {game: load_table(parts.services, game) for game in store.games.ids("TRUE")}
         logs = {game: _whole_log(table) for game, table in tables.items()}
         _assert_no_strays(store, logs)
         _assert_moves_are_there(confirmed, logs)
@@ -77,10 +77,10 @@ def _wait_for_rest(store):
 
 def _whole_log(table):
     """The game's row, its events and its outbox all tell of the same moves."""
-    store, row = table.club.store, table.row
+    store, row = table.services.store, table.row
     report = verify(table.log(), row.head)
-    assert (row.version, row.status) == (len(report.entries), report.record.status)
-    assert len(table.seats) == report.record.players
+    assert (row.version, row.status) == (len(report.entries), report.aggregate.status)
+    assert len(table.seats) == report.aggregate.players
     finished = row.status == "finished"
     assert isinstance(report.entries[-1].event, SecretRevealed) == finished
     mails = store.outbox.where("game = ?", row.id)
@@ -97,8 +97,8 @@ def _prompts_for_people(table, report):
     for entry, answer in pairwise(report.entries):
         if isinstance(answer.event, MovePlayed) and answer.event.player in people:
             yield prompt_of(entry)
-    if report.record.prompt:
-        yield report.record.prompt
+    if report.aggregate.prompt:
+        yield report.aggregate.prompt
 
 
 def _assert_no_strays(store, logs):

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import rfc8785
 
+from pbem.log.aggregate import project
 from pbem.log.chain import unseal
-from pbem.log.record import project
 from pbem.notation.moves import attempt
 from tests.support.games import random_move
 from tests.support.servers import HOST_TOKEN, eventually
@@ -31,18 +31,18 @@ class Confirmed(NamedTuple):
 
 class Game:
     def __init__(self, created):
-        self.id, self.record = created["game"], None
+        self.id, self.aggregate = created["game"], None
         self.tokens = {seat["colour"]: seat["token"] for seat in created["seats"]}
 
     def follow(self, log):
-        lines = map(json.loads, log.splitlines()[self.record.version if self.record else 0 :])
+        lines = map(json.loads, log.splitlines()[self.aggregate.version if self.aggregate else 0 :])
         unhashed = ({key: line[key] for key in line if key != "hash"} for line in lines)
-        self.record = reduce(project, map(unseal, map(rfc8785.dumps, unhashed)), self.record)
+        self.aggregate = reduce(project, map(unseal, map(rfc8785.dumps, unhashed)), self.aggregate)
 
     def choose(self):
-        position = self.record.position
+        position = self.aggregate.position
         move = attempt(position, random_move(position, random.Random())).notation
-        return self.tokens[position.to_move], {"prompt": self.record.prompt, "move": move}
+        return self.tokens[position.to_move], {"prompt": self.aggregate.prompt, "move": move}
 
 
 def new_game(with_bot=False):
@@ -96,8 +96,8 @@ class Players:
         return Game(created)
 
     def _play(self, game, moves):
-        while self._catch_up(game).prompt and game.record.moves < moves:
-            if game.tokens[game.record.position.to_move]:
+        while self._catch_up(game).prompt and game.aggregate.moves < moves:
+            if game.tokens[game.aggregate.position.to_move]:
                 self._move(game)
             else:
                 time.sleep(0.05)  # the bot is thinking
@@ -106,7 +106,7 @@ class Players:
         status, log = self._ask(f"/{game.id}/log", HOST_TOKEN)
         assert status == 200, log
         game.follow(log)
-        return game.record
+        return game.aggregate
 
     def _move(self, game):
         token, body = game.choose()

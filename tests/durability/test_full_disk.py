@@ -46,5 +46,5 @@ def test_a_full_disk_refuses_the_move_and_play_resumes_when_there_is_room(on_sql
         assert play(*move) == play(*game.choose()) == (200, None)
         assert_nothing_is_lost(server, mail, confirmed, kills=0)
         with opened(server) as parts:
-            (verdict,) = parts.club.store.database.execute("PRAGMA integrity_check")
+            (verdict,) = parts.services.store.database.execute("PRAGMA integrity_check")
             assert tuple(verdict) == ("ok",)

@@ -57,7 +57,7 @@ def test_sigterm_under_load_is_a_clean_stop(on_each_database, mail):
             assert server.stop() == 0
         assert not any(child.exists() for child in children)
         with opened(server) as parts:
-            assert parts.club.store.outbox.count("leased_until > 0") == 0
+            assert parts.services.store.outbox.count("leased_until > 0") == 0
         server.start()
         assert_nothing_is_lost(server, mail, players.confirmed, kills=0)
         assert "Traceback" not in server.output

@@ -80,4 +80,4 @@ def test_no_automatic_sample_plays_or_is_answered(site, sender):
     assert {site.receive(readdressed(path, to, sender)) for path in samples("automatic")} == {
         "automatic"
     }
-    assert (site.mail(), site.table(game).record.moves) == ([], 0)
+    assert (site.mail(), site.table(game).aggregate.moves) == ([], 0)

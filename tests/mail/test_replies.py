@@ -8,29 +8,29 @@ import pytest
 from pbem.mail.receiving import receiver
 from pbem.service import overview
 from pbem.service.people.addresses import add_alias
-from tests.support.clubs import kinds
+from tests.support.harness import kinds
 
 
 @pytest.fixture
-def turn(club):
+def turn(system):
     """Anna's turn mail."""
-    club.game = club.new_game()
-    return club.mail_to("Anna")
+    system.game = system.new_game()
+    return system.mail_to("Anna")
 
 
-def moves(club):
-    return [entry.event.move for entry in club.table(club.game).entries(after=2)]
+def moves(system):
+    return [entry.event.move for entry in system.table(system.game).entries(after=2)]
 
 
-def test_a_legal_move_is_played_once_with_a_receipt_in_its_thread(club, turn):
+def test_a_legal_move_is_played_once_with_a_receipt_in_its_thread(system, turn):
     reply = turn.reply(
         "Hi all,\nMove Red.\nsay Good luck!\n",
         From="ANNA@example.org",
         Message_ID="<1@example.org>",
     )
-    assert [club.receive(reply), club.receive(reply)] == ["played", "duplicate"]
-    letters = {letter.kind: letter for letter in club.mail()}
-    assert (moves(club), len(club.sent)) == (["move red; take; end"], 3)
+    assert [system.receive(reply), system.receive(reply)] == ["played", "duplicate"]
+    letters = {letter.kind: letter for letter in system.mail()}
+    assert (moves(system), len(system.sent)) == (["move red; take; end"], 3)
     receipt = letters["receipt"]
     assert receipt["References"].split() == [turn["Message-ID"], "<1@example.org>"]
     assert (receipt["In-Reply-To"], receipt["Subject"]) == (
@@ -54,110 +54,113 @@ def test_a_legal_move_is_played_once_with_a_receipt_in_its_thread(club, turn):
     ],
     ids=range(7),
 )
-def test_a_refusal_gives_the_cause_and_can_be_answered(club, turn, text, cause):
-    assert club.receive(turn.reply(text)) == "refused"
-    refusal = club.mail_to("Anna")
-    assert (refusal.kind, refusal.link, moves(club)) == ("refusal", turn.link, [])
+def test_a_refusal_gives_the_cause_and_can_be_answered(system, turn, text, cause):
+    assert system.receive(turn.reply(text)) == "refused"
+    refusal = system.mail_to("Anna")
+    assert (refusal.kind, refusal.link, moves(system)) == ("refusal", turn.link, [])
     assert cause in refusal.text
     quoted = f"From: {refusal['From']}\n\n{refusal.text}\n{text[:50]}"
-    assert club.receive(refusal.reply(f"move blue\n\n{quoted}")) == "played"
-    assert moves(club) == ["move blue; take; end"]
+    assert system.receive(refusal.reply(f"move blue\n\n{quoted}")) == "played"
+    assert moves(system) == ["move blue; take; end"]
 
 
-def test_a_closed_prompt_says_what_was_played_and_carries_the_open_turn(club, turn):
-    club.move(club.game, "claim A1 red free")
-    club.move(club.game, "claim B1 red free")
-    club.mail()
-    assert club.receive(turn.reply("move red")) == "too-late"
-    answer = club.mail_to("Anna")
+def test_a_closed_prompt_says_what_was_played_and_carries_the_open_turn(system, turn):
+    system.move(system.game, "claim A1 red free")
+    system.move(system.game, "claim B1 red free")
+    system.mail()
+    assert system.receive(turn.reply("move red")) == "too-late"
+    answer = system.mail_to("Anna")
     assert ("claim A1 red free; end" in answer.text, "?move=move%20red" in answer.text) == (
         True,
         True,
     )
-    assert club.receive(answer.reply("move red")) == "played"
+    assert system.receive(answer.reply("move red")) == "played"
 
 
 @pytest.mark.parametrize(
     ("text", "kind", "holds"), [("Nápověda", "help", "[cash 1]"), ("board", "board", "Tower A")]
 )
-def test_help_and_board(club, turn, text, kind, holds):
-    assert club.receive(turn.reply(text)) == "answered"
-    answer = club.mail_to("Anna")
+def test_help_and_board(system, turn, text, kind, holds):
+    assert system.receive(turn.reply(text)) == "answered"
+    answer = system.mail_to("Anna")
     assert (answer.kind, holds in answer.text) == (kind, True)
 
 
-def test_an_unknown_sender_can_be_added_by_the_player(club, turn):
+def test_an_unknown_sender_can_be_added_by_the_player(system, turn):
     assert (
-        club.receive(turn.reply("move red\nsay hi", From="a@work.example.org")) == "unknown-sender"
+        system.receive(turn.reply("move red\nsay hi", From="a@work.example.org"))
+        == "unknown-sender"
     )
-    (told,) = club.mail()
-    assert (told.to, moves(club), club.store.remarks.count()) == ("anna@example.org", [], 0)
-    assert club.web.post(told.link).status_code == 200
-    assert club.receive(turn.reply("move red", From="a@work.example.org")) == "played"
+    (told,) = system.mail()
+    assert (told.to, moves(system), system.store.remarks.count()) == ("anna@example.org", [], 0)
+    assert system.web.post(told.link).status_code == 200
+    assert system.receive(turn.reply("move red", From="a@work.example.org")) == "played"
 
 
-def test_another_player_cannot_move_with_a_forwarded_mail(club, turn):
-    assert club.receive(turn.reply("move red", From="boris@example.org")) == "unknown-sender"
-    assert (kinds(club.mail()), moves(club)) == ([("refusal", "anna")], [])
+def test_another_player_cannot_move_with_a_forwarded_mail(system, turn):
+    assert system.receive(turn.reply("move red", From="boris@example.org")) == "unknown-sender"
+    assert (kinds(system.mail()), moves(system)) == ([("refusal", "anna")], [])
 
 
-def test_without_a_token_a_player_gets_their_open_turns_once_a_day(club, turn):
+def test_without_a_token_a_player_gets_their_open_turns_once_a_day(system, turn):
     answers = []
     for hours in (0, 1, 23):
-        club.now += hours * 3600
-        assert club.receive(turn.reply("move red", To=turn["From"], In_Reply_To=None)) == "no-token"
-        answers.append([letter.link for letter in club.mail() if letter.kind == "turns"])
-    assert (answers, moves(club)) == ([[turn.link], [], [turn.link]], [])
+        system.now += hours * 3600
+        assert (
+            system.receive(turn.reply("move red", To=turn["From"], In_Reply_To=None)) == "no-token"
+        )
+        answers.append([letter.link for letter in system.mail() if letter.kind == "turns"])
+    assert (answers, moves(system)) == ([[turn.link], [], [turn.link]], [])
 
 
-def test_claiming_an_address_does_not_show_what_it_writes_to_the_host(club, turn):
-    add_alias(club.club, club.person("Anna"), "doctor@example.org")
+def test_claiming_an_address_does_not_show_what_it_writes_to_the_host(system, turn):
+    add_alias(system.services, system.person("Anna"), "doctor@example.org")
     private = {"From": "doctor@example.org", "Subject": "Your results", "In_Reply_To": None}
-    assert club.receive(turn.reply("Dear host", To=turn["From"], **private)) == "no-token"
-    answer = club.mail_to("Anna")
+    assert system.receive(turn.reply("Dear host", To=turn["From"], **private)) == "no-token"
+    answer = system.mail_to("Anna")
     assert (answer["Subject"], answer["References"]) == ("Your open turns", None)
 
 
-def test_where_the_token_is_dropped_in_reply_to_is_the_proof(club, turn):
+def test_where_the_token_is_dropped_in_reply_to_is_the_proof(system, turn):
     signed, _, rest = turn["Message-ID"].rpartition(".pbem")
     forged = f"{signed[:-1]}{'a' if signed[-1] != 'a' else 'b'}.pbem{rest}"
-    assert club.receive(turn.reply("move red", To=turn["From"], In_Reply_To=forged)) == "no-token"
-    assert club.receive(turn.reply("move red", To=turn["From"])) == "played"
+    assert system.receive(turn.reply("move red", To=turn["From"], In_Reply_To=forged)) == "no-token"
+    assert system.receive(turn.reply("move red", To=turn["From"])) == "played"
 
 
-def test_a_relay_may_change_the_case_of_the_address(club, turn):
+def test_a_relay_may_change_the_case_of_the_address(system, turn):
     address = turn["Reply-To"].addresses[0].addr_spec.upper()
     assert (
-        club.receive(
+        system.receive(
             turn.reply("move red", To="x@example.org", In_Reply_To=None), "a@example.org", [address]
         )
         == "played"
     )
 
 
-def test_automatic_mail_and_strangers_get_nothing(club, turn):
+def test_automatic_mail_and_strangers_get_nothing(system, turn):
     outcomes = [
-        club.receive(turn.reply("move red", Auto_Submitted="auto-replied")),
-        club.receive(turn.reply("move red", Precedence="bulk")),
-        club.receive(turn.reply("move red"), ""),
-        club.receive(turn.reply("I am on holiday.", To=turn.return_path)),
-        club.receive(
+        system.receive(turn.reply("move red", Auto_Submitted="auto-replied")),
+        system.receive(turn.reply("move red", Precedence="bulk")),
+        system.receive(turn.reply("move red"), ""),
+        system.receive(turn.reply("I am on holiday.", To=turn.return_path)),
+        system.receive(
             turn.reply("move red", From="x@example.org", To=turn["From"], In_Reply_To=None)
         ),
-        club.receive(b"\xff\x00 no mail at all"),
+        system.receive(b"\xff\x00 no mail at all"),
     ]
     assert outcomes == ["automatic"] * 4 + ["stranger"] * 2
-    assert (club.mail(), moves(club), club.person("Anna").blocked) == ([], [], None)
+    assert (system.mail(), moves(system), system.person("Anna").blocked) == ([], [], None)
 
 
-def test_two_robots_fall_silent_and_the_player_can_still_move(club, turn):
+def test_two_robots_fall_silent_and_the_player_can_still_move(system, turn):
     letters, rounds = [turn], 0
     while letters:
-        club.receive(letters[0].reply("Thank you for your message."))
-        letters, rounds = club.mail(), rounds + 1
+        system.receive(letters[0].reply("Thank you for your message."))
+        letters, rounds = system.mail(), rounds + 1
         assert rounds <= 6
-    assert club.receive(turn.reply("move red")) == "played"
-    assert ("receipt", "anna") in kinds(club.mail())
+    assert system.receive(turn.reply("move red")) == "played"
+    assert ("receipt", "anna") in kinds(system.mail())
 
 
 def bounce_of(letter, to, status):
@@ -173,31 +176,36 @@ def bounce_of(letter, to, status):
 
 
 @pytest.mark.parametrize("signed_sender", [True, False])
-def test_a_permanent_bounce_stops_the_address_and_tells_everyone(club, turn, signed_sender):
+def test_a_permanent_bounce_stops_the_address_and_tells_everyone(system, turn, signed_sender):
     to = turn.return_path if signed_sender else "play@games.example.org"
-    assert club.receive(bounce_of(turn, to, "4.4.1"), "") == "automatic"
-    assert club.receive(bounce_of(turn, to, "5.1.1"), "") == "bounce"
-    assert kinds(club.mail(hours=24)) == [("host", "host"), ("notice", "boris")]
+    assert system.receive(bounce_of(turn, to, "4.4.1"), "") == "automatic"
+    assert system.receive(bounce_of(turn, to, "5.1.1"), "") == "bounce"
+    assert kinds(system.mail(hours=24)) == [("host", "host"), ("notice", "boris")]
 
 
-def test_a_mail_that_crashes_the_reader_is_set_aside_and_the_next_is_read(club, turn, monkeypatch):
+def test_a_mail_that_crashes_the_reader_is_set_aside_and_the_next_is_read(
+    system, turn, monkeypatch
+):
     with monkeypatch.context() as patch:
         patch.setattr(receiver, "read_reply", lambda text: 1 / 0)
-        assert club.receive(turn.reply("move blue")) == "set-aside"
-    assert (len(overview.post(club.club).set_aside), kinds(club.mail())) == (1, [("host", "host")])
-    assert club.receive(turn.reply("move red")) == "played"
+        assert system.receive(turn.reply("move blue")) == "set-aside"
+    assert (len(overview.mail_report(system.services).set_aside), kinds(system.mail())) == (
+        1,
+        [("host", "host")],
+    )
+    assert system.receive(turn.reply("move red")) == "played"
 
 
 @pytest.mark.parametrize("attempt", range(3))
-def test_by_link_and_by_mail_at_one_instant_is_played_once(club, turn, attempt):
+def test_by_link_and_by_mail_at_one_instant_is_played_once(system, turn, attempt):
     together, reply = Barrier(2), turn.reply("move red")
 
     def played(by_link):
         together.wait()
         if by_link:
-            return club.web.post(turn.link, data={"move": "move red"}).status_code == 303
-        return club.receive(reply) == "played"
+            return system.web.post(turn.link, data={"move": "move red"}).status_code == 303
+        return system.receive(reply) == "played"
 
     with ThreadPoolExecutor(2) as pool:
         assert sorted(pool.map(played, (True, False))) == [False, True]
-    assert moves(club) == ["move red; take; end"]
+    assert moves(system) == ["move red; take; end"]

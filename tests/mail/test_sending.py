@@ -11,33 +11,35 @@ from aiosmtpd.smtp import AuthResult
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.service import overview
 from pbem.service.notifications import outbox
-from tests.support.clubs import kinds
+from tests.support.harness import kinds
 from tests.support.servers import MailServer
 
 
 @pytest.fixture
-def smtp(club):
+def smtp(system):
     with MailServer() as server:
-        club.restart(PBEM_SMTP_URL=server.url)
+        system.restart(PBEM_SMTP_URL=server.url)
         yield server
 
 
-def test_a_4xx_is_retried_with_back_off_and_holds_up_nobody(club, smtp):
+def test_a_4xx_is_retried_with_back_off_and_holds_up_nobody(system, smtp):
     smtp.refusals["anna@example.org"] = "450 4.2.0 greylisted"
-    club.new_game(start=False)
+    system.new_game(start=False)
     waits = []
     for _ in range(4):
-        club.mail()
-        (mail,) = club.store.outbox.where("status = 'owed'")
-        waits.append(mail.due - club.now)
-        club.now = mail.due
+        system.mail()
+        (mail,) = system.store.outbox.where("status = 'owed'")
+        waits.append(mail.due - system.now)
+        system.now = mail.due
     assert (waits, kinds(smtp.letters)) == ([5, 15, 45, 135], [("invitation", "boris")])
     smtp.refusals.clear()
-    club.mail()
+    system.mail()
     assert kinds(smtp.letters) == [("invitation", "anna"), ("invitation", "boris")]
 
 
-def test_a_mail_whose_answer_was_lost_goes_again_with_the_same_message_id(club, smtp, monkeypatch):
+def test_a_mail_whose_answer_was_lost_goes_again_with_the_same_message_id(
+    system, smtp, monkeypatch
+):
     keep = MailServer.handle_DATA
 
     async def hang_up(self, server, session, envelope):
@@ -47,19 +49,19 @@ def test_a_mail_whose_answer_was_lost_goes_again_with_the_same_message_id(club, 
         return answer
 
     monkeypatch.setattr(MailServer, "handle_DATA", hang_up)
-    club.new_game()
+    system.new_game()
     for _ in range(3):
-        club.mail(hours=0.1)
+        system.mail(hours=0.1)
     first, second = smtp.letters
     assert first["Message-ID"] == second["Message-ID"]
 
 
-def test_a_5xx_stops_that_address_and_the_others_are_told(club, smtp):
+def test_a_5xx_stops_that_address_and_the_others_are_told(system, smtp):
     smtp.refusals["anna@example.org"] = "550 5.1.1 no such user"
-    club.new_game()
-    club.mail()
+    system.new_game()
+    system.mail()
     smtp.refusals.clear()
-    club.mail(hours=24)
+    system.mail(hours=24)
     assert kinds(smtp.letters) == [("host", "host"), ("notice", "boris")]
 
 
@@ -67,34 +69,34 @@ def test_a_5xx_stops_that_address_and_the_others_are_told(club, smtp):
     "answer",
     ["550 relay not permitted", "554 5.7.1 Client host rejected", "550 5.4.5 Daily quota exceeded"],
 )
-def test_a_fault_on_our_side_is_not_the_players(club, smtp, answer):
+def test_a_fault_on_our_side_is_not_the_players(system, smtp, answer):
     smtp.refusals["anna@example.org"] = answer
-    club.new_game()
-    club.mail()
+    system.new_game()
+    system.mail()
     smtp.refusals.clear()
-    ((mail, person),) = overview.post(club.club).stuck
+    ((mail, person),) = overview.mail_report(system.services).stuck
     assert person.blocked is None
-    outbox.retry(club.club, mail.id)
-    club.mail()
+    outbox.retry(system.services, mail.id)
+    system.mail()
     assert kinds(smtp.letters) == [("host", "host"), ("turn", "anna")]
 
 
-def test_a_provider_that_wants_the_bare_sender_gets_it(club, smtp, monkeypatch):
+def test_a_provider_that_wants_the_bare_sender_gets_it(system, smtp, monkeypatch):
     async def bare_only(self, server, session, envelope, address, options):
         envelope.mail_from = None if "+" in address else address
         return "553 5.7.1 not your address" if "+" in address else "250 OK"
 
     monkeypatch.setattr(MailServer, "handle_MAIL", bare_only, raising=False)
-    club.new_game()
-    club.mail()
+    system.new_game()
+    system.mail()
     assert [letter.return_path for letter in smtp.letters] == ["play@games.example.org"]
 
 
-def test_two_servers_send_each_mail_once(club, smtp, harness):
+def test_two_servers_send_each_mail_once(system, smtp, harness):
     for _ in range(10):
-        club.new_game(start=False)
+        system.new_game(start=False)
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda server: server.mail(), [club, harness(club.environment)]))
+        list(pool.map(lambda server: server.mail(), [system, harness(system.environment)]))
     assert len(smtp.letters) == len({letter["Message-ID"] for letter in smtp.letters}) == 20
 
 
@@ -132,9 +134,12 @@ def test_tls_is_verified_and_a_failed_login_keeps_the_mail(
             send_as(f"me@example.org:{quote(password, safe='')}", "localhost")
         with pytest.raises(ServerTrouble, match="535"):
             send_as(f"me@example.org:{quote(password, safe='')}x")
-        assert "535" in overview.post(site.club).trouble
+        assert "535" in overview.mail_report(site.services).trouble
         send_as(f"me@example.org:{quote(password, safe='')}")
-    assert (kinds(server.letters), overview.post(site.club).trouble) == ([("turn", "anna")], "")
+    assert (kinds(server.letters), overview.mail_report(site.services).trouble) == (
+        [("turn", "anna")],
+        "",
+    )
 
 
 def test_starttls_is_never_skipped(site):

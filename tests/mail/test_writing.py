@@ -7,9 +7,9 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from pbem.notation.moves import play
 from pbem.resources import LANGUAGES
 from pbem.rules.goods import DICE
+from pbem.service.games.playing import play_move
 from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 
@@ -33,7 +33,7 @@ def test_a_turn_mail_has_its_parts_in_order(site):
         ]
         assert sorted(parts, key=body.index) == parts
         assert all(f"Space {space} yields" in body for space in range(1, 9))
-        assert all(f"{name} (" in body for name in site.table(game).record.game.sections)
+        assert all(f"{name} (" in body for name in site.table(game).aggregate.game.sections)
     (picture,) = (part for part in letter.message.walk() if part["Content-ID"] == "<board@pbem>")
     assert picture.get_content().startswith(b"\x89PNG")
     assert "<style" not in letter.html
@@ -46,12 +46,13 @@ def test_every_move_link_is_playable_and_late_mails_stay_small(site):
     names = [Guest(letter * 40, f"{letter}@example.org", LANGUAGES[-1]) for letter in "abcd"]
     game, verbs = site.new_game(*names), set()
     while (table := site.table(game)).running:
-        if table.record.moves > 50 or table.record.moves % 10 == 0:
+        if table.aggregate.moves > 50 or table.aggregate.moves % 10 == 0:
             (letter,) = site.mail()
             assert len(letter.html.encode()) < 80_000
             assert len(letter.raw) < 200_000
             verbs |= {
-                play(table.record.game, move).notation.split()[0] for move in moves_linked(letter)
+                play_move(table.aggregate.game, move).notation.split()[0]
+                for move in moves_linked(letter)
             }
         site.move(game)
     assert verbs == {"move", "build", "claim", "decorate"}
@@ -61,7 +62,7 @@ def test_the_result_breaks_down_each_score(site):
     game = site.new_game()
     site.finish(game)
     letter = site.mail_to("Boris")
-    score = site.table(game).record.game.result.scores["red"]
+    score = site.table(game).aggregate.game.result.scores["red"]
     towers = ", ".join(f"{name} {points}" for name, points in score.towers.items())
     lines = [
         f"Anna (red): {score.total}",
@@ -73,7 +74,7 @@ def test_the_result_breaks_down_each_score(site):
 
 
 def test_headers_on_the_wire(site):
-    base = "https://games.a-rather-long-name-for-a-club.example.org/cathedral"
+    base = "https://games.a-rather-long-name-for-a-system.example.org/cathedral"
     site.restart(PBEM_BASE_URL=base, PBEM_MAIL_FROM=f"Katedrála <{'p' * 24}@games.example.org>")
     letters = every_kind_of_mail(site)
     assert len({letter["Message-ID"] for letter in letters}) == len(letters)

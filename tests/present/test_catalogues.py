@@ -188,9 +188,9 @@ def test_czech_dates():
 
 
 def test_a_czech_player_can_reply_as_the_mails_say(harness, on_sqlite):
-    club = harness(on_sqlite | {"PBEM_LANGUAGE": "cs"})
-    club.new_game()
-    turn = club.mail_to("Anna")
+    system = harness(on_sqlite | {"PBEM_LANGUAGE": "cs"})
+    system.new_game()
+    turn = system.mail_to("Anna")
     assert "„posuň červenou“" in " ".join(turn.text.split())
     for reply, answer in (
         ("nápověda", "Jak zapsat tah"),
@@ -199,16 +199,16 @@ def test_a_czech_player_can_reply_as_the_mails_say(harness, on_sqlite):
         ("zaber A1 červená", "Šlo by: „zaber A1 červená zaplať“ nebo"),
         ("posuň červenou", "Anna posouvá červenou kostku"),
     ):
-        club.receive(turn.reply(reply))
-        assert answer in club.mail_to("Anna").text
+        system.receive(turn.reply(reply))
+        assert answer in system.mail_to("Anna").text
 
 
 FIRST_MAIL_IN_SLOVAK = """
 from tests.support.clubs import Harness
-club = Harness({"PBEM_DATA_DIR": "data", "PBEM_LANGUAGE": "sk"})
-club.new_game()
-letter = club.mail_to("Anna")
-print(letter["Subject"], club.web.get(letter.link).text)
+system = Harness({"PBEM_DATA_DIR": "data", "PBEM_LANGUAGE": "sk"})
+system.new_game()
+letter = system.mail_to("Anna")
+print(letter["Subject"], system.web.get(letter.link).text)
 """
 
 

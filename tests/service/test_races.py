@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pbem.service.games import seats
 from pbem.service.notifications import routing
-from pbem.service.notifications.outbox import claim
+from pbem.service.notifications.outbox import lease
 from pbem.service.people.erasure import erase
 from tests.support.servers import eventually
 
@@ -15,22 +16,22 @@ WAITING = (
 
 
 @pytest.fixture
-def club(harness, on_sqlite, postgres):
+def system(harness, on_sqlite, postgres):
     return harness(on_sqlite | {"PBEM_DATABASE_URL": postgres.new_database()})
 
 
 @pytest.fixture
-def erase_anna_before(club, harness, monkeypatch):
+def erase_anna_before(system, harness, monkeypatch):
     """Just before a function is called, another process erases as far as it can."""
-    other = harness(club.environment)
+    other = harness(system.environment)
     with ThreadPoolExecutor(1) as thread:
 
         def arrange(module, name):
-            real, anna, erasures = getattr(module, name), club.person("Anna"), []
+            real, anna, erasures = getattr(module, name), system.person("Anna"), []
 
             def held_up(*arguments, **options):
                 if not erasures:
-                    erasures.append(thread.submit(erase, other.club, anna))
+                    erasures.append(thread.submit(erase, other.services, anna))
                     database = other.store.database
                     eventually(lambda: erasures[0].done() or database.execute(WAITING, ["Lock"]))
                 return real(*arguments, **options)
@@ -41,20 +42,20 @@ def erase_anna_before(club, harness, monkeypatch):
         yield arrange
 
 
-def test_erasing_reaches_a_game_that_is_just_being_made(club, erase_anna_before):
-    club.new_game("Anna", "Cyril")
+def test_erasing_reaches_a_game_that_is_just_being_made(system, erase_anna_before):
+    system.new_game("Anna", "Cyril")
     erased_from = erase_anna_before(seats, "Seat")
-    game = club.new_game("Anna", "Boris")
+    game = system.new_game("Anna", "Boris")
     assert game in erased_from()
-    assert "Anna" not in [seat.name for seat in club.table(game).all_seats]
+    assert "Anna" not in [seat.name for seat in system.table(game).all_seats]
 
 
-def test_erasing_and_a_digest_do_not_wait_for_each_other(club, erase_anna_before):
-    game = club.new_game("Anna", "bot")
-    club.prefer("Anna", digest=True)
-    club.mail()
+def test_erasing_and_a_digest_do_not_wait_for_each_other(system, erase_anna_before):
+    game = system.new_game("Anna", "bot")
+    system.prefer("Anna", digest=True)
+    system.mail()
     erased_from = erase_anna_before(routing, "_digest")
-    (digest,) = club.store.outbox.ids("id LIKE ?", routing.DIGEST_IDS)
-    club.now += 20 * 3600
-    assert claim(club.club, digest).enclosed
+    (digest,) = system.store.outbox.ids("id LIKE ?", routing.DIGEST_IDS)
+    system.now += 20 * 3600
+    assert lease(system.services, digest).enclosed
     assert erased_from() == {game}

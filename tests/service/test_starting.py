@@ -6,19 +6,19 @@ from pbem.service.games.ending import close_game
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import accept, decline, rematch, replace_player
 from pbem.service.problems import Problem
-from tests.support.clubs import guest, kinds
+from tests.support.harness import guest, kinds
 
 
-def test_the_game_starts_when_all_have_accepted(club):
-    game = club.new_game(start=False)
-    invitations = club.mail()
+def test_the_game_starts_when_all_have_accepted(system):
+    game = system.new_game(start=False)
+    invitations = system.mail()
     assert kinds(invitations) == [("invitation", "anna"), ("invitation", "boris")]
-    assert all(club.table(game).record.commitment in each.text for each in invitations)
-    club.act(game, "Anna", accept, "snow  on domes")
-    assert (club.table(game).row.status, club.mail()) == ("inviting", [])
-    club.act(game, "Boris", accept)
-    assert [letter.kind for letter in club.mail()] == ["turn"]
-    assert club.table(game).record.additions == (digest_of_words("snow on domes"),)
+    assert all(system.table(game).aggregate.commitment in each.text for each in invitations)
+    system.act(game, "Anna", accept, "snow  on domes")
+    assert (system.table(game).row.status, system.mail()) == ("inviting", [])
+    system.act(game, "Boris", accept)
+    assert [letter.kind for letter in system.mail()] == ["turn"]
+    assert system.table(game).aggregate.additions == (digest_of_words("snow on domes"),)
 
 
 def test_invited_players_sit_in_a_random_order(site):
@@ -30,42 +30,42 @@ def test_invited_players_sit_in_a_random_order(site):
     assert firsts == {"Anna", "Bot Barma"}
 
 
-def test_someone_who_never_answers_gets_one_reminder_and_nothing_more(club):
-    game = club.new_game(start=False)
-    club.act(game, "Anna", accept)
+def test_someone_who_never_answers_gets_one_reminder_and_nothing_more(system):
+    game = system.new_game(start=False)
+    system.act(game, "Anna", accept)
     for _ in range(30):
-        club.mail(hours=24 * bool(club.sent))
-    assert kinds(club.sent) == [
+        system.mail(hours=24 * bool(system.sent))
+    assert kinds(system.sent) == [
         ("host", "host"),
         ("invitation", "boris"),
         ("notice", "anna"),
         ("reminder", "boris"),
     ]
-    assert club.table(game).record.ending == "lapsed"
-    assert verify(club.table(game).log()).record.commitment is None
+    assert system.table(game).aggregate.ending == "lapsed"
+    assert verify(system.table(game).log()).aggregate.commitment is None
 
 
 @pytest.mark.parametrize("successor", [guest("Cyril"), BOT])
-def test_after_a_decline_the_host_invites_someone_else(club, successor):
-    game = club.new_game(start=False)
-    club.mail()
-    club.act(game, "Anna", accept)
-    club.act(game, "Boris", decline)
-    assert kinds(club.mail()) == [("host", "host"), ("notice", "anna")]
-    club.act(game, "Boris", replace_player, successor, "host")
+def test_after_a_decline_the_host_invites_someone_else(system, successor):
+    game = system.new_game(start=False)
+    system.mail()
+    system.act(game, "Anna", accept)
+    system.act(game, "Boris", decline)
+    assert kinds(system.mail()) == [("host", "host"), ("notice", "anna")]
+    system.act(game, "Boris", replace_player, successor, "host")
     if not successor.bot:
-        assert kinds(club.mail()) == [("invitation", "cyril")]
-        club.act(game, "Cyril", accept)
-    assert club.table(game).row.status == "playing"
-    assert "boris@example.org" not in {letter.to for letter in club.mail(hours=24)}
+        assert kinds(system.mail()) == [("invitation", "cyril")]
+        system.act(game, "Cyril", accept)
+    assert system.table(game).row.status == "playing"
+    assert "boris@example.org" not in {letter.to for letter in system.mail(hours=24)}
 
 
-def test_a_cancelled_game_cannot_be_accepted(club):
-    game = club.new_game(start=False)
-    close_game(club.club, game)
+def test_a_cancelled_game_cannot_be_accepted(system):
+    game = system.new_game(start=False)
+    close_game(system.services, game)
     with pytest.raises(Problem):
-        club.act(game, "Anna", accept)
-    assert club.mail() == []
+        system.act(game, "Anna", accept)
+    assert system.mail() == []
 
 
 @pytest.mark.parametrize(
@@ -83,11 +83,11 @@ def test_a_cancelled_game_cannot_be_accepted(club):
         (["Anna", Guest("Boris", "boris@example.org", None, "../etc/passwd")], "bad-timezone"),
     ],
 )
-def test_a_bad_game_is_refused_and_leaves_nothing(club, players, cause):
-    before = club.everything_stored()
+def test_a_bad_game_is_refused_and_leaves_nothing(system, players, cause):
+    before = system.everything_stored()
     with pytest.raises(Problem) as problem:
-        club.new_game(*players)
-    assert (problem.value.cause, club.everything_stored()) == (cause, before)
+        system.new_game(*players)
+    assert (problem.value.cause, system.everything_stored()) == (cause, before)
 
 
 def test_what_people_type_is_cleaned(site):
@@ -102,13 +102,13 @@ def test_what_people_type_is_cleaned(site):
     )
 
 
-def test_a_rematch_invites_the_others_once(club):
-    game = club.new_game("Anna", "Boris", "bot", rules="simple", turn_hours=24)
-    close_game(club.club, game)
-    club.mail()
-    club.act(game, "Boris", rematch)
-    assert kinds(club.mail()) == [("invitation", "anna")]
-    again = club.table(club.table(game).row.rematch)
-    assert (again.record.rules, again.row.pace.turn_hours, len(again.seats)) == ("simple", 24, 3)
+def test_a_rematch_invites_the_others_once(system):
+    game = system.new_game("Anna", "Boris", "bot", rules="simple", turn_hours=24)
+    close_game(system.services, game)
+    system.mail()
+    system.act(game, "Boris", rematch)
+    assert kinds(system.mail()) == [("invitation", "anna")]
+    again = system.table(system.table(game).row.rematch)
+    assert (again.aggregate.rules, again.row.pace.turn_hours, len(again.seats)) == ("simple", 24, 3)
     with pytest.raises(Problem):
-        club.act(game, "Anna", rematch)
+        system.act(game, "Anna", rematch)

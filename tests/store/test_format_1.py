@@ -10,8 +10,8 @@ from pbem.bot.choice import greedy_move
 from pbem.service.games.transfer import import_game, restore
 from pbem.service.people.tokens import open_bounce
 from pbem.store.rows import Pace
-from tests.support.clubs import guest
 from tests.support.games import FIXTURES
+from tests.support.harness import guest
 
 FOLDER = FIXTURES / "format-1"
 FACTS = json.loads((FOLDER / "facts.json").read_text())
@@ -27,11 +27,11 @@ def old(harness, tmp_path):
 
 def finishes_soundly(site, game):
     site.finish(game)
-    return verify(site.table(game).log(), FACTS["head"]).record.status == "finished"
+    return verify(site.table(game).log(), FACTS["head"]).aggregate.status == "finished"
 
 
 def test_the_database_opens_whole_and_goes_on(old):
-    assert old.club.language == "cs"
+    assert old.services.language == "cs"
     assert old.everything_stored()[0] == sum(
         len(old.table(game).entries()) for game in old.store.games.ids("TRUE")
     )
@@ -41,21 +41,21 @@ def test_the_database_opens_whole_and_goes_on(old):
     assert finishes_soundly(old, FACTS["running"])
 
 
-def test_the_logs_verify_and_the_running_one_goes_on(club):
-    result = verify((FOLDER / "finished.jsonl").read_bytes()).record.game.result
+def test_the_logs_verify_and_the_running_one_goes_on(system):
+    result = verify((FOLDER / "finished.jsonl").read_bytes()).aggregate.game.result
     assert {colour: score.total for colour, score in result.scores.items()} == FACTS["scores"]
     players = [guest(name) for name in ("Anna", "Boris", "Cyril")]
     table = import_game(
-        club.club, (FOLDER / "running.jsonl").read_bytes(), players, FACTS["head"], Pace()
+        system.services, (FOLDER / "running.jsonl").read_bytes(), players, FACTS["head"], Pace()
     )
-    assert finishes_soundly(club, table.row.id)
+    assert finishes_soundly(system, table.row.id)
 
 
-def test_the_backup_restores(club):
-    assert restore(club.club, FOLDER / "games.backup") == 6
-    club.restart()
-    assert club.web.get(FACTS["links"]["turn"]).status_code == 200
-    assert finishes_soundly(club, FACTS["running"])
+def test_the_backup_restores(system):
+    assert restore(system.services, FOLDER / "games.backup") == 6
+    system.restart()
+    assert system.web.get(FACTS["links"]["turn"]).status_code == 200
+    assert finishes_soundly(system, FACTS["running"])
 
 
 def test_links_tokens_and_cookies_still_work(old):
@@ -67,7 +67,7 @@ def test_links_tokens_and_cookies_still_work(old):
         FACTS["address"] in old.web.get(links["settings"], headers={"Cookie": FACTS["cookie"]}).text
     )
     bounce_token = old.parts.receiver.addresses.token_in(FACTS["return_path"])
-    assert open_bounce(old.club, bounce_token).email == FACTS["address"]
+    assert open_bounce(old.services, bounce_token).email == FACTS["address"]
     state = old.web.get(
         f"/api/games/{FACTS['running']}", headers={"Authorization": f"Bearer {FACTS['api_token']}"}
     ).json
@@ -77,7 +77,7 @@ def test_links_tokens_and_cookies_still_work(old):
 
 @pytest.mark.parametrize("proof", ["To: {reply_to}", "In-Reply-To: {message_id}"])
 def test_a_reply_to_an_old_mail_plays(old, proof):
-    move = greedy_move(old.table(FACTS["running"]).record.game)
+    move = greedy_move(old.table(FACTS["running"]).aggregate.game)
     assert (
         old.receive(f"From: {FACTS['address']}\n{proof.format(**FACTS)}\n\n{move}\n".encode())
         == "played"

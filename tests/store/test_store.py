@@ -7,52 +7,52 @@ from pathlib import Path
 import pytest
 
 from pbem.bootstrap import assemble
-from pbem.log.record import project
+from pbem.log.aggregate import project
 from pbem.service.games.ending import close_game
-from pbem.service.games.playing import play
+from pbem.service.games.playing import play_move
 from pbem.service.problems import Stale
 from pbem.settings import load_settings
 from pbem.store.schema import NewerStore
-from tests.support.clubs import kinds
+from tests.support.harness import kinds
 
 
-def test_a_restart_replays_to_the_live_state(club):
-    game = club.new_game("Anna", "Boris", "Cyril")
+def test_a_restart_replays_to_the_live_state(system):
+    game = system.new_game("Anna", "Boris", "Cyril")
     for _ in range(20):
-        live = club.move(game).after
-    club.restart()
-    assert club.table(game).record.game == live
+        live = system.move(game).after
+    system.restart()
+    assert system.table(game).aggregate.game == live
 
 
-def test_an_event_and_its_mail_are_undone_together(club):
-    game = club.new_game()
-    before = club.everything_stored(), club.table(game).record
-    with pytest.raises(ZeroDivisionError), club.store.transaction():
-        club.move(game, "move red")
+def test_an_event_and_its_mail_are_undone_together(system):
+    game = system.new_game()
+    before = system.everything_stored(), system.table(game).aggregate
+    with pytest.raises(ZeroDivisionError), system.store.transaction():
+        system.move(game, "move red")
         raise ZeroDivisionError
-    assert (club.everything_stored(), club.table(game).record) == before
+    assert (system.everything_stored(), system.table(game).aggregate) == before
 
 
-def test_the_cache_follows_another_process_even_past_an_undone_move(club, harness):
-    game = club.new_game()
-    other = harness(club.environment)
-    with pytest.raises(ZeroDivisionError), club.store.transaction():
-        club.move(game, "move red")
+def test_the_cache_follows_another_process_even_past_an_undone_move(system, harness):
+    game = system.new_game()
+    other = harness(system.environment)
+    with pytest.raises(ZeroDivisionError), system.store.transaction():
+        system.move(game, "move red")
         raise ZeroDivisionError
     for _ in range(3):
         other.move(game, "claim A1 red free" if _ == 0 else None)
-    assert club.table(game).record == reduce(project, club.table(game).entries(), None)
-    assert club.table(game).record.game.sections["A1"].owner == "red"
+    assert system.table(game).aggregate == reduce(project, system.table(game).entries(), None)
+    assert system.table(game).aggregate.game.sections["A1"].owner == "red"
 
 
-def test_a_prompt_accepts_one_move_from_many_threads_in_two_servers(club, harness):
-    game = club.new_game()
-    servers, prompt = [club, harness(club.environment)], club.table(game).record.prompt
+def test_a_prompt_accepts_one_move_from_many_threads_in_two_servers(system, harness):
+    game = system.new_game()
+    servers, prompt = [system, harness(system.environment)], system.table(game).aggregate.prompt
 
     def attempt(number):
         try:
             with servers[number % 2].seated(game, "Anna") as (table, seat):
-                return play(table, seat, prompt, "move white", "api")[1].notation
+                return play_move(table, seat, prompt, "move white", "api")[1].notation
         except Stale as stale:
             return f"too late for {stale.played}"
 
@@ -67,7 +67,10 @@ def test_simultaneous_first_starts_all_come_up_with_one_set_of_secrets(on_each_d
         servers = list(pool.map(assemble, [load_settings(on_each_database)] * 6))
     for each in servers:
         each.close()
-    assert len({(each.club.keys.secret_key, each.club.keys.host_token) for each in servers}) == 1
+    assert (
+        len({(each.services.keys.secret_key, each.services.keys.host_token) for each in servers})
+        == 1
+    )
 
 
 def test_the_store_and_its_secrets_are_for_their_owner_only(site):
@@ -76,10 +79,10 @@ def test_the_store_and_its_secrets_are_for_their_owner_only(site):
     assert [each.stat().st_mode & 0o077 for each in (folder, *folder.iterdir())] == [0] * 4
 
 
-def test_a_newer_store_is_refused(club, harness):
-    club.store.note("format", "2")
+def test_a_newer_store_is_refused(system, harness):
+    system.store.note("format", "2")
     with pytest.raises(NewerStore, match="format 2"):
-        harness(club.environment)
+        harness(system.environment)
 
 
 def test_a_newer_file_is_left_untouched(harness, tmp_path):
@@ -100,50 +103,50 @@ DAMAGE = {
 
 @pytest.mark.parametrize("seq", [1, 3, 4])
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_game_says_so_can_be_closed_and_stops_no_other(club, damage, seq):
-    damaged, sound = club.new_game(), club.new_game("Cyril", "Dana")
-    club.move(damaged)
-    club.move(damaged)
-    link = next(letter.link for letter in club.mail() if letter["X-PBEM-Game"] == damaged)
+def test_a_damaged_game_says_so_can_be_closed_and_stops_no_other(system, damage, seq):
+    damaged, sound = system.new_game(), system.new_game("Cyril", "Dana")
+    system.move(damaged)
+    system.move(damaged)
+    link = next(letter.link for letter in system.mail() if letter["X-PBEM-Game"] == damaged)
     sql, value = DAMAGE[damage]
-    with club.store.transaction():
-        club.store.database.execute(
+    with system.store.transaction():
+        system.store.database.execute(
             f"{sql} originator_id = ? AND originator_version = ?", (value, damaged, seq)
         )
-    club.restart()
+    system.restart()
 
-    assert kinds(club.mail(hours=24)) == [
+    assert kinds(system.mail(hours=24)) == [
         ("host", "host"),
         ("notice", "anna"),
         ("notice", "boris"),
         ("reminder", "cyril"),
     ]
-    assert "damaged" in club.web.get(link).text
-    assert "damaged" in club.web.get(club.parts.links.host()).text
-    assert "damaged" in (me := club.browser("Anna")).get(f"/me/{club.person('Anna').id}").text
+    assert "damaged" in system.web.get(link).text
+    assert "damaged" in system.web.get(system.parts.links.host()).text
+    assert "damaged" in (me := system.browser("Anna")).get(f"/me/{system.person('Anna').id}").text
     assert (
-        me.post(f"/me/{club.person('Anna').id}", data={"action": "away", "days": 1}).status_code
+        me.post(f"/me/{system.person('Anna').id}", data={"action": "away", "days": 1}).status_code
         == 303
     )
-    close_game(club.club, damaged)
-    assert (club.table(damaged).running, club.mail()) == (False, [])
-    assert club.move(sound).after.to_move == "blue"
+    close_game(system.services, damaged)
+    assert (system.table(damaged).running, system.mail()) == (False, [])
+    assert system.move(sound).after.to_move == "blue"
 
 
-def test_a_write_that_fails_late_undoes_the_whole_transaction(club):
+def test_a_write_that_fails_late_undoes_the_whole_transaction(system):
     """On PostgreSQL nothing waits for a write's answer until the commit."""
-    before, confirmed = club.everything_stored(), []
-    with pytest.raises(Exception, match=r"(?i)unique"), club.store.transaction():
-        club.store.database.after_commit(lambda: confirmed.append(True))
-        club.club.allows("anything", 1, 60)
-        club.store.database.execute("INSERT INTO meta VALUES ('format', 'twice')")
-    assert (club.everything_stored(), confirmed) == (before, [])
+    before, confirmed = system.everything_stored(), []
+    with pytest.raises(Exception, match=r"(?i)unique"), system.store.transaction():
+        system.store.database.after_commit(lambda: confirmed.append(True))
+        system.services.consume_quota("anything", 1, 60)
+        system.store.database.execute("INSERT INTO meta VALUES ('format', 'twice')")
+    assert (system.everything_stored(), confirmed) == (before, [])
 
 
-def test_an_exception_after_a_read_undoes_the_writes_before_it(club):
-    before = club.everything_stored()
-    with pytest.raises(ZeroDivisionError), club.store.transaction():
-        club.store.note("anything", "at all")
-        club.store.recall("anything")
+def test_an_exception_after_a_read_undoes_the_writes_before_it(system):
+    before = system.everything_stored()
+    with pytest.raises(ZeroDivisionError), system.store.transaction():
+        system.store.note("anything", "at all")
+        system.store.recall("anything")
         raise ZeroDivisionError
-    assert club.everything_stored() == before
+    assert system.everything_stored() == before

@@ -8,9 +8,9 @@ from hashlib import sha256
 import rfc8785
 
 from pbem.log import commands, events
+from pbem.log.aggregate import project
 from pbem.log.chain import NO_HASH, log_line, seal
 from pbem.log.dice import digest_of_words
-from pbem.log.record import project
 from tests.support.games import COMPONENTS, random_move
 
 FIRST_INSTANT = 1_799_172_000  # 2027-01-05T18:00:00Z
@@ -21,7 +21,7 @@ class Log:
 
     def __init__(self, seed=0, players=2, rules="standard", components=COMPONENTS):
         self.rng = random.Random(seed)
-        self.entries, self.record = [], None
+        self.entries, self.aggregate = [], None
         self.secret = self._new_secret()
         self.append(commands.create(rules, players, components, self.secret))
 
@@ -29,9 +29,11 @@ class Log:
         return self.rng.randbytes(32).hex()
 
     def append(self, event):
-        seq, prev = (self.record.version + 1, self.record.head) if self.record else (1, NO_HASH)
+        seq, prev = (
+            (self.aggregate.version + 1, self.aggregate.head) if self.aggregate else (1, NO_HASH)
+        )
         entry = seal(seq, FIRST_INSTANT + 3600 * (seq - 1), event, prev)
-        self.record = project(self.record, entry)
+        self.aggregate = project(self.aggregate, entry)
         self.entries.append(entry)
         return self
 
@@ -39,11 +41,11 @@ class Log:
         return self.append(events.RandomnessAdded(place, digest_of_words(words)))
 
     def start(self, draw_seating=True):
-        return self.append(commands.start(self.record, self.secret, draw_seating))
+        return self.append(commands.start(self.aggregate, self.secret, draw_seating))
 
     def move(self, text=None, via="link"):
-        text = text or random_move(self.record.position, self.rng)
-        return self.append(commands.move(self.record, self.secret, text, via)[0])
+        text = text or random_move(self.aggregate.position, self.rng)
+        return self.append(commands.move(self.aggregate, self.secret, text, via)[0])
 
     def play(self, moves):
         for _ in range(moves):
@@ -51,7 +53,7 @@ class Log:
         return self
 
     def finish(self):
-        while self.record.status == "playing":
+        while self.aggregate.status == "playing":
             self.move()
         return self.reveal()
 
@@ -63,7 +65,7 @@ class Log:
 
     def resume(self, why="import"):
         self.secret = self._new_secret()
-        return self.append(commands.resume(self.record, self.secret, why))
+        return self.append(commands.resume(self.aggregate, self.secret, why))
 
     def restore(self):
         return self.reveal().resume("restore")
@@ -74,7 +76,7 @@ class Log:
     def cut(self, length):
         """A copy of the first events, to be continued under the present secret."""
         twin = Log()
-        twin.entries, twin.record, twin.secret = [], None, self.secret
+        twin.entries, twin.aggregate, twin.secret = [], None, self.secret
         for entry in self.entries[:length]:
             twin.append(entry.event)
         return twin

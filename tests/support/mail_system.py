@@ -17,7 +17,7 @@ from pathlib import Path
 import trustme
 from imapclient import IMAPClient
 
-from tests.support.clubs import Letter
+from tests.support.harness import Letter
 from tests.support.servers import eventually, free_port, pbem
 
 MANUAL = Path(__file__).parents[2] / "docs" / "mail-setup.md"

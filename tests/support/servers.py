@@ -12,7 +12,7 @@ import urllib.request
 
 from aiosmtpd.controller import Controller
 
-from tests.support.clubs import Letter
+from tests.support.harness import Letter
 
 HOST_TOKEN = "a-host-token-that-is-long-enough-for-tests"
 

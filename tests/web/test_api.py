@@ -13,7 +13,7 @@ PLAYERS = [
 
 class Api:
     def __init__(self, site):
-        self.site, self.host = site, site.club.keys.host_token
+        self.site, self.host = site, site.services.keys.host_token
         created = self.call("", self.host, {"players": PLAYERS, "start": True}).json
         self.game = f"/{created['game']}"
         self.red, self.blue = (seat["token"] for seat in created["seats"])
@@ -39,8 +39,8 @@ class Api:
 
 
 @pytest.fixture
-def api(club):
-    return Api(club)
+def api(system):
+    return Api(system)
 
 
 def error(response):
@@ -115,7 +115,7 @@ def test_a_token_opens_only_its_own_game_and_purpose(api):
     assert error(api.call("/no%00game", api.host)) == (401, "unauthorized")
     assert error(api.move("move red", token=api.host)) == (401, "unauthorized")
     assert error(api.call("", api.red, {"players": PLAYERS})) == (401, "unauthorized")
-    revoke_links(api.site.club, api.site.person("Anna").id)
+    revoke_links(api.site.services, api.site.person("Anna").id)
     assert error(api.move("move red")) == (401, "unauthorized")
 
 
@@ -146,7 +146,7 @@ def test_a_finished_game(api):
     state = api.state(api.red)
     assert (state["status"], state["to_move"], state["prompt"]) == ("finished", None, None)
     log = api.call(f"{api.game}/log", api.blue).data
-    result = verify(log, state["head"]).record.game.result
+    result = verify(log, state["head"]).aggregate.game.result
     assert state["result"]["scores"] == {
         colour: each.total for colour, each in result.scores.items()
     }

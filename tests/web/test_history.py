@@ -14,7 +14,7 @@ def test_the_history_has_every_move_and_steps_to_any_board(site):
     site.web.post(site.mail_to("Boris").link, data={"move": "move white"})
     site.finish(game)
     page = site.web.get(f"{turn.link}/history").text
-    moves = site.table(game).record.moves
+    moves = site.table(game).aggregate.moves
     assert (page.count("?after="), page.count("<polyline")) == (moves, 4)
     for said in (
         "claim A1 red free; end",
@@ -31,7 +31,7 @@ def test_the_history_has_every_move_and_steps_to_any_board(site):
     ]
     assert claimed[:2] == [False, True]
     assert (
-        verify(site.web.get(f"{turn.link}/export/log").data, turn["X-PBEM-Head"]).record.moves
+        verify(site.web.get(f"{turn.link}/export/log").data, turn["X-PBEM-Head"]).aggregate.moves
         == moves
     )
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from pbem.audit.verify import verify
-from tests.support.clubs import kinds
+from tests.support.harness import kinds
 
 USUAL = {"action": "new", "rules": "standard", "turn_hours": "72", "reminder_hours": "24, 72 168"}
 FRIENDS = {
@@ -24,7 +24,7 @@ def host(site):
 
 def test_only_the_hosts_link_opens_it(site):
     url = site.parts.links.host()
-    for wrong in (url[:-1], f"/host/{site.club.keys.host_token}", f"{url[:-1]}/mail"):
+    for wrong in (url[:-1], f"/host/{site.services.keys.host_token}", f"{url[:-1]}/mail"):
         assert site.web.get(wrong).status_code == 403
     assert site.web.post(url[:-1], data=USUAL | FRIENDS).status_code == 403
 
@@ -79,5 +79,5 @@ def test_resend_replace_hand_over_and_erase(site, host):
     log = re.search(r'href="([^"]+/export/log)"', host(f"/games/{game}", action="hand-over").text)[
         1
     ]
-    assert verify(site.web.get(log).data).record.ending == "handed-over"
+    assert verify(site.web.get(log).data).aggregate.ending == "handed-over"
     assert "Boris" not in host(action="erase", email="boris@example.org").text

@@ -3,8 +3,8 @@
 import re
 
 from pbem.resources import SHIPPED_COMPONENTS
-from tests.support.clubs import kinds
 from tests.support.every_mail import every_kind_of_mail
+from tests.support.harness import kinds
 
 
 def play(client, link, move, **more):
@@ -36,7 +36,7 @@ def test_a_turn_link_plays_its_own_turn_and_then_only_shows_the_game(site):
 def test_a_move_is_not_played_if_its_message_is_refused(site):
     game = site.new_game()
     assert play(site.web, site.mail_to("Anna").link, "move red", say="x" * 501).status_code == 400
-    assert site.table(game).record.moves == 0
+    assert site.table(game).aggregate.moves == 0
 
 
 def test_after_a_reroll_the_page_goes_on_and_a_mail_comes_too(site, tmp_path):
@@ -45,23 +45,23 @@ def test_after_a_reroll_the_page_goes_on_and_a_mail_comes_too(site, tmp_path):
     )
     site.restart(PBEM_COMPONENTS=str(tmp_path / "set.toml"))
     game = site.new_game()
-    space = site.table(game).record.game.dice["red"].space
+    space = site.table(game).aggregate.game.dice["red"].space
     onward = play(site.web, site.mail_to("Anna").link, f"reroll {space}").location
     assert onward.partition("?")[0] in site.mail_to("Anna").link
     assert play(site.web, onward, "move red").status_code == 303
 
 
-def test_get_and_head_change_nothing(club):
-    links = {link for letter in every_kind_of_mail(club) for link in letter.links}
-    before = club.everything_stored()
-    for client in (club.web, club.app.test_client()):
+def test_get_and_head_change_nothing(system):
+    links = {link for letter in every_kind_of_mail(system) for link in letter.links}
+    before = system.everything_stored()
+    for client in (system.web, system.app.test_client()):
         for link in links:
             for answer in (client.get(link), client.head(link)):
                 assert answer.status_code in (200, 303, 403)
                 assert "Set-Cookie" not in answer.headers
                 assert answer.headers["Referrer-Policy"] == "no-referrer"
     assert len(links) > 30
-    assert club.everything_stored() == before
+    assert system.everything_stored() == before
 
 
 def test_an_altered_link_or_another_servers_is_refused(site):
@@ -77,13 +77,13 @@ def test_an_altered_link_or_another_servers_is_refused(site):
     assert site.web.get(link.partition("-")[0]).status_code == 403
     site.restart(PBEM_SECRET_KEY="another server's key, with the same rows")
     assert play(site.web, link, "move red").status_code == 403
-    assert site.table(game).record.moves == 0
+    assert site.table(game).aggregate.moves == 0
 
 
 def test_nothing_shows_another_seats_token_or_address(site):
     letters = every_kind_of_mail(site)
     seats = [seat.id for seat in site.store.seats.where("person = ?", site.person("Boris").id)]
-    private = [site.person("Boris").id, "boris@", site.club.keys.host_link_token, *seats]
+    private = [site.person("Boris").id, "boris@", site.services.keys.host_link_token, *seats]
     anna = site.browser("Anna")
     for letter in (each for each in letters if each.to == "anna@example.org"):
         seen = [letter.text, letter.html, str(letter.message.items())]

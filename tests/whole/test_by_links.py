@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 from pbem.rules.goods import MATERIALS
-from tests.support.clubs import kinds
+from tests.support.harness import kinds
 from tests.support.servers import MailServer, Server, eventually, fetch
 
 PLAYERS = ("Anna <anna@example.org>", "Boris <boris@example.org>")

@@ -1,4 +1,4 @@
-"""A club's year on a fake clock. SIMULATED_GAMES sets its size."""
+"""A system's year on a fake clock. SIMULATED_GAMES sets its size."""
 
 import heapq
 import os
@@ -17,8 +17,8 @@ from pbem.service.games.pace import set_days_away
 from pbem.service.games.seats import Guest
 from pbem.service.notifications.quiet import local
 from pbem.service.people.lookup import person_at
-from tests.support.clubs import Harness, address
 from tests.support.games import random_move
+from tests.support.harness import Harness, address
 
 GAMES = int(os.environ.get("SIMULATED_GAMES", "14"))
 HOUR = 3600
@@ -35,7 +35,7 @@ WILLING = ("prompt", "slow", "away")
 DIGEST_READER = address("Digest")
 
 
-class Club(Harness):
+class Services(Harness):
     """Its people act only on the mail that reaches them."""
 
     def __init__(self, environment):
@@ -51,7 +51,7 @@ class Club(Harness):
         zone, leaves = self.rng.choice(zones), self.now + self.rng.randint(0, 200) * HOUR
         self.people[address(name)] = (temper, zone, leaves)
         if temper == "away":
-            self.plan(leaves, lambda: set_days_away(self.club, self.person(name).id, 14))
+            self.plan(leaves, lambda: set_days_away(self.services, self.person(name).id, 14))
         if temper == "bouncing":
             self.plan(leaves, lambda: self.unknown_addresses.add(address(name)))
         return Guest(name, address(name), timezone=zone)
@@ -86,7 +86,7 @@ class Club(Harness):
 
     def check_turn_reminder(self, letter):
         table = self.table(letter["X-PBEM-Game"])
-        assert f"-{table.record.prompt}-" in letter.link
+        assert f"-{table.aggregate.prompt}-" in letter.link
         assert table.away_until(table.to_move) <= self.now
         if "the bot plays this turn for you" not in letter.text:
             self.seen[letter.link, "plain"] += 1
@@ -110,7 +110,9 @@ class Club(Harness):
             self.plan(at, lambda: self.web.post(letter.link))
         elif "a week past the deadline" in letter.text:
             outcome = self.rng.choice(["bot", "bot", "person", "end"])
-            new = self.person_of(self.rng.choice(["prompt", "gone"]), zones=[self.club.timezone])
+            new = self.person_of(
+                self.rng.choice(["prompt", "gone"]), zones=[self.services.timezone]
+            )
             form = {"outcome": outcome, "name": new.name, "email": new.email}
             self.plan(
                 at, lambda: self.signed_in(letter.to).post(f"{letter.link}/propose", data=form)
@@ -118,7 +120,7 @@ class Club(Harness):
 
     def signed_in(self, email):
         client = self.app.test_client()
-        client.post(self.parts.links.personal("sign-in", person_at(self.club, email)))
+        client.post(self.parts.links.personal("sign-in", person_at(self.services, email)))
         return client
 
     def play(self, link):
@@ -128,7 +130,8 @@ class Club(Harness):
             self.plan(back, lambda: self.play(link))
         elif f"-{table.prompt_of(seat)}-" in link:
             assert (
-                self.web.post(link, data={"move": self.think(table.record.game)}).status_code == 303
+                self.web.post(link, data={"move": self.think(table.aggregate.game)}).status_code
+                == 303
             )
 
     def think(self, position):
@@ -144,47 +147,57 @@ class Club(Harness):
             self.seen["restart"] += 1
         while self.plans and self.plans[0][0] <= self.now:
             heapq.heappop(self.plans)[2]()
-        outages.beat(self.club)
-        list(run_once(self.club, self.parts.postman, self.think))
+        outages.record_heartbeat(self.services)
+        list(run_once(self.services, self.parts.postman, self.think))
 
 
 def test_every_game_with_a_willing_player_ends_and_nobody_is_nagged(on_sqlite, monkeypatch):
     # The picture would take nine tenths of the time, and is not at issue.
     monkeypatch.setattr(parts, "board_png", lambda *_: b"")
     monkeypatch.setattr(outages, "_OUTAGE_SECONDS", HOUR)  # the clock moves by whole hours
-    with closing(Club(on_sqlite)) as club:
-        reader = club.person_of("prompt", "Digest")
+    with closing(Services(on_sqlite)) as system:
+        reader = system.person_of("prompt", "Digest")
         digested = [
-            club.new_game(reader, club.person_of("prompt") if n % 2 else "bot", on_timeout="bot")
+            system.new_game(
+                reader, system.person_of("prompt") if n % 2 else "bot", on_timeout="bot"
+            )
             for n in range(10)
         ]
-        club.prefer("Digest", digest=True, timezone=reader.timezone)
+        system.prefer("Digest", digest=True, timezone=reader.timezone)
         tempers = cycle(["gone", "bouncing", "away", "slow", "prompt"])
         for number in range(GAMES - 10):
-            others = [club.person_of(next(tempers)) for _ in range(club.rng.choice([1, 1, 2, 3]))]
-            willing = club.person_of(club.rng.choice(WILLING))
-            club.new_game(willing, *others, on_timeout=["wait", "bot"][number % 2])
+            others = [
+                system.person_of(next(tempers)) for _ in range(system.rng.choice([1, 1, 2, 3]))
+            ]
+            willing = system.person_of(system.rng.choice(WILLING))
+            system.new_game(willing, *others, on_timeout=["wait", "bot"][number % 2])
             if number % 3 == 0:
-                club.prefer(others[0].name, digest=True, timezone=others[0].timezone)
+                system.prefer(others[0].name, digest=True, timezone=others[0].timezone)
 
         for _ in range(24 * 365 * 4):
-            club.live_an_hour()
-            if not club.store.games.count("status = 'playing'"):
+            system.live_an_hour()
+            if not system.store.games.count("status = 'playing'"):
                 break
         statuses = Counter(
-            verify(club.table(game).log()).record.status for game in club.store.games.ids("TRUE")
+            verify(system.table(game).log()).aggregate.status
+            for game in system.store.games.ids("TRUE")
         )
         assert statuses["finished"] + statuses["ended"] == GAMES
-        assert not club.store.outbox.count("status = 'failed' AND error NOT LIKE '550%'")
-        assert all(club.seen[each] for each in ("reminder", "digest", "notice", "host", "restart"))
+        assert not system.store.outbox.count("status = 'failed' AND error NOT LIKE '550%'")
+        assert all(
+            system.seen[each] for each in ("reminder", "digest", "notice", "host", "restart")
+        )
         for game in digested:
             hers = [
                 e.event
-                for e in club.table(game).entries()
+                for e in system.table(game).entries()
                 if isinstance(e.event, MovePlayed) and e.event.player == "red"
             ]
             assert {move.via for move in hers} == {"link"}
         print(
             dict(statuses),
-            {kind: club.seen[kind] for kind in ("turn", "reminder", "digest", "notice", "restart")},
+            {
+                kind: system.seen[kind]
+                for kind in ("turn", "reminder", "digest", "notice", "restart")
+            },
         )

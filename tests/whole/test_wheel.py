@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.support.clubs import Letter
+from tests.support.harness import Letter
 from tests.support.servers import Server, eventually, fetch
 
 

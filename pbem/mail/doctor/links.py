@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.endpoint import Endpoint, is_loopback
 from pbem.present.links import Links
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Person
 from pbem.store.store import new_id
 
@@ -21,10 +21,10 @@ _note = partial(Finding, "note", "Links")
 _fix = partial(Finding, "FIX", "Links")
 
 
-def check_links(club: Club, links: Links, is_set: bool, smtp: Endpoint | None) -> Finding:
+def check_links(services: Services, links: Links, is_set: bool, smtp: Endpoint | None) -> Finding:
     base = links.base
     try:
-        fault = _fault(club, links)
+        fault = _fault(services, links)
     except (OSError, HTTPException, UnicodeError) as error:
         if not (is_set or smtp):
             return _note(f"not tried, as `pbem serve` is not running at {base}.")
@@ -40,12 +40,12 @@ def check_links(club: Club, links: Links, is_set: bool, smtp: Endpoint | None) -
     return _ok(f"{base} reaches this server.")
 
 
-def _fault(club: Club, links: Links) -> str | None:
+def _fault(services: Services, links: Links) -> str | None:
     """Only this server opens a link exactly as long as its person is in this store.
 
     The host's link would prove as much, but would hand the key to whoever has a mistyped address.
     """
-    with _passing_person(club) as person:
+    with _passing_person(services) as person:
         link = links.personal("unsubscribe", person)
         status, landed = _visit(link)
     if status >= 500:
@@ -62,15 +62,15 @@ def _fault(club: Club, links: Links) -> str | None:
 
 
 @contextmanager
-def _passing_person(club: Club) -> Iterator[Person]:
+def _passing_person(services: Services) -> Iterator[Person]:
     person = Person(new_id(), f"{new_id()}@doctor.invalid")
-    with club.store.transaction():
-        club.store.people.add(person)
+    with services.store.transaction():
+        services.store.people.add(person)
     try:
         yield person
     finally:
-        with club.store.transaction():
-            club.store.people.delete("id = ?", person.id)
+        with services.store.transaction():
+            services.store.people.delete("id = ?", person.id)
 
 
 def _visit(url: str) -> tuple[int, str]:

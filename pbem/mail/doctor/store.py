@@ -1,11 +1,11 @@
 """Whether the store takes a write."""
 
 from pbem.mail.doctor.findings import Finding
-from pbem.service.services import Club
+from pbem.service.services import Services
 
 
-def check_store(club: Club) -> Finding:
+def check_store(services: Services) -> Finding:
     """Raises `StoreUnavailable`."""
-    club.store.note("last-doctor", str(club.now()))
-    games = club.store.games.count("TRUE")
+    services.store.note("last-doctor", str(services.now()))
+    games = services.store.games.count("TRUE")
     return Finding("ok", "Store", f"it can be read and written. Games in it: {games}.")

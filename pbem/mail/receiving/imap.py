@@ -77,7 +77,7 @@ def _describe(error: Exception) -> str:
 class Fetcher:
     def __init__(self, account: Endpoint, receiver: Receiver) -> None:
         self._account, self._receiver, self._sorter = account, receiver, Sorter(receiver)
-        self._store = receiver.club.store
+        self._store = receiver.services.store
         self._place = f"imap-place:{account.user}@{account.host}/{_folder(account)}"
         self.stopping = Event()
 

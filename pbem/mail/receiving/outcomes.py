@@ -9,14 +9,14 @@ from pbem.notation.writing import write_move
 from pbem.present.problems import problem_in_words
 from pbem.present.refusals import explain
 from pbem.present.words import Words, words_in
-from pbem.service.games.playing import play
+from pbem.service.games.playing import play_move
 from pbem.service.games.table import Table
 from pbem.service.games.talk import say
-from pbem.service.people.tokens import Pass
+from pbem.service.people.tokens import SeatAccess
 from pbem.service.problems import Problem
 from pbem.service.services import DAY
 from pbem.store import contents
-from pbem.store.rows import Thread
+from pbem.store.rows import MailThread
 
 # After this many answers a day for one prompt we fall silent, as the other side may be a robot.
 ANSWERS_A_PROMPT = 5
@@ -39,19 +39,19 @@ Outcome: TypeAlias = Literal[
 @dataclass(frozen=True)
 class Conversation:
     table: Table
-    key: Pass
-    thread: Thread
+    key: SeatAccess
+    thread: MailThread
 
     @property
     def words(self) -> Words:
-        return words_in(self.table.club.language_of(self.key.person))
+        return words_in(self.table.services.language_of(self.key.person))
 
     def answer(self, content: contents.Content) -> None:
         # Someone else's mail must not use up the player's own answers.
         whose = "other" if isinstance(content, contents.UnknownSender) else "own"
-        topic = f"answers:{whose}:{self.key.seat.id}:{self.table.record.prompt}"
-        if self.table.club.allows(topic, ANSWERS_A_PROMPT, DAY):
-            self.table.owe(content, self.key.seat, self.thread)
+        topic = f"answers:{whose}:{self.key.seat.id}:{self.table.aggregate.prompt}"
+        if self.table.services.consume_quota(topic, ANSWERS_A_PROMPT, DAY):
+            self.table.enqueue(content, self.key.seat, self.thread)
 
     def refuse(self, explanation: str) -> Outcome:
         self.answer(contents.Refusal(explanation))
@@ -80,9 +80,9 @@ class Conversation:
         try:
             if not reply.move:
                 raise reply.refusal or Refusal(EmptyMove())
-            entry, move = play(table, seat, prompt, reply.move, "reply")
+            entry, move = play_move(table, seat, prompt, reply.move, "reply")
         except Refusal as refusal:
             return self.refuse(explain(self.words, refusal))
         if self.key.person.preferences.receipts:
-            table.owe(contents.Receipt(entry.seq, write_move(move.defaults)), seat, self.thread)
+            table.enqueue(contents.Receipt(entry.seq, write_move(move.defaults)), seat, self.thread)
         return "played"

@@ -13,17 +13,17 @@ from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.reply import Reply, read_reply
 from pbem.mail.receiving.outcomes import Conversation, Outcome
 from pbem.service.games.ending import report_damage
-from pbem.service.games.loading import sitting
+from pbem.service.games.loading import lock_table
 from pbem.service.inputs import clean_email, one_line
 from pbem.service.people.lookup import aliases_of, person_sending_from
 from pbem.service.people.subscription import stop_mail
-from pbem.service.people.tokens import Pass, is_probe, open_bounce, open_reply
+from pbem.service.people.tokens import SeatAccess, is_probe, open_bounce, open_reply
 from pbem.service.problems import Problem
-from pbem.service.services import DAY, Club
+from pbem.service.services import DAY, Services
 from pbem.store import contents
+from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
-from pbem.store.records import DamagedGame
-from pbem.store.rows import Person, SetAside, Thread
+from pbem.store.rows import MailThread, Person, SetAside
 
 REMEMBER_MAIL = 30 * DAY
 SET_ASIDE_A_DAY = 20
@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Receiver:
-    club: Club
+    services: Services
     addresses: Addresses
 
     def receive(
@@ -46,7 +46,7 @@ class Receiver:
         except StoreUnavailable:
             raise
         except DamagedGame as damage:
-            report_damage(self.club, damage)
+            report_damage(self.services, damage)
             outcome = self._set_aside(raw, envelope_sender or "", damage)
         except Exception as error:
             logger.exception("an incoming mail is set aside")
@@ -73,7 +73,7 @@ class Receiver:
             if (token := self.addresses.token_in(each))
         ]
         self._note_probe(letter, tokens)
-        bounced = next(filter(None, (open_bounce(self.club, token) for token in tokens)), None)
+        bounced = next(filter(None, (open_bounce(self.services, token) for token in tokens)), None)
         if letter.automatic or bounced:
             return self._take_automatic(raw, bounced, tokens)
         if key := self._key(letter, tokens):
@@ -84,23 +84,25 @@ class Receiver:
         """`pbem doctor` waits for this note, perhaps in another process."""
         token = token_in_message_id(letter.message_id) or ""
         for each in (*tokens, token):
-            if is_probe(self.club, each):
-                self.club.store.count(probe_note(each, each in tokens), self.club.now(), DAY)
+            if is_probe(self.services, each):
+                self.services.store.count(
+                    probe_note(each, each in tokens), self.services.now(), DAY
+                )
 
-    def _key(self, letter: Letter, tokens: list[str]) -> Pass | None:
+    def _key(self, letter: Letter, tokens: list[str]) -> SeatAccess | None:
         """A token in the address decides. Failing that, the mail that this one directly answers."""
         answered = map(token_in_message_id, letter.references[:1])
-        keys = (open_reply(self.club, token) for token in tokens or answered if token)
+        keys = (open_reply(self.services, token) for token in tokens or answered if token)
         return next((key for key in keys if key and key.seat.status == "seated"), None)
 
     def _is_new(self, letter: Letter, scope: str) -> bool:
-        return self.club.allows(f"seen:{scope}:{letter.fingerprint}", 1, REMEMBER_MAIL)
+        return self.services.consume_quota(f"seen:{scope}:{letter.fingerprint}", 1, REMEMBER_MAIL)
 
-    def _take_reply(self, letter: Letter, reply: Reply | OverLimit, key: Pass) -> Outcome:
-        with sitting(self.club, key.seat.game) as table:
+    def _take_reply(self, letter: Letter, reply: Reply | OverLimit, key: SeatAccess) -> Outcome:
+        with lock_table(self.services, key.seat.game) as table:
             if not self._is_new(letter, key.seat.id):
                 return "duplicate"
-            if letter.sender not in (key.person.email, *aliases_of(self.club, key.person)):
+            if letter.sender not in (key.person.email, *aliases_of(self.services, key.person)):
                 return self._report_sender(
                     Conversation(table, key, _thread(letter, subject="")), letter
                 )
@@ -120,18 +122,18 @@ class Receiver:
         return "unknown-sender"
 
     def _take_tokenless(self, letter: Letter) -> Outcome:
-        person = person_sending_from(self.club, letter.sender)
-        if person is None or not self.club.store.seats.count(
+        person = person_sending_from(self.services, letter.sender)
+        if person is None or not self.services.store.seats.count(
             "person = ? AND status = 'seated'", person.id
         ):
             return "stranger"
-        with self.club.store.transaction():
+        with self.services.store.transaction():
             if not self._is_new(letter, person.id):
                 return "duplicate"
-            if self.club.allows(f"open-turns:{person.id}", 1, DAY):
+            if self.services.consume_quota(f"open-turns:{person.id}", 1, DAY):
                 # Anyone can claim a further address, and must not be shown its mail to the host.
                 thread = _thread(letter, letter.subject) if letter.sender == person.email else None
-                self.club.owe(contents.OpenTurns(), person.id, thread)
+                self.services.enqueue(contents.OpenTurns(), person.id, thread)
         return "no-token"
 
     def _take_automatic(self, raw: bytes, bounced: Person | None, tokens: list[str]) -> Outcome:
@@ -145,29 +147,29 @@ class Receiver:
             )
         if bounced is None:
             return "automatic"
-        with self.club.store.transaction():
-            if not self.club.allows(f"seen:{sha256(raw).hexdigest()}", 1, REMEMBER_MAIL):
+        with self.services.store.transaction():
+            if not self.services.consume_quota(f"seen:{sha256(raw).hexdigest()}", 1, REMEMBER_MAIL):
                 return "duplicate"
-            stop_mail(self.club, bounced.id, "bounced")
+            stop_mail(self.services, bounced.id, "bounced")
         return "bounce"
 
     def _holders(self, tokens: list[str]) -> Iterator[Person]:
         for token in tokens:
-            key = open_reply(self.club, token)
-            if person := key.person if key else open_bounce(self.club, token):
+            key = open_reply(self.services, token)
+            if person := key.person if key else open_bounce(self.services, token):
                 yield person
 
     def _set_aside(self, raw: bytes, sender: str, error: Exception) -> Outcome:
-        club = self.club
-        with club.store.transaction():
-            if club.allows("set-aside", SET_ASIDE_A_DAY, DAY):
+        services = self.services
+        with services.store.transaction():
+            if services.consume_quota("set-aside", SET_ASIDE_A_DAY, DAY):
                 kept = b64encode(raw[:_SET_ASIDE_BYTES]).decode()
                 cause = one_line(repr(error))[:300]
-                club.store.set_aside.add(
-                    SetAside(sha256(raw).hexdigest(), club.now(), one_line(sender), cause, kept)
+                services.store.set_aside.add(
+                    SetAside(sha256(raw).hexdigest(), services.now(), one_line(sender), cause, kept)
                 )
-            if club.allows("set-aside-told", 1, DAY):
-                club.owe(contents.Trouble("unreadable"), None)
+            if services.consume_quota("set-aside-told", 1, DAY):
+                services.enqueue(contents.Trouble("unreadable"), None)
         return "set-aside"
 
 
@@ -175,10 +177,10 @@ def probe_note(token: str, in_address: bool) -> str:
     return f"probe:{token}:{'address' if in_address else 'message-id'}"
 
 
-def _thread(letter: Letter, subject: str) -> Thread:
+def _thread(letter: Letter, subject: str) -> MailThread:
     references = (*letter.references[:8][::-1], letter.message_id)
     # `=?` would be decoded a second time when the header is written.
     subject = one_line(subject).replace("=?", "= ?")[:200]
     if subject and not subject.lower().startswith("re:"):
         subject = f"Re: {subject}"
-    return Thread(tuple(filter(None, references)), subject)
+    return MailThread(tuple(filter(None, references)), subject)

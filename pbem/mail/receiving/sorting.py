@@ -25,14 +25,14 @@ class Sorter:
             return None
         is_own = letter.sender == self.receiver.addresses.sender.addr_spec.lower()
         # It may be private. Headers are enough for a player's open turns and for doctor's probe.
-        known = is_own or person_sending_from(self.receiver.club, letter.sender)
+        known = is_own or person_sending_from(self.receiver.services, letter.sender)
         return "headers" if known else None
 
     def is_ours(self, letter: Letter, outcome: Outcome) -> bool:
         """A `+` alone is no proof: the host may give out `me+shop@`, and get turn mail here."""
-        club = self.receiver.club
+        services = self.receiver.services
         return outcome in _ONLY_OURS_END_SO or any(
-            open_reply(club, token) or open_bounce(club, token) or is_probe(club, token)
+            open_reply(services, token) or open_bounce(services, token) or is_probe(services, token)
             for token in self._tokens(letter)
         )
 

@@ -1,1 +1,1 @@
-"""From an owed mail to the bytes on the wire."""
+"""From a queued mail to the bytes on the wire."""

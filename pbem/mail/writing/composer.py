@@ -1,4 +1,4 @@
-"""Choose the words and the headers for an owed mail."""
+"""Choose the words and the headers for a queued mail."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,12 +12,12 @@ from pbem.mail.writing.signing import DkimKey
 from pbem.mail.writing.views import MailView, Reader
 from pbem.mail.writing.wire import to_bytes
 from pbem.present.links import Links
-from pbem.present.standing import status_line
+from pbem.present.status import status_line
 from pbem.present.words import words_in
 from pbem.service.games.table import turn_mail_id
 from pbem.service.notifications.routing import Dispatch
 from pbem.service.people.tokens import bounce_token, reply_token
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store import contents
 
 
@@ -30,16 +30,18 @@ class Envelope:
 
 @dataclass(frozen=True)
 class Composer:
-    club: Club
+    services: Services
     links: Links
     addresses: Addresses
     takes_replies: bool
     dkim: DkimKey | None
 
     def compose(self, dispatch: Dispatch) -> Envelope:
-        club, person = self.club, dispatch.person
-        words, zone = words_in(club.language_of(person)), club.timezone_of(person)
-        view = _view(Reader(club, self.links, words, zone, person, self.takes_replies), dispatch)
+        services, person = self.services, dispatch.person
+        words, zone = words_in(services.language_of(person)), services.timezone_of(person)
+        view = _view(
+            Reader(services, self.links, words, zone, person, self.takes_replies), dispatch
+        )
         if _shows_status(dispatch) and (table := dispatch.table):
             view.status = status_line(words, table, zone, table.seat(dispatch.mail.seat))
         settings_url = self.links.settings(person) if self._is_theirs(dispatch) and person else ""
@@ -59,14 +61,14 @@ class Composer:
         if dispatch.person is None or not self.takes_replies:
             return self.addresses.sender.addr_spec
         return self.addresses.with_token(
-            bounce_token(self.club, dispatch.person.id, dispatch.address)
+            bounce_token(self.services, dispatch.person.id, dispatch.address)
         )
 
     def _token(self, dispatch: Dispatch) -> str:
         mail, person = dispatch.mail, dispatch.person
         if person and dispatch.table and mail.seat:
-            return reply_token(self.club, dispatch.table.seat(mail.seat), person, mail.prompt)
-        return bounce_token(self.club, person.id, dispatch.address) if person else ""
+            return reply_token(self.services, dispatch.table.seat(mail.seat), person, mail.prompt)
+        return bounce_token(self.services, person.id, dispatch.address) if person else ""
 
     def _headers(self, dispatch: Dispatch, view: MailView) -> dict[str, Any]:
         mail, token = dispatch.mail, self._token(dispatch)
@@ -74,7 +76,7 @@ class Composer:
             "From": self.addresses.sender,
             "To": dispatch.address,
             "Subject": (mail.thread and mail.thread.subject) or view.subject,
-            "Date": datetime.fromtimestamp(self.club.now(), UTC),
+            "Date": datetime.fromtimestamp(self.services.now(), UTC),
             "Message-ID": self.addresses.message_id(mail.id, token),
             "Auto-Submitted": "auto-replied" if mail.thread else "auto-generated",
             "X-Auto-Response-Suppress": "All",

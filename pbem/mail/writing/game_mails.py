@@ -4,7 +4,7 @@ from pbem.mail.writing.parts import AtTable
 from pbem.mail.writing.views import Button, MailView
 from pbem.present.names import name_of
 from pbem.present.notices import notice_in_words
-from pbem.present.standing import score_lines, terms_line, verdict
+from pbem.present.status import score_lines, terms_line, verdict
 from pbem.service.people.tokens import TABLE
 from pbem.store import contents
 
@@ -22,7 +22,7 @@ def invitation(at: AtTable, content: contents.Invitation) -> MailView:
             "You get a mail when it is your turn, press a link, and play. "
             "There is nothing to install, and no account."
         ),
-        terms_line(words, table.record.rules, table.row.pace),
+        terms_line(words, table.aggregate.rules, table.row.pace),
     ]
     if table.row.status == "playing":
         view.paragraphs.insert(0, words._("The game is under way, and you would take over a seat."))
@@ -32,18 +32,18 @@ def invitation(at: AtTable, content: contents.Invitation) -> MailView:
         Button(words._("Accept or decline"), at.reader.links.invitation(at.seat, at.reader.person))
     ]
     view.hint = words._(
-        "The dice are already sealed under this commitment: {hash}", hash=table.record.commitment
+        "The dice are already sealed under this commitment: {hash}", hash=table.aggregate.commitment
     )
     return view
 
 
 def _turn_subject(at: AtTable) -> str:
-    number = at.table.record.position.turn_number
+    number = at.table.aggregate.position.turn_number
     return at.reader.words._("Your turn in {game} (turn {n})", game=at.title, n=number)
 
 
 def turn(at: AtTable) -> MailView:
-    words, game = at.reader.words, at.table.record.position
+    words, game = at.reader.words, at.table.aggregate.position
     headline = words._("{name}, it is your turn", name=name_of(words, at.seat))
     view = MailView("turn", _turn_subject(at), headline)
     if game.turn.rerolled:

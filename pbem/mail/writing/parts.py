@@ -8,7 +8,7 @@ from pbem.present.chronicle import as_last_seen, last_seen, news
 from pbem.present.exports import file_name
 from pbem.present.links import with_move
 from pbem.present.names import game_title, name_of, names_at
-from pbem.present.offers import offers
+from pbem.present.ready_moves import ready_moves
 from pbem.present.summary import summary
 from pbem.service.games.table import Table
 from pbem.service.games.talk import remarks
@@ -49,13 +49,13 @@ class AtTable:
 
     def add_picture(self, view: MailView) -> None:
         words, table = self.reader.words, self.table
-        if table.record.game and not self.brief:
+        if table.aggregate.game and not self.brief:
             before = as_last_seen(table, self.seat)
-            view.picture = board_png(words, table.record.game, names_at(words, table), before)
+            view.picture = board_png(words, table.aggregate.game, names_at(words, table), before)
 
     def add_board(self, view: MailView) -> None:
         """The board, and if it is their turn, the means to play it."""
-        words, game = self.reader.words, self.table.record.game
+        words, game = self.reader.words, self.table.aggregate.game
         view.buttons.insert(0, self.button())
         if game is None or self.brief:
             return
@@ -63,8 +63,8 @@ class AtTable:
         view.board = summary(words, game, names_at(words, self.table), self.seat.colour)
         if self.prompt:
             view.notes = self.seat.notes
-            view.offers = [
-                (each, with_move(self.link(), each.move)) for each in offers(words, game)
+            view.ready_moves = [
+                (each, with_move(self.link(), each.move)) for each in ready_moves(words, game)
             ]
             self.add_reply_hint(view)
 

@@ -7,8 +7,8 @@ from pbem.mail.writing.parts import AtTable
 from pbem.mail.writing.views import Button, MailView, Reader, Story
 from pbem.present.names import game_title
 from pbem.present.notices import trouble_in_words
-from pbem.present.standing import status_line
-from pbem.service.games.loading import sound_games
+from pbem.present.status import status_line
+from pbem.service.games.loading import running_tables
 from pbem.store import contents
 from pbem.store.rows import Person
 
@@ -29,7 +29,7 @@ def story(at: AtTable, view: MailView) -> Story:
 def _open_turns(reader: Reader, person: Person) -> list[tuple[AtTable, MailView]]:
     seats = [
         AtTable(reader, table, seat, table.prompt_of(seat), brief=True)
-        for table, seat in sound_games(reader.club, person)
+        for table, seat in running_tables(reader.services, person)
     ]
     return [(at, game_mails.turn(at)) for at in seats if at.prompt]
 
@@ -62,9 +62,8 @@ def digest(
     count = len(turns)
     headline = words.ngettext("{n} game waits for you", "{n} games wait for you", count)
     headline = headline if count else words._("News from your games")
-    subject = (
-        f"{words._('The Red Cathedral')}: {headline} ({words.day(reader.club.now(), reader.zone)})"
-    )
+    today = words.day(reader.services.now(), reader.zone)
+    subject = f"{words._('The Red Cathedral')}: {headline} ({today})"
     whole = MailView("digest", subject, headline)
     for at, view in (*turns.values(), *others):
         whole.stories.append(story(at, view))
@@ -105,7 +104,7 @@ def address_check(reader: Reader, person: Person, content: contents.ConfirmAddre
 def trouble(reader: Reader, content: contents.Trouble, game: str | None) -> MailView:
     """It holds no host link, as that would hand the whole server to whoever reads the mail."""
     words = reader.words
-    about = reader.club.store.people.get(content.about)
+    about = reader.services.store.people.get(content.about)
     headline = trouble_in_words(
         words, content, about.email if about else words._("A former player")
     )

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 
 from pbem.present.links import Links
-from pbem.present.offers import Offer
-from pbem.present.standing import ScoreLine
-from pbem.present.summary import Group
+from pbem.present.ready_moves import ReadyMove
+from pbem.present.status import ScoreLine
+from pbem.present.summary import TextBlock
 from pbem.present.words import Words
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Person
 
 
 @dataclass(frozen=True)
 class Reader:
-    club: Club
+    services: Services
     links: Links
     words: Words
     zone: str
@@ -50,8 +50,8 @@ class MailView:
     talk: list[tuple[str, str]] = field(default_factory=list)
     notes: str = ""
     picture: bytes = b""
-    board: list[Group] = field(default_factory=list)
-    offers: list[tuple[Offer, str]] = field(default_factory=list)  # with its link
+    board: list[TextBlock] = field(default_factory=list)
+    ready_moves: list[tuple[ReadyMove, str]] = field(default_factory=list)  # with its link
     help: list[tuple[str, str]] = field(default_factory=list)
     status: str = ""
     head: str = ""

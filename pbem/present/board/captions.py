@@ -15,7 +15,7 @@ from pbem.rules.state import Game, Player, Section
 from pbem.rules.track import advance, marks_reached
 
 
-class Fact(Struct, frozen=True):
+class Caption(Struct, frozen=True):
     icons: tuple[str, ...]
     text: str
 
@@ -31,7 +31,7 @@ def status(words: Words, names: Mapping[str, str], section: Section) -> str:
 
 def section(
     words: Words, game: Game, names: Mapping[str, str], section: Section, marks: Marks
-) -> Iterator[Fact]:
+) -> Iterator[Caption]:
     if section.complete:
         yield _ornament(words, names, section)
     else:
@@ -40,32 +40,34 @@ def section(
         tile = game.components.tiles[section.tile]
         icons = (f"die-{tile.die}",) if tile.die else tuple(tile.gives)
         benefit = _benefit(words, game, section.tile)
-        yield Fact(icons, words._("Its workshop tile gives {benefit}.", benefit=benefit))
+        yield Caption(icons, words._("Its workshop tile gives {benefit}.", benefit=benefit))
     if section.name in marks.news.sections:
-        yield Fact(("news",), words._("Changed since your last move"))
+        yield Caption(("news",), words._("Changed since your last move"))
 
 
-def _order(words: Words, game: Game, section: Section) -> Iterator[Fact]:
+def _order(words: Words, game: Game, section: Section) -> Iterator[Caption]:
     needs, reward = game.needs(section), game.card(section).reward
-    yield Fact(spread(needs), words._("It needs {goods}.", goods=words.goods(needs)))
+    yield Caption(spread(needs), words._("It needs {goods}.", goods=words.goods(needs)))
     if section.delivered:
         delivered = words.goods(section.delivered)
-        yield Fact((), words._("It has already received {goods}.", goods=delivered))
-    yield Fact(tuple(reward), words._("Completing it gives {goods}.", goods=words.goods(reward)))
+        yield Caption((), words._("It has already received {goods}.", goods=delivered))
+    yield Caption(tuple(reward), words._("Completing it gives {goods}.", goods=words.goods(reward)))
 
 
-def _ornament(words: Words, names: Mapping[str, str], section: Section) -> Fact:
+def _ornament(words: Words, names: Mapping[str, str], section: Section) -> Caption:
     kind = ORNAMENT_FOR[section.kind]
     ornament = words.ornament(kind)
     if section.ornament:
         name = names[section.ornament]
-        return Fact((kind,), words._("{name} has {ornament} here.", name=name, ornament=ornament))
+        return Caption(
+            (kind,), words._("{name} has {ornament} here.", name=name, ornament=ornament)
+        )
     text = words._(
         "Anyone may add {ornament} for {goods}, with up to two gems for prestige.",
         ornament=ornament,
         goods=words.amount(MATERIAL_FOR[kind], 1),
     )
-    return Fact((kind,), text)
+    return Caption((kind,), text)
 
 
 def _benefit(words: Words, game: Game, name: str) -> str:
@@ -77,12 +79,12 @@ def _benefit(words: Words, game: Game, name: str) -> str:
     return words._("{benefit} (now {goods})", benefit=benefit, goods=now)
 
 
-def space(words: Words, game: Game, number: int) -> Fact:
+def space(words: Words, game: Game, number: int) -> Caption:
     gives = words.goods(token_yield(game, number, 1))
     sentences = [words._("Space {space} gives {goods} for each die.", space=number, goods=gives)]
     if dice := words.dice(game.pips_at(number)):
         sentences.append(words._("Dice here: {dice}.", dice=dice))
-    return Fact((game.token_at(number),), " ".join(sentences))
+    return Caption((game.token_at(number),), " ".join(sentences))
 
 
 def holdings(words: Words, player: Player) -> str:
@@ -99,7 +101,7 @@ def holdings(words: Words, player: Player) -> str:
     )
 
 
-def workshops(words: Words, game: Game, player: Player) -> Iterator[Fact]:
+def workshops(words: Words, game: Game, player: Player) -> Iterator[Caption]:
     for slot in SLOTS:
         workshop, label = player.workshops.get(slot), words.slot(slot)
         if workshop is None:
@@ -112,10 +114,10 @@ def workshops(words: Words, game: Game, player: Player) -> Iterator[Fact]:
             text = words._("Workshop ({slot}): gives {benefit}.", slot=label, benefit=benefit)
         else:
             text = words._("Workshop ({slot}): face down, so it gives nothing.", slot=label)
-        yield Fact((slot_icon(slot),), text)
+        yield Caption((slot_icon(slot),), text)
 
 
-def standing(words: Words, game: Game, player: Player) -> str:
+def points_line(words: Words, game: Game, player: Player) -> str:
     track = game.components.track
     return words._(
         "On space {space} with {prestige}; the next mark is on {mark}.",

@@ -14,7 +14,7 @@ from pbem.present.art.market import market
 from pbem.present.art.shapes import Box, Drawing, Shape, Text
 from pbem.present.art.svg import icon_sheet
 from pbem.present.art.track import track
-from pbem.present.board.captions import Fact
+from pbem.present.board.captions import Caption
 from pbem.present.board.view import Art, GuildView, art, guild_view
 from pbem.present.words import Words
 from pbem.resources import SHIPPED_COMPONENTS
@@ -44,7 +44,7 @@ class Lesson(Struct, frozen=True):
     stages: Art
     holdings: Art
     track: Art
-    key: list[Fact]
+    key: list[Caption]
 
 
 def lesson(words: Words) -> Lesson:
@@ -58,7 +58,7 @@ def lesson(words: Words) -> Lesson:
         stages=art(_stages(game)),
         holdings=art(holdings(game, game.mover)),
         track=art(track(game, Marks())),
-        key=[Fact((kind,), words.good(kind)) for kind in (*TOKENS, "prestige", "deliveries")],
+        key=[Caption((kind,), words.good(kind)) for kind in (*TOKENS, "prestige", "deliveries")],
     )
 
 

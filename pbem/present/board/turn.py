@@ -10,9 +10,9 @@ from pbem.notation.writing import write_move
 from pbem.present.art.changes import Marks, changes
 from pbem.present.board.choices import Choice, choice
 from pbem.present.board.drafts import Draft, href, is_closed, read_draft
+from pbem.present.board.drawbacks import drawbacks
 from pbem.present.board.menu import Group, Menu
 from pbem.present.board.obstacles import blocked_section, dear_workshops
-from pbem.present.board.regrets import regrets
 from pbem.present.board.view import BoardView, marked_board
 from pbem.present.refusals import explain, reason_in_words
 from pbem.present.sentences import tell
@@ -79,7 +79,7 @@ def turn_view(
         gained=gained,
         playable=playable,
         obstacle=_obstacle(words, current),
-        warnings=list(regrets(words, game, played)) if isinstance(played, Move) else [],
+        warnings=list(drawbacks(words, game, played)) if isinstance(played, Move) else [],
         may_still_visit=playable and menu.may_still_visit(),
         groups=menu.groups(),
         end=menu.end(),

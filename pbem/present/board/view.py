@@ -14,7 +14,7 @@ from pbem.present.art.shapes import Box, Drawing, Point
 from pbem.present.art.svg import icon_sheet, svg
 from pbem.present.art.track import track
 from pbem.present.board import captions
-from pbem.present.board.captions import Fact
+from pbem.present.board.captions import Caption
 from pbem.present.cards import action_in_words
 from pbem.present.words import Words
 from pbem.rules.cathedral import completed_by
@@ -33,7 +33,7 @@ class SectionView(Struct, frozen=True):
     name: str
     plot: Box
     status: str
-    facts: list[Fact]
+    facts: list[Caption]
 
 
 class ActionView(Struct, frozen=True):
@@ -55,8 +55,8 @@ class PlayerView(Struct, frozen=True):
     name: str
     art: Art
     holdings: str
-    workshops: list[Fact]
-    standing: str
+    workshops: list[Caption]
+    points_line: str
     score: Score
     completed: int
     is_you: bool
@@ -71,7 +71,7 @@ class BoardView(Struct, frozen=True):
     sections: list[SectionView]
     market: Art
     dice: dict[str, Point]
-    spaces: list[Fact]
+    spaces: list[Caption]
     guilds: list[GuildView]
     players: list[PlayerView]
     track: Art
@@ -148,7 +148,7 @@ def _players(
             art(holdings(game, player)),
             captions.holdings(words, player),
             list(captions.workshops(words, game, player)),
-            captions.standing(words, game, player),
+            captions.points_line(words, game, player),
             result.scores[colour],
             completed=completed_by(game, colour),
             is_you=colour == you,

@@ -6,14 +6,14 @@ from typing import TypeAlias
 
 from pbem.rules.state import Game
 from pbem.service.games.ending import report_damage
-from pbem.service.games.loading import look, sitting
-from pbem.service.games.playing import play
+from pbem.service.games.loading import load_table, lock_table
+from pbem.service.games.playing import play_move
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import bot_due
-from pbem.service.services import Club
+from pbem.service.services import Services
+from pbem.store.application import DamagedGame
 from pbem.store.contents import Notice
 from pbem.store.database import StoreUnavailable
-from pbem.store.records import DamagedGame
 
 # It is handed the position and nothing else, so it cannot see the dice secret.
 Think: TypeAlias = Callable[[Game], str]
@@ -24,17 +24,17 @@ _THINKING_SECONDS = 10
 logger = logging.getLogger(__name__)
 
 
-def games_for_bot(club: Club) -> list[str]:
+def games_for_bot(services: Services) -> list[str]:
     """Whichever has waited longest comes first, so no game holds up another."""
-    return club.store.games.ids("bot_at <= ? ORDER BY bot_at LIMIT 50", club.now())
+    return services.store.games.ids("bot_at <= ? ORDER BY bot_at LIMIT 50", services.now())
 
 
-def play_for_bot(club: Club, game: str, think: Think) -> bool:
+def play_for_bot(services: Services, game: str, think: Think) -> bool:
     """Think with no lock held, then play if the prompt is still the bot's."""
     try:
-        return _think_and_play(club, game, think)
+        return _think_and_play(services, game, think)
     except DamagedGame as damage:
-        report_damage(club, damage)
+        report_damage(services, damage)
     except StoreUnavailable:
         raise
     except Exception:
@@ -42,22 +42,26 @@ def play_for_bot(club: Club, game: str, think: Think) -> bool:
     return False
 
 
-def _think_and_play(club: Club, game: str, think: Think) -> bool:
-    seen = look(club, game)
-    prompt = seen.record.prompt
-    if not (prompt and _is_due(seen) and club.allows(f"bot:{game}:{prompt}", 1, _THINKING_SECONDS)):
+def _think_and_play(services: Services, game: str, think: Think) -> bool:
+    seen = load_table(services, game)
+    prompt = seen.aggregate.prompt
+    if not (
+        prompt
+        and _is_due(seen)
+        and services.consume_quota(f"bot:{game}:{prompt}", 1, _THINKING_SECONDS)
+    ):
         return False
-    text = think(seen.record.position)
-    with sitting(club, game) as table:
+    text = think(seen.aggregate.position)
+    with lock_table(services, game) as table:
         seat = table.to_move
-        if seat is None or table.record.prompt != prompt or not _is_due(table):
+        if seat is None or table.aggregate.prompt != prompt or not _is_due(table):
             return False
-        entry, _ = play(table, seat, prompt, text, "bot")
+        entry, _ = play_move(table, seat, prompt, text, "bot")
         if seat.person:
-            table.owe(Notice("stood-in", seat.id, entry.seq), seat)
+            table.enqueue(Notice("stood-in", seat.id, entry.seq), seat)
     return True
 
 
 def _is_due(table: Table) -> bool:
     due = bot_due(table)
-    return due is not None and due <= table.club.now()
+    return due is not None and due <= table.services.now()

@@ -3,9 +3,9 @@
 import logging
 from contextlib import suppress
 
-from pbem.service.games.loading import sitting
-from pbem.service.services import Club
-from pbem.store.records import DamagedGame
+from pbem.service.games.loading import lock_table
+from pbem.service.services import Services
+from pbem.store.application import DamagedGame
 
 HEARTBEAT = "heartbeat"  # when a server was last known to run
 _STOPPED = "stopped"  # when one last stopped cleanly
@@ -15,37 +15,37 @@ _OUTAGE_SECONDS = 15 * 60
 logger = logging.getLogger(__name__)
 
 
-def _time_of(club: Club, key: str) -> int:
-    return int(club.store.recall(key) or 0)
+def _time_of(services: Services, key: str) -> int:
+    return int(services.store.recall(key) or 0)
 
 
-def beat(club: Club) -> None:
+def record_heartbeat(services: Services) -> None:
     """Call it before any work by the clock."""
-    last, now = _time_of(club, HEARTBEAT), club.now()
-    if now - last < _BEAT_SECONDS and not _time_of(club, _STOPPED):
+    last, now = _time_of(services, HEARTBEAT), services.now()
+    if now - last < _BEAT_SECONDS and not _time_of(services, _STOPPED):
         return
-    with club.store.transaction():
-        row = club.store.meta.get(HEARTBEAT, lock=True)
+    with services.store.transaction():
+        row = services.store.meta.get(HEARTBEAT, lock=True)
         if row and (gap := now - int(row.value)) > _OUTAGE_SECONDS:
-            _forgive(club, gap)
-        club.store.note(HEARTBEAT, str(now))
-        club.store.meta.delete("id = ?", _STOPPED)
+            _forgive(services, gap)
+        services.store.note(HEARTBEAT, str(now))
+        services.store.meta.delete("id = ?", _STOPPED)
 
 
-def _forgive(club: Club, gap: int) -> None:
+def _forgive(services: Services, gap: int) -> None:
     """Nobody could move or object meanwhile, so warnings go again and proposals run longer."""
     logger.warning("no server was running for %d minutes", gap // 60)
-    for game in club.store.games.ids("bot_at IS NOT NULL OR proposal <> 'null' ORDER BY id"):
-        with suppress(DamagedGame), sitting(club, game) as table:
+    for game in services.store.games.ids("bot_at IS NOT NULL OR proposal <> 'null' ORDER BY id"):
+        with suppress(DamagedGame), lock_table(services, game) as table:
             table.row.clock.warning_owed, table.row.clock.warned_at = False, None
             if table.row.proposal:
                 table.row.proposal.passes_at += gap
 
 
-def note_stop(club: Club) -> None:
-    club.store.note(_STOPPED, str(club.now()))
+def note_stop(services: Services) -> None:
+    services.store.note(_STOPPED, str(services.now()))
 
 
-def is_being_served(club: Club) -> bool:
-    recent = club.now() - _time_of(club, HEARTBEAT) < 2 * _BEAT_SECONDS
-    return recent and not _time_of(club, _STOPPED)
+def is_being_served(services: Services) -> bool:
+    recent = services.now() - _time_of(services, HEARTBEAT) < 2 * _BEAT_SECONDS
+    return recent and not _time_of(services, _STOPPED)

@@ -4,9 +4,9 @@ import logging
 from functools import partial
 
 from pbem.log import commands
+from pbem.log.aggregate import prompt_of, seq_of
 from pbem.log.chain import Entry
 from pbem.log.events import MovePlayed, SeatChanged, SecretRevealed, Via
-from pbem.log.record import prompt_of, seq_of
 from pbem.notation.moves import Move
 from pbem.service.games.table import Table
 from pbem.service.problems import Stale
@@ -16,23 +16,23 @@ from pbem.store.rows import Seat
 logger = logging.getLogger(__name__)
 
 
-def play(table: Table, seat: Seat, prompt: str, text: str, via: Via) -> tuple[Entry, Move]:
+def play_move(table: Table, seat: Seat, prompt: str, text: str, via: Via) -> tuple[Entry, Move]:
     """Raises `Stale` or `Refusal` before anything is written."""
     if prompt != table.prompt_of(seat):
         answer = answer_to(table, prompt)
         raise Stale(answer.move if answer else None)
-    event, move = commands.move(table.record, table.row.secret, text, via)
+    event, move = commands.move(table.aggregate, table.row.secret, text, via)
     entry = table.append(event)
     if move.after.result:
         table.append(SecretRevealed(table.row.secret))
         for player in table.players:
-            table.owe(Result(), player)
-    table.club.store.database.after_commit(partial(_count, table, event))
+            table.enqueue(Result(), player)
+    table.services.store.database.after_commit(partial(_count, table, event))
     return entry, move
 
 
 def _count(table: Table, event: MovePlayed) -> None:
-    table.club.moves_played[event.via] += 1
+    table.services.moves_played[event.via] += 1
     logger.info("game %s: %s plays by %s: %s", table.row.id, event.player, event.via, event.move)
 
 

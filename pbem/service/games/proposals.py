@@ -2,7 +2,7 @@
 
 from pbem.service.games.ending import end_game
 from pbem.service.games.pace import other_awaited
-from pbem.service.games.seats import BOT, Guest, cleaned, hand_on, require_newcomer
+from pbem.service.games.seats import BOT, Guest, cleaned, reassign_seat, require_newcomer
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, overdue_at
 from pbem.service.problems import require
@@ -17,26 +17,28 @@ def may_propose(table: Table, seat: Seat) -> bool:
     mover = awaited(table)
     if mover is None or mover.id == seat.id or table.row.proposal:
         return False
-    return overdue_at(table, mover) <= table.club.now()
+    return overdue_at(table, mover) <= table.services.now()
 
 
 def announce_overdue(table: Table, seat: Seat) -> None:
     table.row.clock.overdue_told = True
-    table.tell(Notice("overdue", seat.id), but=seat)
+    table.notify_players(Notice("overdue", seat.id), but=seat)
 
 
 def propose(table: Table, by: Seat, successor: Guest | None) -> None:
     """Hand the overdue seat to `successor`, or without one, end the game."""
     require(may_propose(table, by))
-    proposal = Proposal("end", by.id, table.club.now() + OPEN_FOR)
+    proposal = Proposal("end", by.id, table.services.now() + OPEN_FOR)
     if successor:
         successor = cleaned(successor)
         require_newcomer(table, successor.email, replacing=table.to_move)
         proposal.outcome = "bot" if successor.bot else "person"
         proposal.name, proposal.email = successor.name, successor.email
-    require(table.club.allows(f"propose:{by.id}", 2, DAY), "too-often")
+    require(table.services.consume_quota(f"propose:{by.id}", 2, DAY), "too-often")
     table.row.proposal = proposal
-    table.tell(Notice("proposed", by.id))  # the proposer too, in case their link was forwarded
+    table.notify_players(
+        Notice("proposed", by.id)
+    )  # the proposer too, in case their link was forwarded
 
 
 def object_to_proposal(table: Table, seat: Seat) -> None:
@@ -44,7 +46,7 @@ def object_to_proposal(table: Table, seat: Seat) -> None:
     other_awaited(table, seat)
     require(table.row.proposal)
     table.row.proposal = None
-    table.tell(Notice("objected", seat.id), but=seat)
+    table.notify_players(Notice("objected", seat.id), but=seat)
 
 
 def announces_proposal(mail: Mail) -> bool:
@@ -54,11 +56,13 @@ def announces_proposal(mail: Mail) -> bool:
 def count_from_now(table: Table) -> None:
     """Everyone has the whole time to object, from when their mail really left."""
     if proposal := table.row.proposal:
-        proposal.passes_at = max(proposal.passes_at, table.club.now() + OPEN_FOR)
+        proposal.passes_at = max(proposal.passes_at, table.services.now() + OPEN_FOR)
 
 
 def pass_proposal(table: Table, seat: Seat) -> None:
-    unsent = table.club.store.outbox.where("status IN ('owed', 'held') AND game = ?", table.row.id)
+    unsent = table.services.store.outbox.where(
+        "status IN ('owed', 'held') AND game = ?", table.row.id
+    )
     if any(map(announces_proposal, unsent)):
         count_from_now(table)
         return
@@ -71,4 +75,4 @@ def pass_proposal(table: Table, seat: Seat) -> None:
         person.email for each in table.seats if each is not seat and (person := table.person(each))
     }
     wanted = proposal.outcome == "person" and proposal.email not in at_table
-    hand_on(table, seat, Guest(proposal.name, proposal.email) if wanted else BOT, "agreed")
+    reassign_seat(table, seat, Guest(proposal.name, proposal.email) if wanted else BOT, "agreed")

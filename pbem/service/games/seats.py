@@ -9,7 +9,7 @@ from pbem.log.events import SeatChange, SeatChanged
 from pbem.service.games.table import Table
 from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone
 from pbem.service.problems import require
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.contents import Invitation, Notice, Trouble
 from pbem.store.rows import Person, Seat
 from pbem.store.store import new_id
@@ -41,9 +41,9 @@ def cleaned(guest: Guest) -> Guest:
     )
 
 
-def _person_for(club: Club, guest: Guest) -> Person:
+def _person_for(services: Services, guest: Guest) -> Person:
     """Locked, so that they cannot be erased before their seat is stored."""
-    people = club.store.people
+    people = services.store.people
     while not (found := people.where("email = ?", guest.email, lock=True)):
         people.add(Person(new_id(), guest.email))
     (person,) = found
@@ -71,7 +71,7 @@ def fill_table(
     guests = [cleaned(guest) for guest in guests]
     people = [guest for guest in guests if not guest.bot]
     for guest in sorted(people, key=lambda each: each.email):  # so that no locks cross
-        _person_for(table.club, guest)
+        _person_for(table.services, guest)
     for place, guest in enumerate(guests):
         _fill(table, place, guest, place in vouched, colours[place] if colours else None)
 
@@ -80,15 +80,15 @@ def report_unreachable(table: Table, newcomers: Sequence[Seat]) -> None:
     """Their mail was stopped before they sat down, and the game must not wait in silence."""
     for seat in newcomers:
         if (person := table.person(seat)) and person.blocked:
-            table.tell_host(Trouble(person.blocked, person.id))
-            table.tell(Notice(person.blocked, seat.id), but=seat)
+            table.notify_host(Trouble(person.blocked, person.id))
+            table.notify_players(Notice(person.blocked, seat.id), but=seat)
 
 
 def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | None) -> Seat:
     """Seat a bot, or a person whom the host vouches for; invite anyone else. `guest` is cleaned."""
-    club = table.club
+    services = table.services
     require_newcomer(table, guest.email)
-    person = None if guest.bot else _person_for(club, guest)
+    person = None if guest.bot else _person_for(services, guest)
     name = guest.name or _free_bot_name(table)
     seat = Seat(
         new_id(),
@@ -97,15 +97,15 @@ def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | N
         name,
         person.id if person else None,
         "seated",
-        club.now(),
+        services.now(),
         colour,
     )
     if person and not vouched:
         seat.status = "invited"
     table.all_seats.append(seat)
-    club.store.seats.add(seat)
+    services.store.seats.add(seat)
     if seat.status == "invited":
-        table.owe(Invitation(), seat)
+        table.enqueue(Invitation(), seat)
     return seat
 
 
@@ -114,16 +114,16 @@ def _free_bot_name(table: Table) -> str:
     return next(full for name in _BOT_NAMES if (full := f"Bot {name}") not in taken)
 
 
-def hand_on(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Seat:
+def reassign_seat(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Seat:
     require(table.running and seat.status != "left")
     had_accepted = seat.person and seat.status == "seated"
     seat.status = "left"
-    table.club.store.seats.save(seat)
+    table.services.store.seats.save(seat)
     successor = _fill(table, seat.place, cleaned(guest), vouched=False, colour=seat.colour)
     if seat.colour:
         table.append(SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
-        table.tell(Notice("to-bot" if guest.bot else "to-person", seat.id))
+        table.notify_players(Notice("to-bot" if guest.bot else "to-person", seat.id))
     report_unreachable(table, [successor])
     if had_accepted and why != "resigned":
-        table.owe(Notice("replaced", seat.id), seat)
+        table.enqueue(Notice("replaced", seat.id), seat)
     return successor

@@ -5,18 +5,18 @@ import re
 from msgspec import Struct
 
 from pbem.log import commands
+from pbem.log.aggregate import project
 from pbem.log.chain import NO_HASH, seal
 from pbem.log.dice import digest_of_words, new_secret
 from pbem.log.events import RandomnessAdded, SeatChange
-from pbem.log.record import project
 from pbem.rules.goods import COLOURS
 from pbem.rules.rulesets import RULE_SETS
-from pbem.service.games.loading import sitting
-from pbem.service.games.seats import BOT, Guest, fill_table, hand_on, report_unreachable
+from pbem.service.games.loading import lock_table
+from pbem.service.games.seats import BOT, Guest, fill_table, reassign_seat, report_unreachable
 from pbem.service.games.table import Table
 from pbem.service.inputs import in_range, whole_number
 from pbem.service.problems import require
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.contents import Notice, Trouble
 from pbem.store.rows import GameRow, Pace, Seat
 from pbem.store.store import new_id
@@ -43,17 +43,17 @@ def checked_pace(pace: Pace) -> Pace:
     return Pace(in_range(pace.turn_hours, 1, MAX_HOURS), tuple(reminders), pace.on_timeout)
 
 
-def create_game(club: Club, plan: NewGame, first_accepts: bool = False) -> Table:
+def create_game(services: Services, plan: NewGame, first_accepts: bool = False) -> Table:
     """`first_accepts` is for a player who asks for the game, and so needs no invitation."""
     require(2 <= len(plan.players) <= len(COLOURS), "player-count", low=2, high=len(COLOURS))
     require(plan.rules in RULE_SETS, "bad-rules", known=", ".join(RULE_SETS))
-    row = GameRow(new_id(), club.now(), checked_pace(plan.pace), new_secret())
-    created = commands.create(plan.rules, len(plan.players), club.components, row.secret)
-    first = seal(1, club.now(), created, NO_HASH)
-    with club.store.transaction():
-        club.store.games.add(row)
-        club.store.records.append(row.id, [first])
-        with sitting(club, row.id) as table:
+    row = GameRow(new_id(), services.now(), checked_pace(plan.pace), new_secret())
+    created = commands.create(plan.rules, len(plan.players), services.components, row.secret)
+    first = seal(1, services.now(), created, NO_HASH)
+    with services.store.transaction():
+        services.store.games.add(row)
+        services.store.records.append(row.id, [first])
+        with lock_table(services, row.id) as table:
             table.advance_to(project(None, first))
             vouched = len(plan.players) if plan.start else int(first_accepts)
             fill_table(table, plan.players, range(vouched))
@@ -66,10 +66,10 @@ def _start_if_ready(table: Table, draw_seating: bool = True) -> None:
     seats = table.seats
     if table.row.status != "inviting" or any(seat.status != "seated" for seat in seats):
         return
-    started = commands.start(table.record, table.row.secret, draw_seating)
+    started = commands.start(table.aggregate, table.row.secret, draw_seating)
     for colour, place in zip(COLOURS, started.seating, strict=False):
         seats[place].colour = colour
-        table.club.store.seats.save(seats[place])
+        table.services.store.seats.save(seats[place])
     table.append(started)
 
 
@@ -79,7 +79,7 @@ def accept(table: Table, seat: Seat, randomness: str = "") -> None:
     if table.row.status == "inviting" and randomness.strip() and _may_add(table, seat):
         seat.addition = digest_of_words(randomness)
         table.append(RandomnessAdded(seat.place, seat.addition))
-    table.club.store.seats.save(seat)
+    table.services.store.seats.save(seat)
     if table.prompt_of(seat):
         table.start_clock()
     _start_if_ready(table)
@@ -93,21 +93,21 @@ def _may_add(table: Table, seat: Seat) -> bool:
 def decline(table: Table, seat: Seat) -> None:
     require(table.running and seat.status == "invited")
     if table.row.status == "playing":
-        hand_on(table, seat, BOT, "unanswered")
+        reassign_seat(table, seat, BOT, "unanswered")
         return
-    seat.status, seat.since = "declined", table.club.now()
-    table.club.store.seats.save(seat)
-    table.tell(Notice("declined", seat.id))
-    table.tell_host(Trouble("declined", seat.person))
+    seat.status, seat.since = "declined", table.services.now()
+    table.services.store.seats.save(seat)
+    table.notify_players(Notice("declined", seat.id))
+    table.notify_host(Trouble("declined", seat.person))
 
 
 def replace_player(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> None:
-    hand_on(table, seat, guest, why)
+    reassign_seat(table, seat, guest, why)
     _start_if_ready(table)
 
 
 def may_rematch(table: Table) -> bool:
-    over = not table.running and table.record.ending != "handed-over"
+    over = not table.running and table.aggregate.ending != "handed-over"
     return over and table.row.rematch is None
 
 
@@ -116,8 +116,8 @@ def rematch(table: Table, seat: Seat) -> Table:
     require(may_rematch(table))
     order = sorted(table.seats, key=lambda each: each.id != seat.id)
     guests = tuple(_as_guest(table, each) for each in order)
-    plan = NewGame(guests, table.record.rules, pace=table.row.pace)
-    again = create_game(table.club, plan, first_accepts=True)
+    plan = NewGame(guests, table.aggregate.rules, pace=table.row.pace)
+    again = create_game(table.services, plan, first_accepts=True)
     table.row.rematch = again.row.id
     return again
 

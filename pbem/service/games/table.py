@@ -1,49 +1,49 @@
 """A game together with the people at it."""
 
+from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry, log_line, seal
 from pbem.log.events import Event
-from pbem.log.record import Record, project
 from pbem.service.problems import Problem
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.contents import Content, Notice, Trouble, Turn
-from pbem.store.rows import Clock, GameRow, Mail, Person, Seat, Thread
+from pbem.store.rows import Clock, GameRow, Mail, MailThread, Person, Seat
 from pbem.store.store import new_id
 
 PEOPLE_OF_GAME = "id IN (SELECT person FROM seats WHERE game = ?)"
 
 
 def turn_mail_id(seat: str, prompt: str) -> str:
-    """Fixed, so that a prompt's mail is owed once and its reminders can answer it."""
+    """Fixed, so that a prompt's mail is queued once and its reminders can answer it."""
     return seat + prompt
 
 
 class Table:
-    """Change one only inside `sitting`, which holds the game's lock and saves its row."""
+    """Change one only inside `lock_table`, which holds the game's lock and saves its row."""
 
     def __init__(
         self,
-        club: Club,
+        services: Services,
         row: GameRow,
         seats: list[Seat] | None = None,
         people: list[Person] | None = None,
     ) -> None:
-        self.club = club
+        self.services = services
         self.row = row
         # Loaded when needed. Not `cached_property`: in Python 3.11 all tables would share its lock.
-        self._record: Record | None = None
+        self._aggregate: GameAggregate | None = None
         self._seats, self._people = seats, people
 
     @property
-    def record(self) -> Record:
-        if self._record is None:
-            self._record = self.club.store.records.load(self.row)
-        return self._record
+    def aggregate(self) -> GameAggregate:
+        if self._aggregate is None:
+            self._aggregate = self.services.store.records.load(self.row)
+        return self._aggregate
 
     @property
     def all_seats(self) -> list[Seat]:
         """Past occupants too."""
         if self._seats is None:
-            self._seats = self.club.store.seats.where("game = ?", self.row.id)
+            self._seats = self.services.store.seats.where("game = ?", self.row.id)
         return self._seats
 
     @property
@@ -64,7 +64,7 @@ class Table:
     def to_move(self) -> Seat | None:
         if self.row.status != "playing":
             return None
-        colour = self.record.position.to_move
+        colour = self.aggregate.position.to_move
         return next(s for s in self.all_seats if s.colour == colour and s.status != "left")
 
     def seat(self, seat_id: str | None) -> Seat:
@@ -76,7 +76,7 @@ class Table:
     def person(self, seat: Seat) -> Person | None:
         if seat.person is None:
             return None
-        people = self.club.store.people
+        people = self.services.store.people
         if self._people is None:
             self._people = people.where(PEOPLE_OF_GAME, self.row.id)
         known = (each for each in self._people if each.id == seat.person)
@@ -90,63 +90,63 @@ class Table:
         """The open prompt, if it is this seat's."""
         mover = self.to_move
         return (
-            self.record.prompt
+            self.aggregate.prompt
             if mover and mover.id == seat.id and mover.status == "seated"
             else None
         )
 
     def entries(self, after: int = 0, upto: int | None = None) -> list[Entry]:
         last = self.row.version if upto is None else min(upto, self.row.version)
-        return self.club.store.records.entries(self.row.id, after, last)
+        return self.services.store.records.entries(self.row.id, after, last)
 
     def log(self) -> bytes:
-        return b"".join(map(log_line, self.entries(upto=self.record.version)))
+        return b"".join(map(log_line, self.entries(upto=self.aggregate.version)))
 
     def append(self, event: Event) -> Entry:
-        """Store an event, and if it opens a prompt, owe that prompt's mail."""
-        before = self.record
-        entry = seal(before.version + 1, self.club.now(), event, before.head)
-        self.club.store.records.append(self.row.id, [entry])
+        """Store an event, and if it opens a prompt, queue that prompt's mail."""
+        before = self.aggregate
+        entry = seal(before.version + 1, self.services.now(), event, before.head)
+        self.services.store.records.append(self.row.id, [entry])
         self.advance_to(project(before, entry))
-        if self.record.prompt != before.prompt:
+        if self.aggregate.prompt != before.prompt:
             self.start_clock()
         return entry
 
-    def advance_to(self, record: Record) -> None:
-        self._record = record
+    def advance_to(self, aggregate: GameAggregate) -> None:
+        self._aggregate = aggregate
         self.row.version, self.row.head, self.row.status = (
-            record.version,
-            record.head,
-            record.status,
+            aggregate.version,
+            aggregate.head,
+            aggregate.status,
         )
-        self.club.store.records.remember(self.row.id, record)
+        self.services.store.records.remember(self.row.id, aggregate)
 
     def start_clock(self) -> None:
         self.row.proposal = None
         if seat := self.to_move:
-            self.row.clock = Clock(started=max(self.club.now(), self.away_until(seat)))
+            self.row.clock = Clock(started=max(self.services.now(), self.away_until(seat)))
             if seat.person and (prompt := self.prompt_of(seat)):
-                self.owe(Turn(), seat, mail_id=turn_mail_id(seat.id, prompt))
+                self.enqueue(Turn(), seat, mail_id=turn_mail_id(seat.id, prompt))
 
-    def owe(
+    def enqueue(
         self,
         content: Content,
         seat: Seat,
-        thread: Thread | None = None,
+        thread: MailThread | None = None,
         mail_id: str = "",
         due: int = 0,
     ) -> None:
-        now, prompt = self.club.now(), None if self.row.damaged else self.prompt_of(seat)
+        now, prompt = self.services.now(), None if self.row.damaged else self.prompt_of(seat)
         mail_id, due = mail_id or new_id(16), due or now
-        self.club.post(
+        self.services.enqueue_mail(
             Mail(mail_id, due, now, content, seat.person, self.row.id, seat.id, prompt, thread)
         )
 
-    def tell(self, notice: Notice, but: Seat | None = None) -> None:
+    def notify_players(self, notice: Notice, but: Seat | None = None) -> None:
         for seat in self.players:
             if but is None or seat.id != but.id:
-                self.owe(notice, seat)
+                self.enqueue(notice, seat)
 
-    def tell_host(self, trouble: Trouble) -> None:
-        now = self.club.now()
-        self.club.post(Mail(new_id(16), now, now, trouble, game=self.row.id))
+    def notify_host(self, trouble: Trouble) -> None:
+        now = self.services.now()
+        self.services.enqueue_mail(Mail(new_id(16), now, now, trouble, game=self.row.id))

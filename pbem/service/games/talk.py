@@ -19,18 +19,18 @@ def say(table: Table, seat: Seat, text: str) -> None:
     if text and (seat.id, text) not in {
         (r.seat, r.text) for r in remarks(table, table.row.version)
     }:
-        club = table.club
-        require(club.allows(f"say:{seat.id}", REMARKS_A_DAY, DAY), "too-often")
+        services = table.services
+        require(services.consume_quota(f"say:{seat.id}", REMARKS_A_DAY, DAY), "too-often")
         ordered_id = f"{time_ns():020}{new_id(4)}"
-        club.store.remarks.add(
-            Remark(ordered_id, table.row.id, seat.id, club.now(), table.row.version, text)
+        services.store.remarks.add(
+            Remark(ordered_id, table.row.id, seat.id, services.now(), table.row.version, text)
         )
 
 
 def remarks(table: Table, since_seq: int = 0, most: int = REMARKS_SHOWN) -> list[Remark]:
     """The latest, oldest first."""
     condition = "game = ? AND after_seq >= ? ORDER BY after_seq DESC, id DESC LIMIT ?"
-    return table.club.store.remarks.where(condition, table.row.id, since_seq, most)[::-1]
+    return table.services.store.remarks.where(condition, table.row.id, since_seq, most)[::-1]
 
 
 def share(table: Table, wanted: bool) -> None:
@@ -40,4 +40,4 @@ def share(table: Table, wanted: bool) -> None:
 
 def keep_notes(table: Table, seat: Seat, text: str) -> None:
     seat.notes = within("\n".join(map(one_line, text.splitlines())).strip(), MAX_NOTES)
-    table.club.store.seats.save(seat)
+    table.services.store.seats.save(seat)

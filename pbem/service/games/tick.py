@@ -4,16 +4,16 @@ import logging
 from collections.abc import Iterator
 
 from pbem.service.games.ending import end_game, report_damage
-from pbem.service.games.loading import sitting
+from pbem.service.games.loading import lock_table
 from pbem.service.games.pace import remind
 from pbem.service.games.proposals import announce_overdue, pass_proposal
-from pbem.service.games.seats import BOT, hand_on
+from pbem.service.games.seats import BOT, reassign_seat
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
-from pbem.service.services import DAY, HOUR, Club
+from pbem.service.services import DAY, HOUR, Services
+from pbem.store.application import DamagedGame
 from pbem.store.contents import Invitation, Trouble
 from pbem.store.database import StoreUnavailable
-from pbem.store.records import DamagedGame
 from pbem.store.rows import Seat
 
 KEEP_MAIL = 30 * DAY
@@ -21,26 +21,26 @@ KEEP_MAIL = 30 * DAY
 logger = logging.getLogger(__name__)
 
 
-def tick(club: Club) -> Iterator[str]:
+def tick(services: Services) -> Iterator[str]:
     """Yields a line for each thing done, once it is stored."""
-    for game in club.store.games.ids("wake_at <= ? ORDER BY wake_at", club.now()):
+    for game in services.store.games.ids("wake_at <= ? ORDER BY wake_at", services.now()):
         try:
-            with sitting(club, game) as table:
+            with lock_table(services, game) as table:
                 done = list(_attend(table))
         except DamagedGame as damage:
-            report_damage(club, damage)
+            report_damage(services, damage)
         except StoreUnavailable:
             raise
         except Exception:
             logger.exception("game %s: its due work failed, and is put off by an hour", game)
-            with club.store.transaction():
-                club.store.games.change("wake_at = ?", "id = ?", club.now() + HOUR, game)
+            with services.store.transaction():
+                services.store.games.change("wake_at = ?", "id = ?", services.now() + HOUR, game)
         else:
             yield from done
 
 
 def _attend(table: Table) -> Iterator[str]:
-    now = table.club.now()
+    now = table.services.now()
     while due := [duty for duty in duties(table) if duty.at <= now]:
         duty = min(due, key=lambda each: each.at)
         _do(table, duty)
@@ -60,23 +60,23 @@ def _do(table: Table, duty: Duty) -> None:
 
 def _remind_invited(table: Table, seat: Seat) -> None:
     seat.reminded = True
-    table.club.store.seats.save(seat)
-    if table.club.now() < seat.since + INVITATION_LAPSES:
-        table.owe(Invitation(again=True), seat)
+    table.services.store.seats.save(seat)
+    if table.services.now() < seat.since + INVITATION_LAPSES:
+        table.enqueue(Invitation(again=True), seat)
 
 
 def _lapse(table: Table, seat: Seat) -> None:
     if table.row.status == "playing":
-        hand_on(table, seat, BOT, "unanswered")
+        reassign_seat(table, seat, BOT, "unanswered")
     else:
         end_game(table, "lapsed")
-        table.tell_host(Trouble("lapsed"))
+        table.notify_host(Trouble("lapsed"))
 
 
-def tidy(club: Club) -> None:
+def forget_old_rows(services: Services) -> None:
     """Forget old mail and spent counters."""
-    store, long_ago = club.store, club.now() - KEEP_MAIL
+    store, long_ago = services.store, services.now() - KEEP_MAIL
     with store.transaction():
         store.outbox.delete("status IN ('sent', 'dropped', 'failed') AND due < ?", long_ago)
         store.set_aside.delete("received < ?", long_ago)
-        store.counters.delete("expires < ?", club.now())
+        store.counters.delete("expires < ?", services.now())

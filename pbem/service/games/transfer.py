@@ -9,38 +9,43 @@ from pbem.log.dice import new_secret
 from pbem.log.events import Resumption, SecretRevealed
 from pbem.rules.goods import COLOURS
 from pbem.service.games.ending import report_damage
-from pbem.service.games.loading import sitting
+from pbem.service.games.loading import lock_table
 from pbem.service.games.outages import HEARTBEAT, is_being_served
 from pbem.service.games.seats import Guest, fill_table, report_unreachable
 from pbem.service.games.starting import checked_pace
 from pbem.service.games.table import Table
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY
 from pbem.service.problems import require
-from pbem.service.services import DAY, Club
+from pbem.service.services import DAY, Services
+from pbem.store.application import DamagedGame
 from pbem.store.archive import copy_store, new_archive, opened_archive
 from pbem.store.contents import Invitation, Notice
-from pbem.store.records import DamagedGame
 from pbem.store.rows import GameRow, Pace
 from pbem.store.store import new_id
 
 
 def import_game(
-    club: Club, log: bytes, guests: Sequence[Guest], head: str | None, pace: Pace
+    services: Services, log: bytes, guests: Sequence[Guest], head: str | None, pace: Pace
 ) -> Table:
     """Raises `Unsound` if the log does not verify."""
     report = verify(log, head)
-    record = report.record
-    unfinished = record.game is not None and record.game.result is None
-    require(unfinished and record.ending in (None, "handed-over"), "cannot-continue")
-    require(len(guests) == record.players, "player-count", low=record.players, high=record.players)
-    row = GameRow(new_id(), club.now(), checked_pace(pace), secret="")
-    with club.store.transaction():
-        require(club.allows(f"import:{record.head}", 1, DAY), "imported-before")
-        club.store.games.add(row)
-        club.store.records.append(row.id, report.entries)
-        with sitting(club, row.id) as table:
+    aggregate = report.aggregate
+    unfinished = aggregate.game is not None and aggregate.game.result is None
+    require(unfinished and aggregate.ending in (None, "handed-over"), "cannot-continue")
+    require(
+        len(guests) == aggregate.players,
+        "player-count",
+        low=aggregate.players,
+        high=aggregate.players,
+    )
+    row = GameRow(new_id(), services.now(), checked_pace(pace), secret="")
+    with services.store.transaction():
+        require(services.consume_quota(f"import:{aggregate.head}", 1, DAY), "imported-before")
+        services.store.games.add(row)
+        services.store.records.append(row.id, report.entries)
+        with lock_table(services, row.id) as table:
             fill_table(table, guests, range(len(guests)), COLOURS)
-            table.row.version, table.row.head = record.version, record.head
+            table.row.version, table.row.head = aggregate.version, aggregate.head
             _resume(table, "import")
             report_unreachable(table, table.seats)
     return table
@@ -48,46 +53,46 @@ def import_game(
 
 def _resume(table: Table, why: Resumption) -> None:
     table.row.secret = new_secret()
-    entry = table.append(commands.resume(table.record, table.row.secret, why))
-    table.tell(Notice("resumed", number=entry.seq))
+    entry = table.append(commands.resume(table.aggregate, table.row.secret, why))
+    table.notify_players(Notice("resumed", number=entry.seq))
 
 
-def back_up(club: Club, path: Path) -> int:
+def back_up(services: Services, path: Path) -> int:
     """Returns the number of games."""
     with new_archive(path) as archive:
-        copy_store(club.store, archive)
+        copy_store(services.store, archive)
         # These may come from the settings, and no link would open without them.
-        archive.note(SECRET_KEY, club.keys.secret_key)
-        archive.note(HOST_TOKEN, club.keys.host_token)
+        archive.note(SECRET_KEY, services.keys.secret_key)
+        archive.note(HOST_TOKEN, services.keys.host_token)
         return archive.games.count()
 
 
-def restore(club: Club, path: Path) -> int:
+def restore(services: Services, path: Path) -> int:
     """Returns the number of games. Running ones get new dice, and their players are told."""
-    store = club.store
+    store = services.store
     with opened_archive(path) as archive, store.transaction():
         require(not store.games.count() and not store.people.count(), "store-not-empty")
-        require(not is_being_served(club), "store-in-use")
+        require(not is_being_served(services), "store-in-use")
         copy_store(archive, store)
         store.meta.delete("id = ?", HEARTBEAT)
         # These may have gone out after the backup was taken.
         store.outbox.change("status = 'dropped'", "status IN ('owed', 'held')")
         for game in store.games.ids("status IN ('inviting', 'playing')"):
             try:
-                _restart(club, game)
+                _restart(services, game)
             except DamagedGame as damage:
-                report_damage(club, damage)
+                report_damage(services, damage)
         return store.games.count()
 
 
-def _restart(club: Club, game: str) -> None:
-    with sitting(club, game) as table:
+def _restart(services: Services, game: str) -> None:
+    with lock_table(services, game) as table:
         table.append(SecretRevealed(table.row.secret))
         _resume(table, "restore")
         for seat in table.seats:
             if table.row.status == "inviting":
                 seat.addition = None  # it belonged to the old dice
             if seat.status == "invited":  # they may have accepted since, and that is lost
-                seat.since = club.now()
-                table.owe(Invitation(), seat)
-            club.store.seats.save(seat)
+                seat.since = services.now()
+                table.enqueue(Invitation(), seat)
+            services.store.seats.save(seat)

@@ -2,22 +2,22 @@
 
 from base64 import b64decode
 
-from pbem.service.games.loading import sitting, sound_games
+from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import replace_player
 from pbem.service.people.lookup import aliases_of
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Person
 
 
-def erase(club: Club, person: Person) -> set[str]:
+def erase(services: Services, person: Person) -> set[str]:
     """Returns the games that they were in. The bot takes their running seats."""
-    store = club.store
-    addresses = [person.email, *aliases_of(club, person)]
+    store = services.store
+    addresses = [person.email, *aliases_of(services, person)]
     with store.transaction():
         store.people.get(person.id, lock=True)  # a person is locked before their games
-        for _, seat in sound_games(club, person):
-            with sitting(club, seat.game) as table:
+        for _, seat in running_tables(services, person):
+            with lock_table(services, seat.game) as table:
                 replace_player(table, table.seat(seat.id), BOT, "host")
         games = {seat.game for seat in store.seats.where("person = ?", person.id)}
         store.remarks.delete("seat IN (SELECT id FROM seats WHERE person = ?)", person.id)
@@ -25,16 +25,16 @@ def erase(club: Club, person: Person) -> set[str]:
         store.outbox.delete("person = ?", person.id)
         store.aliases.delete("person = ?", person.id)
         store.people.delete("id = ?", person.id)
-        _erase_mentions(club, addresses)
+        _erase_mentions(services, addresses)
     store.database.scrub()
     return games
 
 
-def _erase_mentions(club: Club, addresses: list[str]) -> None:
-    store = club.store
+def _erase_mentions(services: Services, addresses: list[str]) -> None:
+    store = services.store
     for row in store.games.where("proposal <> 'null'"):
         if row.proposal and row.proposal.email in addresses:
-            with sitting(club, row.id) as table:
+            with lock_table(services, row.id) as table:
                 table.row.proposal = None
     for address in addresses:
         store.aliases.delete("email = ?", address)

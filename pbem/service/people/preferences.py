@@ -6,29 +6,29 @@ from msgspec.structs import replace
 
 from pbem.service.inputs import clean_language, clean_timezone, in_range
 from pbem.service.notifications.routing import DIGEST_IDS
-from pbem.service.people.lookup import changing
+from pbem.service.people.lookup import lock_person
 from pbem.service.people.subscription import LATER
 from pbem.service.problems import Problem
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Preferences
 
 
-def set_preferences(club: Club, person_id: str, wanted: Preferences) -> None:
+def set_preferences(services: Services, person_id: str, wanted: Preferences) -> None:
     in_range(wanted.quiet_from, 0, 23)
     in_range(wanted.quiet_until, 0, 23)
     language = clean_language(wanted.language) if wanted.language else None
     timezone = clean_timezone(wanted.timezone) if wanted.timezone else None
-    with changing(club, person_id) as person:
+    with lock_person(services, person_id) as person:
         person.preferences = replace(wanted, language=language, timezone=timezone, own_choice=True)
         # Mail that waits for a digest or for the morning is routed again.
         waiting = "person = ? AND status IN ('held', 'owed') AND id NOT LIKE ? AND id NOT LIKE ?"
-        club.store.outbox.change(
-            "status = 'owed', due = ?", waiting, club.now(), person.id, DIGEST_IDS, f"{LATER}%"
+        services.store.outbox.change(
+            "status = 'owed', due = ?", waiting, services.now(), person.id, DIGEST_IDS, f"{LATER}%"
         )
 
 
-def suggest_timezone(club: Club, person_id: str, zone: str) -> None:
+def suggest_timezone(services: Services, person_id: str, zone: str) -> None:
     """The browser's zone serves until there is a better one."""
-    with suppress(Problem), changing(club, person_id) as person:
+    with suppress(Problem), lock_person(services, person_id) as person:
         if person.preferences.timezone is None:
             person.preferences = replace(person.preferences, timezone=clean_timezone(zone))

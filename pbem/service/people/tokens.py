@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from pbem.service.games.table import Table
 from pbem.service.keys import ADDRESS_SIGNATURE, same, to_base32
-from pbem.service.services import DAY, HOUR, Club
+from pbem.service.services import DAY, HOUR, Services
 from pbem.store.rows import Person, Seat
 from pbem.store.store import ID_LENGTH
 
@@ -25,56 +25,62 @@ LIFETIMES = {"sign-in": HOUR, "address": 7 * DAY, "alias": 7 * DAY}
 _REPLY, _BOUNCE, _PROBE = "r", "b", "p"
 
 
-class Pass(Struct, frozen=True):
+class SeatAccess(Struct, frozen=True):
     seat: Seat
     person: Person
     detail: str
 
 
 def seat_token(
-    club: Club, purpose: SeatPurpose, seat: Seat, person: Person, detail: str = ""
+    services: Services, purpose: SeatPurpose, seat: Seat, person: Person, detail: str = ""
 ) -> str:
-    signature = club.keys.sign(purpose, seat.id, person.epoch, detail)
+    signature = services.keys.sign(purpose, seat.id, person.epoch, detail)
     return "-".join(filter(None, (seat.id, detail, signature)))
 
 
-def open_seat(club: Club, purpose: SeatPurpose, token: str) -> Pass | None:
+def open_seat(services: Services, purpose: SeatPurpose, token: str) -> SeatAccess | None:
     parts = token.split("-")
-    found = occupant(club, parts[0], parts[1] if len(parts) == 3 else "")
-    if found and same(token, seat_token(club, purpose, found.seat, found.person, found.detail)):
+    found = occupant(services, parts[0], parts[1] if len(parts) == 3 else "")
+    if found and same(token, seat_token(services, purpose, found.seat, found.person, found.detail)):
         return found
     return None
 
 
-def api_seat(table: Table, token: str) -> Pass | None:
+def api_seat(table: Table, token: str) -> SeatAccess | None:
     """Checked against a table's own rows, which spares a move two queries."""
     seat = next((each for each in table.players if token.startswith(each.id)), None)
     person = table.person(seat) if seat else None
-    if seat and person and same(token, seat_token(table.club, "api", seat, person)):
-        return Pass(seat, person, "")
+    if seat and person and same(token, seat_token(table.services, "api", seat, person)):
+        return SeatAccess(seat, person, "")
     return None
 
 
-def occupant(club: Club, seat_id: str, detail: str = "") -> Pass | None:
-    seat = club.store.seats.get(seat_id)
-    person = club.store.people.get(seat.person) if seat and seat.status != "left" else None
-    return Pass(seat, person, detail) if seat and person else None
+def occupant(services: Services, seat_id: str, detail: str = "") -> SeatAccess | None:
+    seat = services.store.seats.get(seat_id)
+    person = services.store.people.get(seat.person) if seat and seat.status != "left" else None
+    return SeatAccess(seat, person, detail) if seat and person else None
 
 
-def person_token(club: Club, purpose: PersonPurpose, person: Person, email: str = "") -> str:
+def person_token(
+    services: Services, purpose: PersonPurpose, person: Person, email: str = ""
+) -> str:
     """`email` is an address that the token offers to add or change to."""
-    expires = club.now() + LIFETIMES[purpose] if purpose in LIFETIMES else 0
-    return _person_token(club, purpose, person, expires, email)
+    expires = services.now() + LIFETIMES[purpose] if purpose in LIFETIMES else 0
+    return _person_token(services, purpose, person, expires, email)
 
 
-def _person_token(club: Club, purpose: str, person: Person, expires: int, email: str) -> str:
+def _person_token(
+    services: Services, purpose: str, person: Person, expires: int, email: str
+) -> str:
     epoch = "" if purpose == "unsubscribe" else person.epoch
     address = "" if purpose == "cookie" else person.email
-    signature = club.keys.sign(purpose, person.id, epoch, address, expires, email)
+    signature = services.keys.sign(purpose, person.id, epoch, address, expires, email)
     return "-".join((person.id, f"{expires}{email and '.'}{to_base32(email.encode())}", signature))
 
 
-def open_person(club: Club, purpose: PersonPurpose, token: str) -> tuple[Person, str] | None:
+def open_person(
+    services: Services, purpose: PersonPurpose, token: str
+) -> tuple[Person, str] | None:
     try:
         person_id, detail, _ = token.split("-")
         time, _, encoded = detail.partition(".")
@@ -82,57 +88,61 @@ def open_person(club: Club, purpose: PersonPurpose, token: str) -> tuple[Person,
         email = b32decode(encoded.upper() + "=" * (-len(encoded) % 8)).decode()
     except ValueError:
         return None
-    person = club.store.people.get(person_id)
-    if person is None or 0 < expires <= club.now():
+    person = services.store.people.get(person_id)
+    if person is None or 0 < expires <= services.now():
         return None
     return (
         (person, email)
-        if same(token, _person_token(club, purpose, person, expires, email))
+        if same(token, _person_token(services, purpose, person, expires, email))
         else None
     )
 
 
-def reply_token(club: Club, seat: Seat, person: Person, prompt: str | None) -> str:
+def reply_token(services: Services, seat: Seat, person: Person, prompt: str | None) -> str:
     fields = ("reply", seat.id, person.epoch, prompt or "")
-    return f"{_REPLY}{seat.id}{prompt or ''}{club.keys.sign(*fields, length=ADDRESS_SIGNATURE)}"
+    return f"{_REPLY}{seat.id}{prompt or ''}{services.keys.sign(*fields, length=ADDRESS_SIGNATURE)}"
 
 
-def open_reply(club: Club, token: str) -> Pass | None:
-    found = occupant(club, token[1 : 1 + ID_LENGTH], token[1 + ID_LENGTH : -ADDRESS_SIGNATURE])
-    if found and same(token, reply_token(club, found.seat, found.person, found.detail)):
+def open_reply(services: Services, token: str) -> SeatAccess | None:
+    found = occupant(services, token[1 : 1 + ID_LENGTH], token[1 + ID_LENGTH : -ADDRESS_SIGNATURE])
+    if found and same(token, reply_token(services, found.seat, found.person, found.detail)):
         return found
     return None
 
 
-def bounce_token(club: Club, person_id: str, email: str) -> str:
+def bounce_token(services: Services, person_id: str, email: str) -> str:
     """It names the address too, so that an old address's bounce cannot block a new one."""
     return (
-        _BOUNCE + person_id + club.keys.sign("bounce", person_id, email, length=ADDRESS_SIGNATURE)
+        _BOUNCE
+        + person_id
+        + services.keys.sign("bounce", person_id, email, length=ADDRESS_SIGNATURE)
     )
 
 
-def open_bounce(club: Club, token: str) -> Person | None:
-    person = club.store.people.get(token[1 : 1 + ID_LENGTH])
-    return person if person and same(token, bounce_token(club, person.id, person.email)) else None
+def open_bounce(services: Services, token: str) -> Person | None:
+    person = services.store.people.get(token[1 : 1 + ID_LENGTH])
+    return (
+        person if person and same(token, bounce_token(services, person.id, person.email)) else None
+    )
 
 
-def probe_token(club: Club, probe_id: str) -> str:
+def probe_token(services: Services, probe_id: str) -> str:
     """For the mail that `pbem doctor` sends to itself."""
-    return _PROBE + probe_id + club.keys.sign("probe", probe_id, length=ADDRESS_SIGNATURE)
+    return _PROBE + probe_id + services.keys.sign("probe", probe_id, length=ADDRESS_SIGNATURE)
 
 
-def is_probe(club: Club, token: str) -> bool:
-    return same(token, probe_token(club, token[1 : 1 + ID_LENGTH]))
+def is_probe(services: Services, token: str) -> bool:
+    return same(token, probe_token(services, token[1 : 1 + ID_LENGTH]))
 
 
-def spectator_token(club: Club, game: str, share: str) -> str:
-    return f"{game}-watch-{club.keys.sign('watch', game, share)}"
+def spectator_token(services: Services, game: str, share: str) -> str:
+    return f"{game}-watch-{services.keys.sign('watch', game, share)}"
 
 
-def open_spectator(club: Club, token: str) -> str | None:
+def open_spectator(services: Services, token: str) -> str | None:
     """The game's id. The host's own view uses the host token in place of the players' share."""
-    row = club.store.games.get(token.partition("-")[0])
-    shares = filter(None, (row.share, club.keys.host_token)) if row else ()
-    if row and any(same(token, spectator_token(club, row.id, share)) for share in shares):
+    row = services.store.games.get(token.partition("-")[0])
+    shares = filter(None, (row.share, services.keys.host_token)) if row else ()
+    if row and any(same(token, spectator_token(services, row.id, share)) for share in shares):
         return row.id
     return None

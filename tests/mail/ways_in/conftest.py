@@ -16,13 +16,13 @@ class Turn:
         site.now = wall_clock()  # mail servers and commands have no clock to turn
         self._site, self.game = site, site.new_game()
         self.letter = next(each for each in site.mail() if each.kind == "turn")
-        record = site.table(self.game).record
-        self._prompt, self.move = record.prompt, greedy_move(record.position)
+        aggregate = site.table(self.game).aggregate
+        self._prompt, self.move = aggregate.prompt, greedy_move(aggregate.position)
         self.reply = self.letter.reply(self.move)
         self.address = self.letter["Reply-To"].addresses[0].addr_spec
 
     def is_played(self):
-        return self._site.table(self.game).record.prompt != self._prompt
+        return self._site.table(self.game).aggregate.prompt != self._prompt
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 import trustme
 
 from pbem.mail.doctor.links import check_links
-from pbem.mail.doctor.post import PostCheck
+from pbem.mail.doctor.round_trip import RoundTripCheck
 from pbem.mail.endpoint import Endpoint
 from pbem.present.links import Links
 from tests.support.servers import MailServer, Server, free_port, pbem
@@ -24,7 +24,9 @@ def doctor(settings, wait=30):
 
 def post_findings(site):
     parts = site.parts
-    check = PostCheck(parts.receiver, parts.postman.transport, parts.settings.inbound_url, None, 30)
+    check = RoundTripCheck(
+        parts.receiver, parts.postman.transport, parts.settings.inbound_url, None, 30
+    )
     return {each.topic: each for each in check.findings()}
 
 
@@ -74,7 +76,7 @@ def test_a_spoilt_file_is_found(spoilt, topic, nobody_serves, tmp_path):
 
 def test_another_pbem_is_not_taken_for_this_one(site, tmp_path):
     with Server({"PBEM_DATA_DIR": str(tmp_path / "other")}) as other:
-        found = check_links(site.club, Links(site.club, other.url), True, None)
+        found = check_links(site.services, Links(site.services, other.url), True, None)
     assert (found.verdict, "another server" in found.text) == ("FIX", True)
 
 
@@ -89,8 +91,8 @@ def links_through(site, status, location=""):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as web:
         threading.Thread(target=web.serve_forever, args=[0.02], daemon=True).start()
-        links = Links(site.club, f"http://127.0.0.1:{web.server_port}")
-        found = check_links(site.club, links, True, None)
+        links = Links(site.services, f"http://127.0.0.1:{web.server_port}")
+        found = check_links(site.services, links, True, None)
         web.shutdown()
     return str(found)
 
@@ -125,7 +127,9 @@ def test_a_provider_that_drops_the_token_is_noted(site):
         def session(self):
             yield lambda envelope: site.receive(re.sub(rb"play\+\w+", b"play", envelope.raw))
 
-    _, found = PostCheck(site.parts.receiver, Dropping(), Endpoint("pipe"), None, 30).findings()
+    _, found = RoundTripCheck(
+        site.parts.receiver, Dropping(), Endpoint("pipe"), None, 30
+    ).findings()
     assert (found.verdict, "In-Reply-To" in found.text) == ("note", True)
 
 

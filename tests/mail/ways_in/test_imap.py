@@ -9,7 +9,7 @@ from pbem.mail.endpoint import parse_endpoint
 from pbem.mail.reading.limits import MAX_BYTES
 from pbem.mail.receiving.imap import Fetcher, MailboxTrouble, connected, fetching
 from pbem.store.database import StoreUnavailable
-from tests.support.clubs import kinds
+from tests.support.harness import kinds
 from tests.support.mail_system import CZECH_PASSWORD
 from tests.support.servers import eventually
 
@@ -59,7 +59,7 @@ def test_only_the_games_mail_is_marked(site, turn, account, fetch):
     others = [
         account.add(mail("shop@example.net")),
         account.add(mail("shop@example.net", to="play+shop@games.example.org")),
-        account.add(mail("boris@example.org", to="club@example.net")),
+        account.add(mail("boris@example.org", to="system@example.net")),
         account.add(report("<private@games.example.org>", "anna@example.org")),
         account.add(refusal.raw),  # the host plays too, from this account
     ]

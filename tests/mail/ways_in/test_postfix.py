@@ -42,7 +42,7 @@ def test_a_whole_game_is_played_by_replies_through_every_way_in(serving, postfix
             letter = letter or postfix.collect("turn")
             moves = 0
             while letter.kind == "turn" and moves < most:
-                reply = letter.reply(greedy_move(site.table(game).record.position))
+                reply = letter.reply(greedy_move(site.table(game).aggregate.position))
                 postfix.send(letter.to, letter["Reply-To"].addresses[0].addr_spec, reply)
                 letter, moves = postfix.collect("turn", "result", "refusal"), moves + 1
             assert server.stop() == 0

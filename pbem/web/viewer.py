@@ -7,17 +7,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pbem.service.games.loading import look, sitting
+from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.table import Table
-from pbem.service.people.tokens import TABLE, Pass, occupant, open_seat, open_spectator, seat_token
+from pbem.service.people.tokens import (
+    TABLE,
+    SeatAccess,
+    occupant,
+    open_seat,
+    open_spectator,
+    seat_token,
+)
 from pbem.store.rows import Person, Seat
+from pbem.web.context import services, speak_to
 from pbem.web.cookies import is_signed_in
 from pbem.web.errors import DeadLink
-from pbem.web.site import club, speak_to
 
 
 @dataclass(frozen=True)
-class Visit:
+class Viewer:
     key: str
     table: Table
     seat: Seat | None = None  # None for a spectator
@@ -42,7 +49,7 @@ class Visit:
     def key_to_turn(self) -> str | None:
         """The key of their open turn. Give it only to someone who has the right to play that."""
         if self.seat and self.person and (prompt := self.table.prompt_of(self.seat)):
-            return seat_token(self.table.club, "link", self.seat, self.person, prompt)
+            return seat_token(self.table.services, "link", self.seat, self.person, prompt)
         return None
 
     @property
@@ -54,8 +61,8 @@ class Visit:
         return self.is_private or self.detail == TABLE
 
 
-def _pass_for(key: str) -> tuple[Pass, bool]:
-    found = open_seat(club(), "link", key) if "-" in key else occupant(club(), key)
+def _pass_for(key: str) -> tuple[SeatAccess, bool]:
+    found = open_seat(services(), "link", key) if "-" in key else occupant(services(), key)
     signed_in = found is not None and is_signed_in(found.person)
     if found is None or found.seat.status != "seated" or not (signed_in or found.detail):
         raise DeadLink
@@ -63,20 +70,20 @@ def _pass_for(key: str) -> tuple[Pass, bool]:
     return found, signed_in
 
 
-def _seated(key: str, table: Table, found: Pass, signed_in: bool) -> Visit:
-    return Visit(key, table, table.seat(found.seat.id), found.person, found.detail, signed_in)
+def _seated(key: str, table: Table, found: SeatAccess, signed_in: bool) -> Viewer:
+    return Viewer(key, table, table.seat(found.seat.id), found.person, found.detail, signed_in)
 
 
-def visit(key: str) -> Visit:
-    if "-watch-" in key and (game := open_spectator(club(), key)):
-        return Visit(key, look(club(), game))
+def viewer_of(key: str) -> Viewer:
+    if "-watch-" in key and (game := open_spectator(services(), key)):
+        return Viewer(key, load_table(services(), game))
     found, signed_in = _pass_for(key)
-    return _seated(key, look(club(), found.seat.game), found, signed_in)
+    return _seated(key, load_table(services(), found.seat.game), found, signed_in)
 
 
 @contextmanager
-def acting(key: str) -> Iterator[tuple[Visit, Seat]]:
+def lock_for_viewer(key: str) -> Iterator[tuple[Viewer, Seat]]:
     """A player's visit, with the game locked for a change."""
     found, signed_in = _pass_for(key)
-    with sitting(club(), found.seat.game) as table:
+    with lock_table(services(), found.seat.game) as table:
         yield _seated(key, table, found, signed_in), table.seat(found.seat.id)

@@ -31,7 +31,7 @@ _ok, _note, _fix = partial(Finding, "ok"), partial(Finding, "note"), partial(Fin
 
 
 @dataclass(frozen=True)
-class PostCheck:
+class RoundTripCheck:
     receiver: Receiver
     transport: Transport
     way_in: Endpoint | None
@@ -84,7 +84,7 @@ class PostCheck:
         )
 
     def _try_sending(self) -> Finding:
-        recipient = self.receiver.club.host_email or self._address
+        recipient = self.receiver.services.host_email or self._address
         try:
             self._send_probe(recipient)
         except _NOT_SENT as error:
@@ -112,7 +112,7 @@ class PostCheck:
 
     def _send_probe(self, recipient: str | None = None) -> str:
         """Returns its token. With no recipient, it goes to our own address with that token."""
-        addresses, token = self.receiver.addresses, probe_token(self.receiver.club, new_id())
+        addresses, token = self.receiver.addresses, probe_token(self.receiver.services, new_id())
         recipient = recipient or addresses.with_token(token)
         probe = EmailMessage(policy.SMTP.clone(max_line_length=998))
         probe["From"], probe["To"] = addresses.sender, recipient
@@ -134,7 +134,7 @@ class PostCheck:
         return True
 
     def _is_noted(self, token: str, in_address: bool) -> bool:
-        return self.receiver.club.store.counters.get(probe_note(token, in_address)) is not None
+        return self.receiver.services.store.counters.get(probe_note(token, in_address)) is not None
 
 
 def _where_to_look(way_in: Endpoint) -> str:

@@ -6,8 +6,8 @@ from functools import reduce
 from eventsourcing.application import LRUCache
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
+from pbem.log.aggregate import BrokenChain, GameAggregate, project
 from pbem.log.chain import Entry, unseal
-from pbem.log.record import BrokenChain, Record, project
 from pbem.store.rows import GameRow
 
 CACHED_GAMES = 256
@@ -24,15 +24,15 @@ class Records:
 
     def __init__(self, recorder: AggregateRecorder) -> None:
         self._recorder = recorder
-        self._cache: LRUCache[str, Record] = LRUCache(CACHED_GAMES)
+        self._cache: LRUCache[str, GameAggregate] = LRUCache(CACHED_GAMES)
 
     def append(self, game: str, entries: Iterable[Entry]) -> None:
         self._recorder.insert_events(
             [StoredEvent(game, e.seq, type(e.event).__name__, e.canonical) for e in entries]
         )
 
-    def remember(self, game: str, record: Record) -> None:
-        self._cache.put(game, record)
+    def remember(self, game: str, aggregate: GameAggregate) -> None:
+        self._cache.put(game, aggregate)
 
     def entries(self, game: str, after: int, upto: int) -> list[Entry]:
         stored = self._recorder.select_events(game, gt=after, lte=upto)
@@ -41,7 +41,7 @@ class Records:
         except (ValueError, TypeError) as error:
             raise DamagedGame(game, error) from error
 
-    def load(self, row: GameRow) -> Record:
+    def load(self, row: GameRow) -> GameAggregate:
         """The record that ends in the row's head.
 
         The cache is only a hint: a record is used if the chain leads from it to that head, so
@@ -53,13 +53,13 @@ class Records:
         except (KeyError, DamagedGame):
             return self._replay(row, None)
 
-    def _replay(self, row: GameRow, start: Record | None) -> Record:
+    def _replay(self, row: GameRow, start: GameAggregate | None) -> GameAggregate:
         entries = self.entries(row.id, start.version if start else 0, row.version)
         try:
-            record = reduce(project, entries, start)
-            if record is None or record.head != row.head:
+            aggregate = reduce(project, entries, start)
+            if aggregate is None or aggregate.head != row.head:
                 raise BrokenChain("its last event is missing or altered")
         except (ValueError, LookupError) as error:
             raise DamagedGame(row.id, error) from error
-        self.remember(row.id, record)
-        return record
+        self.remember(row.id, aggregate)
+        return aggregate

@@ -16,12 +16,12 @@ from pbem.rules.options import next_steps
 from pbem.rules.state import Game
 
 
-class Offer(Struct, frozen=True):
+class ReadyMove(Struct, frozen=True):
     move: str
     label: str
 
 
-def offers(words: Words, game: Game) -> list[Offer]:
+def ready_moves(words: Words, game: Game) -> list[ReadyMove]:
     legal = next_steps(game)
     candidates = [
         *_die_moves(words, game),
@@ -30,54 +30,54 @@ def offers(words: Words, game: Game) -> list[Offer]:
         *_claims(words, game, legal),
     ]
     if steps.End() in legal:
-        candidates.append(Offer("end", words._("End the turn")))
-    played = ((offer, attempt(game, offer.move)) for offer in candidates)
-    return [_with_yield(words, offer, move) for offer, move in played if isinstance(move, Move)]
+        candidates.append(ReadyMove("end", words._("End the turn")))
+    played = ((ready, attempt(game, ready.move)) for ready in candidates)
+    return [_with_yield(words, ready, move) for ready, move in played if isinstance(move, Move)]
 
 
-def _with_yield(words: Words, offer: Offer, move: Move) -> Offer:
+def _with_yield(words: Words, ready: ReadyMove, move: Move) -> ReadyMove:
     _, gained = sums(move.effects)
     gained = {kind: n for kind, n in gained.items() if kind in (*TOKENS, "prestige")}
     if gained:
-        label = words._("{choice}: you get {goods}", choice=offer.label, goods=words.goods(gained))
-        return Offer(offer.move, label)
-    if offer.move.startswith("move"):
-        return Offer(offer.move, words._("{choice}: you get nothing", choice=offer.label))
-    return offer
+        label = words._("{choice}: you get {goods}", choice=ready.label, goods=words.goods(gained))
+        return ReadyMove(ready.move, label)
+    if ready.move.startswith("move"):
+        return ReadyMove(ready.move, words._("{choice}: you get nothing", choice=ready.label))
+    return ready
 
 
-def _die_moves(words: Words, game: Game) -> Iterator[Offer]:
+def _die_moves(words: Words, game: Game) -> Iterator[ReadyMove]:
     for step in map(steps.MoveDie, DICE):
         facts = {"colour": words.colour(step.die).capitalize(), "space": landing(game, step)}
         label = words._("{colour} die to space {space}", **facts)
         if len(slots := working_slots(game, step.die)) < 2:
-            yield Offer(write_step(step), label)
+            yield ReadyMove(write_step(step), label)
         else:
             for slot in slots:
-                yield Offer(
+                yield ReadyMove(
                     write_move((step, steps.UseWorkshop(slot))), f"{label} ({words.slot(slot)})"
                 )
 
 
-def _completions(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[Offer]:
+def _completions(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
     for step in legal:
         if isinstance(step, steps.Build) and completes(game, step):
-            yield Offer(write_step(step), words._("Complete {section}", section=step.section))
+            yield ReadyMove(write_step(step), words._("Complete {section}", section=step.section))
 
 
-def _ornaments(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[Offer]:
+def _ornaments(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
     """For each section, the ornament with the best gems in hand."""
     options = [step for step in legal if isinstance(step, steps.Decorate)]
     options.sort(key=lambda step: prestige_for_gems(game, step.gems))
     for name, step in {step.section: step for step in options}.items():
         ornament = words.ornament(ORNAMENT_FOR[game.sections[name].kind])
-        yield Offer(
+        yield ReadyMove(
             write_step(step),
             words._("Put {ornament} on {section}", ornament=ornament, section=name),
         )
 
 
-def _claims(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[Offer]:
+def _claims(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
     """For each open section: face up on the cheapest slot, and face down on the dearest."""
     prices = game.components.workshops
     claims = sorted((s for s in legal if isinstance(s, steps.Claim)), key=lambda s: prices[s.slot])
@@ -89,6 +89,6 @@ def _claims(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[Offer
             label = words._(
                 "Claim {section} and open a workshop for {price}", section=section, price=price
             )
-            yield Offer(write_step(step), label)
+            yield ReadyMove(write_step(step), label)
         for step in face_down[-1:]:
-            yield Offer(write_step(step), words._("Claim {section} for free", section=section))
+            yield ReadyMove(write_step(step), words._("Claim {section} for free", section=section))

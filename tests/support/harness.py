@@ -12,8 +12,8 @@ from pbem.bootstrap import assemble
 from pbem.bot.choice import greedy_move
 from pbem.mail.sending.transport import Rejected
 from pbem.scheduler.once import run_once
-from pbem.service.games.loading import look, sitting
-from pbem.service.games.playing import play
+from pbem.service.games.loading import load_table, lock_table
+from pbem.service.games.playing import play_move
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import NewGame, create_game
 from pbem.service.people.lookup import person_at
@@ -105,10 +105,10 @@ class Harness:
 
     def _start(self):
         self.parts = assemble(load_settings(self.environment), lambda: self.now)
-        self.club, self.store = self.parts.club, self.parts.club.store
+        self.services, self.store = self.parts.services, self.parts.services.store
         if "PBEM_SMTP_URL" not in self.environment:
             self.parts.postman.transport = self
-        self.app = create_app(self.parts.site)
+        self.app = create_app(self.parts.web)
         self.web = self.app.test_client(use_cookies=False)
 
     def restart(self, **environment):
@@ -132,7 +132,7 @@ class Harness:
         """Let time pass, do what is due, and return the mail that this sent."""
         self.now += int(hours * 3600)
         before = len(self.sent)
-        list(run_once(self.club, self.parts.postman, greedy_move))
+        list(run_once(self.services, self.parts.postman, greedy_move))
         return self.sent[before:]
 
     def mail_to(self, name, hours=0):
@@ -145,17 +145,17 @@ class Harness:
 
     def new_game(self, *names, start=True, rules="standard", **pace):
         players = tuple(map(guest, names or ("Anna", "Boris")))
-        return create_game(self.club, NewGame(players, rules, start, Pace(**pace))).row.id
+        return create_game(self.services, NewGame(players, rules, start, Pace(**pace))).row.id
 
     def table(self, game):
-        return look(self.club, game)
+        return load_table(self.services, game)
 
     def person(self, name):
-        return person_at(self.club, address(name))
+        return person_at(self.services, address(name))
 
     @contextmanager
     def seated(self, game, name):
-        with sitting(self.club, game) as table:
+        with lock_table(self.services, game) as table:
             yield table, next(seat for seat in table.seats if seat.name == name)
 
     def act(self, game, name, action, *arguments):
@@ -164,13 +164,13 @@ class Harness:
             return action(table, seat, *arguments)
 
     def prefer(self, name, **preferences):
-        set_preferences(self.club, self.person(name).id, Preferences(**preferences))
+        set_preferences(self.services, self.person(name).id, Preferences(**preferences))
 
     def move(self, game, text=None):
         """Play for whoever is to move; a sensible move unless one is given."""
-        with sitting(self.club, game) as table:
-            text = text or greedy_move(table.record.position)
-            return play(table, table.to_move, table.record.prompt, text, "api")[1]
+        with lock_table(self.services, game) as table:
+            text = text or greedy_move(table.aggregate.position)
+            return play_move(table, table.to_move, table.aggregate.prompt, text, "api")[1]
 
     def finish(self, game):
         while self.table(game).running:

@@ -25,7 +25,7 @@ def status_line(words: Words, table: Table, zone: str, reader: Seat | None = Non
     if table.row.damaged:
         return words._("This game's record is damaged, so it cannot go on.")
     if table.row.status == "ended":
-        return ending_in_words(words, table.record.ending)
+        return ending_in_words(words, table.aggregate.ending)
     if table.row.status == "finished":
         return verdict(words, table)
     if seat := awaited(table):
@@ -43,7 +43,7 @@ def _deadline_line(words: Words, table: Table, seat: Seat, zone: str, is_reader:
     else:
         facts = {"name": name, "time": time, "zone": zone}
         line = words._("{name} is to move. Deadline: {time} ({zone}).", **facts)
-    if (until := table.away_until(seat)) > table.club.now():
+    if (until := table.away_until(seat)) > table.services.now():
         back = words.moment(until, zone)
         if is_reader:
             line += " " + words._("Your days away end: {time}.", time=back)
@@ -55,7 +55,7 @@ def _deadline_line(words: Words, table: Table, seat: Seat, zone: str, is_reader:
 
 
 def _result(table: Table) -> Result:
-    result = table.record.position.result
+    result = table.aggregate.position.result
     assert result
     return result
 

@@ -25,7 +25,7 @@ class Moment(Struct, frozen=True):
     game: Game
 
 
-class Record(Struct, frozen=True):
+class GameAggregate(Struct, frozen=True):
     version: int
     head: str
     rules: str
@@ -72,17 +72,17 @@ def seq_of(prompt: str) -> int | None:
         return None
 
 
-def project(record: Record | None, entry: Entry) -> Record:
+def project(aggregate: GameAggregate | None, entry: Entry) -> GameAggregate:
     """Only the chain is checked here; `pbem.audit` decides the moves again."""
-    version, head = (record.version, record.head) if record else (0, NO_HASH)
+    version, head = (aggregate.version, aggregate.head) if aggregate else (0, NO_HASH)
     if (entry.seq, entry.prev) != (version + 1, head):
         raise BrokenChain(f"event {entry.seq} does not follow event {version}")
-    if record is not None:
-        return replace(_apply(record, entry), version=entry.seq, head=entry.hash)
+    if aggregate is not None:
+        return replace(_apply(aggregate, entry), version=entry.seq, head=entry.hash)
     if not isinstance(event := entry.event, events.GameCreated):
         raise BrokenChain("the first event does not create a game")
     components = _shared(msgspec.json.encode(event.components, order="deterministic"))
-    return Record(1, entry.hash, event.rules, event.players, components, event.commitment)
+    return GameAggregate(1, entry.hash, event.rules, event.players, components, event.commitment)
 
 
 @lru_cache(maxsize=8)
@@ -91,41 +91,47 @@ def _shared(components: bytes) -> Components:
     return msgspec.json.decode(components, type=Components)
 
 
-def _apply(record: Record, entry: Entry) -> Record:
+def _apply(aggregate: GameAggregate, entry: Entry) -> GameAggregate:
     match event := entry.event:
         case events.MovePlayed():
-            return _after_move(record, entry, event)
+            return _after_move(aggregate, entry, event)
         case events.RandomnessAdded():
-            return replace(record, additions=(*record.additions, event.digest))
+            return replace(aggregate, additions=(*aggregate.additions, event.digest))
         case events.GameStarted():
             # The latest version, for the next move. Earlier moves are replayed from their effects.
-            game = begin(record.components, rules_named(record.rules), record.players, event.deal)
-            return replace(record, game=game, draws=event.draws, prompt=prompt_of(entry))
-        case events.SeatChanged() if record.prompt and event.player == record.position.to_move:
-            return replace(record, prompt=prompt_of(entry))
+            game = begin(
+                aggregate.components, rules_named(aggregate.rules), aggregate.players, event.deal
+            )
+            return replace(aggregate, game=game, draws=event.draws, prompt=prompt_of(entry))
+        case events.SeatChanged() if (
+            aggregate.prompt and event.player == aggregate.position.to_move
+        ):
+            return replace(aggregate, prompt=prompt_of(entry))
         case events.SeatChanged():
-            return record
+            return aggregate
         case events.GameEnded():
-            return replace(record, ending=event.why, prompt=None)
+            return replace(aggregate, ending=event.why, prompt=None)
         case events.SecretRevealed():
-            return replace(record, commitment=None)
+            return replace(aggregate, commitment=None)
         case events.GameResumed():
-            record = replace(record, commitment=event.commitment, additions=(), draws=0)
-            return replace(record, ending=None, prompt=prompt_of(entry) if record.game else None)
+            aggregate = replace(aggregate, commitment=event.commitment, additions=(), draws=0)
+            return replace(
+                aggregate, ending=None, prompt=prompt_of(entry) if aggregate.game else None
+            )
         case events.GameCreated():
             raise BrokenChain("the game is created twice")
 
 
-def _after_move(record: Record, entry: Entry, move: events.MovePlayed) -> Record:
-    game = reduce(evolve, move.effects, record.position)
-    last_turns = record.last_turns
+def _after_move(aggregate: GameAggregate, entry: Entry, move: events.MovePlayed) -> GameAggregate:
+    game = reduce(evolve, move.effects, aggregate.position)
+    last_turns = aggregate.last_turns
     if move.via != "bot" and not game.turn.rerolled:
         last_turns = {**last_turns, move.player: Moment(entry.seq, game)}
     return replace(
-        record,
+        aggregate,
         game=game,
         draws=move.draws,
-        moves=record.moves + 1,
+        moves=aggregate.moves + 1,
         last_turns=last_turns,
         prompt=None if game.result else prompt_of(entry),
     )

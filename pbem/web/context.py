@@ -10,25 +10,25 @@ from pbem.present.links import Links
 from pbem.present.templating import render
 from pbem.present.words import Words, words_in
 from pbem.resources import LANGUAGES
-from pbem.service.services import Club
+from pbem.service.services import Services
 from pbem.store.rows import Person
 
 
 @dataclass(frozen=True)
-class Site:
-    club: Club
+class WebParts:
+    services: Services
     links: Links
     mailbox: LocalMailbox
     mail_is_local: bool
 
 
-def site() -> Site:
-    found: Site = current_app.extensions["pbem"]
+def web_parts() -> WebParts:
+    found: WebParts = current_app.extensions["pbem"]
     return found
 
 
-def club() -> Club:
-    return site().club
+def services() -> Services:
+    return web_parts().services
 
 
 def speak(language: str | None) -> None:
@@ -38,17 +38,17 @@ def speak(language: str | None) -> None:
 
 def speak_to(person: Person | None) -> None:
     """None is the host, who has the server's language and zone."""
-    speak(club().language_of(person))
-    g.zone = club().timezone_of(person)
+    speak(services().language_of(person))
+    g.zone = services().timezone_of(person)
 
 
 def words() -> Words:
     asked = g.get("language") or request.accept_languages.best_match(LANGUAGES)
-    return words_in(asked or club().language)
+    return words_in(asked or services().language)
 
 
 def zone() -> str:
-    return str(g.get("zone", club().timezone))
+    return str(g.get("zone", services().timezone))
 
 
 def page(template: str, status_code: int = 200, /, **context: Any) -> Response:
@@ -59,14 +59,14 @@ def page(template: str, status_code: int = 200, /, **context: Any) -> Response:
         static=lambda name: url_for("static", filename=name),
         how_to_play_url=url_for("public.how_to_play", language=words().language),
         moment=lambda instant: words().moment(instant, zone()),
-        mail_is_local=site().mail_is_local,
+        mail_is_local=web_parts().mail_is_local,
         done=request.args.get("done"),
         **context,
     )
     return Response(html, status_code)
 
 
-def go(endpoint: str, **values: Any) -> Response:
+def redirect_to(endpoint: str, **values: Any) -> Response:
     return Response(status=303, headers={"Location": url_for(endpoint, **values)})
 
 

@@ -13,7 +13,7 @@ from pbem.rules.state import Game
 _LAPSES = (fx.TokenTaken, fx.WorkshopUsed, fx.TurnPassed, fx.GameScored)
 
 
-def regrets(words: Words, game: Game, move: Move) -> Iterator[str]:
+def drawbacks(words: Words, game: Game, move: Move) -> Iterator[str]:
     if lost := missed(move.effects):
         yield words._("You lose {goods} for lack of room or supply.", goods=words.goods(lost))
     if unspent := _unspent_deliveries(game, move):

@@ -1,0 +1,213 @@
+"""Handing over, importing, backing up, restoring and erasing."""
+
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from pbem.audit.verify import Unsound, verify
+from pbem.mail.erasing import erase_person
+from pbem.resources import SHIPPED_COMPONENTS
+from pbem.rules import rulesets
+from pbem.service.games.ending import hand_over
+from pbem.service.games.outages import note_stop, record_heartbeat
+from pbem.service.games.seats import Guest
+from pbem.service.games.talk import keep_notes, say
+from pbem.service.games.transfer import back_up, import_game, restore
+from pbem.service.people.addresses import add_alias, confirm_address
+from pbem.service.people.sign_in import ask_to_sign_in
+from pbem.service.problems import Problem
+from pbem.store.archive import BadBackup
+from pbem.store.contents import Answer
+from pbem.store.rows import Pace
+from tests.support.harness import guest, kinds
+
+PLAYERS = [guest("Anna"), guest("Boris")]
+
+
+@pytest.fixture
+def old(harness, tmp_path):
+    """Another server, on SQLite, with a game that is six moves old."""
+    server = harness({"PBEM_DATA_DIR": str(tmp_path / "old")})
+    server.game = server.new_game()
+    for _ in range(6):
+        server.move(server.game)
+    return server
+
+
+def test_a_game_is_handed_over_finished_elsewhere_and_verifies_whole(old, system):
+    head = old.mail_to("Anna")["X-PBEM-Head"]
+    log = hand_over(old.services, old.game).log()
+    assert [letter.log for letter in old.mail()] == [log, log]
+    game = import_game(system.services, log, PLAYERS, head, Pace()).row.id
+    letters = system.mail()
+    assert kinds(letters) == [("notice", "anna"), ("notice", "boris"), ("turn", "anna")]
+    for notice in (each for each in letters if each.kind == "notice"):
+        assert "after move 6" in notice.text
+        assert old.table(old.game).row.head in notice.text
+    system.finish(game)
+    report = verify(system.mail()[0].log, head)
+    assert report.aggregate.status == "finished"
+    assert "imported without" not in " ".join(report.lines)
+
+
+def test_a_players_own_export_goes_on_with_its_dice_unproven(old, system):
+    table = import_game(system.services, old.table(old.game).log(), PLAYERS, None, Pace())
+    assert table.entries()[-1].event.earlier_dice == "unproven"
+    assert "unproven" in system.mail_to("Boris").text
+    system.finish(table.row.id)
+    assert "imported without" in " ".join(verify(system.table(table.row.id).log()).lines)
+
+
+def test_an_import_is_refused_whole(old, system):
+    log, empty = old.table(old.game).log(), system.everything_stored()
+    with pytest.raises(Unsound):
+        import_game(system.services, log, PLAYERS, "ab" * 32, Pace())
+    for players in ([PLAYERS[0]], [PLAYERS[0], Guest("Boris", "nowhere")]):
+        with pytest.raises(Problem):
+            import_game(system.services, log, players, None, Pace())
+    old.finish(old.game)
+    with pytest.raises(Problem, match="cannot-continue"):
+        import_game(system.services, old.table(old.game).log(), PLAYERS, None, Pace())
+    assert system.everything_stored() == empty
+
+
+def test_a_restore_is_recorded_and_told_and_old_links_still_open(old, system, tmp_path):
+    turn = old.mail_to("Anna")
+    old.new_game("Cyril", "Dana", start=False)
+    old.act(old.game, "Anna", lambda table, seat: table.enqueue(Answer("help"), seat))
+    assert back_up(old.services, tmp_path / "backup") == 2
+    assert (tmp_path / "backup").stat().st_mode & 0o077 == 0
+    old.move(old.game)
+
+    assert restore(system.services, tmp_path / "backup") == 2
+    system.restart()
+    assert kinds(system.mail()) == [
+        ("invitation", "cyril"),
+        ("invitation", "dana"),
+        ("notice", "anna"),
+        ("notice", "boris"),
+        ("turn", "anna"),
+    ]
+    assert system.web.get(turn.link).status_code == 200
+    assert system.web.post(turn.link, data={"move": "move white"}).status_code == 409
+    assert system.table(old.game).row.secret != old.table(old.game).row.secret
+    system.finish(old.game)
+    assert verify(system.table(old.game).log(), turn["X-PBEM-Head"]).aggregate.status == "finished"
+
+
+def test_a_backup_from_either_database_keeps_secrets_from_the_settings(system, harness, tmp_path):
+    system.restart(PBEM_SECRET_KEY="k" * 40)
+    system.new_game()
+    link = system.mail_to("Anna").link
+    back_up(system.services, tmp_path / "backup")
+    new = harness({"PBEM_DATA_DIR": str(tmp_path / "new")})
+    restore(new.services, tmp_path / "backup")
+    new.restart()
+    assert new.web.get(link).status_code == 200
+
+
+def test_restore_refuses_to_overwrite_and_refuses_damage(old, system, tmp_path):
+    file = tmp_path / "backup"
+    back_up(old.services, file)
+    with pytest.raises(Problem, match="store-not-empty"):
+        restore(old.services, file)
+    whole, empty = file.read_bytes(), system.everything_stored()
+    middle = len(whole) // 2
+    for damaged in (
+        b"",
+        b"hello",
+        whole[:-5],
+        whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :],
+    ):
+        file.write_bytes(damaged)
+        with pytest.raises(BadBackup):
+            restore(system.services, file)
+    assert system.everything_stored() == empty
+
+
+def test_a_rule_and_the_components_change_under_a_running_game(system, monkeypatch, tmp_path):
+    game = system.new_game()
+    for _ in range(20):
+        before = system.move(game).after
+    changed = replace(
+        rulesets.rules_named("standard"),
+        version=2,
+        penalises_unfinished=False,
+        prestige_for_like_gems=3,
+    )
+    monkeypatch.setattr(rulesets, "RULES", [*rulesets.RULES, changed])
+    file = tmp_path / "components.toml"
+    file.write_text(SHIPPED_COMPONENTS.read_text().replace("recognition = 4", "recognition = 9"))
+    system.restart(PBEM_COMPONENTS=str(file))
+
+    assert system.table(game).aggregate.game == replace(before, rules=changed)
+    assert [letter.kind for letter in system.mail()] == ["turn"]
+    system.finish(game)
+    entries = verify(system.mail()[0].log).entries
+    assert [entries[n].event.rules_version for n in (21, 22)] == [1, 2]
+    assert system.table(system.new_game()).aggregate.components != before.components
+
+
+def test_erasing_a_person_leaves_no_trace_and_sound_logs(system):
+    system.parts.postman.transport = system.parts.mailbox
+    finished, running = (system.new_game("Zuzana", "Boris") for _ in range(2))
+    add_alias(system.services, system.person("Zuzana"), "zuzana@work.example.org")
+    for game in (finished, running):
+        system.act(game, "Zuzana", say, "Zuzana was here")
+        system.act(game, "Zuzana", keep_notes, "Zuzana's plan")
+        system.move(game)
+    system.finish(finished)
+    system.mail()
+    folder = Path(system.environment["PBEM_DATA_DIR"])
+
+    def traces():
+        files = [file.read_bytes().lower() for file in folder.rglob("*") if file.is_file()]
+        return sum(
+            b"zuzana" in each
+            for each in (*files, repr(system.everything_stored()).lower().encode())
+        )
+
+    assert traces() > 2
+    erase_person(system.services, system.parts.mailbox, "ZUZANA@example.org")
+    system.mail()
+    assert traces() == 0
+    assert verify(system.table(finished).log()).aggregate.status == "finished"
+    system.finish(running)
+    assert verify(system.table(running).log()).aggregate.status == "finished"
+
+
+def test_erasing_finds_mail_to_a_former_address_and_leaves_a_strangers_digest(system):
+    mailbox = system.parts.postman.transport = system.parts.mailbox
+    for players in (("Anna", "Boris"), ("Boris", "Anna"), ("Cyril", "Dana")):
+        system.new_game(*players)
+    for reader in ("Boris", "Cyril"):
+        system.prefer(reader, digest=True)
+    ask_to_sign_in(system.services, system.person("Anna"))
+    system.mail()
+    system.mail(hours=20)
+    confirm_address(system.services, system.person("Anna").id, "new@example.org")
+    assert len(mailbox.newest()) == 4
+    erase_person(system.services, mailbox, "new@example.org")
+    assert [headers["To"] for _, headers in mailbox.newest()] == ["cyril@example.org"]
+
+
+def test_restore_waits_for_the_server_to_stop(old, system, tmp_path):
+    back_up(old.services, tmp_path / "backup")
+    record_heartbeat(system.services)
+    with pytest.raises(Problem, match="store-in-use"):
+        restore(system.services, tmp_path / "backup")
+    note_stop(system.services)
+    assert restore(system.services, tmp_path / "backup") == 1
+
+
+def test_a_backup_replaces_only_a_backup(old, tmp_path):
+    assert [back_up(old.services, tmp_path / "backup") for _ in range(2)] == [1, 1]
+    with pytest.raises(BadBackup, match="another name"):
+        back_up(old.services, tmp_path / "old" / "pbem.sqlite")
+
+
+def test_a_command_that_lacks_the_key_setting_uses_the_same_key(harness, on_each_database):
+    with_key = harness(on_each_database | {"PBEM_SECRET_KEY": "k" * 40})
+    with_key.new_game()
+    assert harness(on_each_database).receive(with_key.mail_to("Anna").reply("move red")) == "played"
