@@ -1,159 +1,88 @@
-"""What lives beside the log and can be changed or erased. Times are seconds since 1970."""
+"""A table of rows, each a struct whose first field is its `id`."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
 
-from msgspec import Struct, field
+import msgspec
+from msgspec import Struct, inspect
 
-from pbem.log.aggregate import Status
-from pbem.store.contents import Content
+from pbem.store.database import Database
 
-Blocked: TypeAlias = Literal["bounced", "unsubscribed"]
-
-
-class Meta(Struct):
-    id: str
-    value: str
+Row = TypeVar("Row", bound=Struct)
 
 
-class Pace(Struct, frozen=True, forbid_unknown_fields=True):
-    turn_hours: int = 72
-    reminder_hours: tuple[int, ...] = (24, 72, 168)
-    on_timeout: Literal["wait", "bot"] = "wait"
+def _is_nested(kind: inspect.Type) -> bool:
+    if isinstance(kind, inspect.UnionType):
+        return any(map(_is_nested, kind.types))
+    return isinstance(kind, inspect.StructType)
 
 
-class Clock(Struct):
-    """The open prompt's clock. Absence and extra time move `started` on."""
+class Rows(Generic[Row]):
+    """Nested structs are stored as JSON. Conditions are SQL, with `?` for each value."""
 
-    started: int = 0
-    reminded_hour: int = 0  # the last of the pace's reminders that was queued
-    nudges: int = 0  # a queued reminder with a lower number is out of date
-    snoozed_until: int | None = None
-    warning_owed: bool = False
-    warned_at: int | None = None  # when the warning really left
-    overdue_told: bool = False
+    def __init__(self, database: Database, name: str, kind: type[Row]) -> None:
+        self.name, self.kind, self._database = name, kind, database
+        fields = msgspec.structs.fields(kind)
+        self._nested = [
+            (index, msgspec.json.Decoder(field.type))
+            for index, field in enumerate(fields)
+            if _is_nested(inspect.type_info(field.type))
+        ]
+        self._flags = [index for index, field in enumerate(fields) if field.type is bool]
+        columns = [field.name for field in fields]
+        self._select = f"SELECT {', '.join(columns)} FROM {name} WHERE "
+        self._insert = (
+            f"INSERT INTO {name} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
+            "ON CONFLICT DO NOTHING"
+        )
+        self._update = f"UPDATE {name} SET {' = ?, '.join(columns[1:])} = ? WHERE id = ?"
 
+    def where(self, condition: str, *values: object, lock: bool = False) -> list[Row]:
+        return list(map(self._load, self._database.execute(self._query(condition, lock), values)))
 
-class Proposal(Struct):
-    outcome: Literal["bot", "person", "end"]
-    by: str  # a seat
-    passes_at: int
-    name: str = ""
-    email: str = ""
+    def ask(self, condition: str, *values: object, lock: bool = False) -> Callable[[], list[Row]]:
+        """Like `where`; see `Database.ask`."""
+        answer = self._database.ask(self._query(condition, lock), values)
+        return lambda: list(map(self._load, answer()))
 
+    def get(self, key: str | None, lock: bool = False) -> Row | None:
+        return next(iter(self.where("id = ?", key, lock=lock)), None)
 
-class GameRow(Struct):
-    id: str
-    created: int
-    pace: Pace
-    secret: str
-    status: Status = "inviting"
-    version: int = 0
-    head: str = ""
-    clock: Clock = field(default_factory=Clock)
-    proposal: Proposal | None = None
-    wake_at: int | None = None  # when the scheduler next has something to do
-    bot_at: int | None = None
-    share: str | None = None
-    rematch: str | None = None
-    damaged: bool = False
+    def ids(self, condition: str, *values: object) -> list[str]:
+        sql = f"SELECT id FROM {self.name} WHERE {condition}"
+        return [columns[0] for columns in self._database.execute(sql, values)]
 
+    def count(self, condition: str = "TRUE", *values: object) -> int:
+        sql = f"SELECT COUNT(*) FROM {self.name} WHERE {condition}"
+        return int(self._database.execute(sql, values)[0][0])
 
-class Seat(Struct):
-    """One occupant of a place. A successor gets a new row, so old links die with the old one."""
+    def add(self, row: Row) -> None:
+        """Does nothing if it is there already."""
+        self._database.execute(self._insert, self._dump(row))
 
-    id: str
-    game: str
-    place: int
-    name: str
-    person: str | None  # None for the bot
-    status: Literal["invited", "seated", "declined", "left"]
-    since: int
-    colour: str | None = None
-    reminded: bool = False
-    notes: str = ""
-    addition: str | None = None  # the digest of what they added to the dice
+    def save(self, row: Row) -> None:
+        key, *others = self._dump(row)
+        self._database.execute(self._update, (*others, key))
 
+    def change(self, assignments: str, condition: str, *values: object) -> None:
+        self._database.execute(f"UPDATE {self.name} SET {assignments} WHERE {condition}", values)
 
-class Preferences(Struct, frozen=True):
-    language: str | None = None
-    timezone: str | None = None
-    quiet_from: int = 22
-    quiet_until: int = 8
-    quiet_turns: bool = False
-    digest: bool = False
-    receipts: bool = True
-    attach_log: bool = False
-    own_choice: bool = False  # once true, a host's new game no longer sets language and zone
+    def delete(self, condition: str, *values: object) -> None:
+        self._database.execute(f"DELETE FROM {self.name} WHERE {condition}", values)
 
+    def _query(self, condition: str, lock: bool) -> str:
+        return self._select + condition + (self._database.row_lock if lock else "")
 
-class Absence(Struct):
-    until: int = 0
-    year: int = 0
-    days_used: int = 0
+    def _load(self, columns: Sequence[Any]) -> Row:
+        values = list(columns)
+        for index, decoder in self._nested:
+            values[index] = decoder.decode(values[index])
+        for index in self._flags:
+            values[index] = bool(values[index])
+        return self.kind(*values)
 
-
-class Person(Struct):
-    id: str
-    email: str
-    preferences: Preferences = Preferences()
-    absence: Absence = field(default_factory=Absence)
-    epoch: int = 0  # signed into every link, cookie and token; raising it revokes them
-    blocked: Blocked | None = None
-
-
-class Alias(Struct):
-    """Another address that a person may send moves from."""
-
-    id: str
-    person: str
-    email: str
-
-
-class MailThread(Struct, frozen=True):
-    """The incoming mail that an outgoing one answers."""
-
-    references: tuple[str, ...]
-    subject: str
-
-
-class Mail(Struct):
-    """A mail that is queued. It is rendered only when it is sent."""
-
-    id: str
-    due: int
-    created: int
-    content: Content
-    person: str | None = None  # None for the host
-    game: str | None = None
-    seat: str | None = None
-    prompt: str | None = None  # the seat's open prompt when the mail was queued
-    thread: MailThread | None = None
-    status: Literal["owed", "held", "sent", "dropped", "failed"] = "owed"
-    attempts: int = 0
-    leased_until: int = 0
-    error: str | None = None
-
-
-class Remark(Struct):
-    id: str
-    game: str
-    seat: str
-    said: int
-    after_seq: int
-    text: str
-
-
-class Counter(Struct):
-    id: str
-    count: int
-    expires: int
-
-
-class SetAside(Struct):
-    """An incoming mail that the reader failed on."""
-
-    id: str
-    received: int
-    sender: str
-    error: str
-    raw: str  # base64
+    def _dump(self, row: Row) -> list[object]:
+        values = list(msgspec.structs.astuple(row))
+        for index, _ in self._nested:
+            values[index] = msgspec.json.encode(values[index]).decode()
+        return values
