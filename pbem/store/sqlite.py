@@ -51,7 +51,7 @@ class SQLite(Database):
             return idle.pop()
         except IndexError:
             connection = sqlite3.connect(
-                self._path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                self._path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA synchronous = FULL")
