@@ -47,8 +47,8 @@ class Parts:
 
     def note_as_serving(self) -> None:
         """So that a command without the server's settings still makes links that work."""
-        self.services.store.note(SECRET_KEY, self.services.keys.secret_key)
-        self.services.store.note(_LAST_SERVED, self.links.base)
+        self.services.store.meta.put(SECRET_KEY, self.services.keys.secret_key)
+        self.services.store.meta.put(_LAST_SERVED, self.links.base)
 
     def close(self) -> None:
         self.services.store.database.close()
@@ -63,15 +63,23 @@ def assemble(
 ) -> Parts:
     components, dkim = _components(settings), _dkim_key(settings)
     store = Store(_database(settings))
-    kept_key = store.generated_once(SECRET_KEY, lambda: settings.secret_key or secrets.token_hex())
+    kept_key = store.meta.generated_once(
+        SECRET_KEY, lambda: settings.secret_key or secrets.token_hex()
+    )
     keys = Keys(
         settings.secret_key or kept_key,
-        settings.host_token or store.generated_once(HOST_TOKEN, secrets.token_hex),
+        settings.host_token or store.meta.generated_once(HOST_TOKEN, secrets.token_hex),
     )
     services = Services(
-        store, now, keys, components, settings.language, settings.timezone, settings.host_email
+        store=store,
+        now=now,
+        keys=keys,
+        components=components,
+        language=settings.language,
+        timezone=settings.timezone,
+        host_email=settings.host_email,
     )
-    served_at = serving_at or store.recall(_LAST_SERVED) or f"http://127.0.0.1:{DEFAULT_PORT}"
+    served_at = serving_at or store.meta.value(_LAST_SERVED) or f"http://127.0.0.1:{DEFAULT_PORT}"
     base_url = settings.base_url or served_at
     links, addresses = Links(services, base_url), Addresses(settings.mail_from)
     mailbox = LocalMailbox(settings.data_dir / "Maildir")
@@ -80,13 +88,13 @@ def assemble(
     )
     composer = Composer(services, links, addresses, settings.inbound_url is not None, dkim)
     return Parts(
-        settings,
-        services,
-        links,
-        mailbox,
-        Postman(services, composer, transport),
-        Receiver(services, addresses),
-        dkim,
+        settings=settings,
+        services=services,
+        links=links,
+        mailbox=mailbox,
+        postman=Postman(services, composer, transport),
+        receiver=Receiver(services, addresses),
+        dkim=dkim,
     )
 
 

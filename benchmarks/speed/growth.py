@@ -9,7 +9,6 @@ from benchmarks.speed.bench import Bench, opened, serving
 from benchmarks.speed.client import Client, seconds_for
 from benchmarks.speed.report import Figure, slowdown
 from benchmarks.speed.scripts import Script, dawdling, half_played, new_script
-from pbem.service.games.bots import games_for_bot
 from pbem.service.games.loading import load_table
 from pbem.service.games.tick import tick
 from pbem.service.notifications.outbox import due_mail
@@ -59,7 +58,11 @@ def turn_page(services: Services, script: Script) -> str:
 
 def _look_for_work(services: Services) -> None:
     """All that the background threads ask the store."""
-    if list(tick(services)) or due_mail(services) or games_for_bot(services):
+    if (
+        list(tick(services))
+        or due_mail(services)
+        or services.store.games.due_for_bot(services.now())
+    ):
         raise RuntimeError("the tick was not idle")
 
 

@@ -19,7 +19,7 @@ from pbem.service.games.starting import NewGame, create_game
 from pbem.service.games.table import Table
 from pbem.service.people.tokens import seat_token
 from pbem.service.services import Services
-from pbem.store.rows import Person
+from pbem.store.people import Person
 from pbem.store.store import new_id
 from tests.support.games import random_move
 
@@ -100,7 +100,7 @@ def _copier(services: Services, script: Script) -> Callable[[], Script]:
     def copy() -> Script:
         row, tokens = replace(original.row, id=new_id()), {}
         store.games.add(row)
-        store.records.append(row.id, entries)
+        store.application.append(row.id, entries)
         for model in original.seats:
             person = Person(new_id(), _address())
             seat = replace(model, id=new_id(), game=row.id, person=person.id)

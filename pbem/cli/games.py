@@ -20,7 +20,7 @@ from pbem.service.games.loading import load_table
 from pbem.service.games.starting import NewGame, create_game, hours_from
 from pbem.service.games.table import Table
 from pbem.service.games.transfer import import_game
-from pbem.store.rows import Pace
+from pbem.store.games import Pace
 
 _USUAL = Pace()
 _PLAYERS = click.argument("players", nargs=-1, required=True, metavar='"NAME <ADDRESS>"|bot ...')

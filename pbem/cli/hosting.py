@@ -21,7 +21,7 @@ from pbem.service.notifications import outbox
 from pbem.service.people.addresses import offer_address
 from pbem.service.people.lookup import known_person
 from pbem.service.problems import Problem
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 
 
 @click.command("host-link")

@@ -68,7 +68,7 @@ def receive(sender: str | None, recipients: tuple[str, ...]) -> None:
     raw, mbox_sender = read_piped(sys.stdin.buffer)
     parts = open_parts()
     # A mail server passes on no settings, and a new, empty store would swallow every move.
-    if parts.settings.inbound_url is None and not parts.services.store.games.count("TRUE"):
+    if parts.settings.inbound_url is None and not parts.services.store.games.count():
         raise BadSetting("inbound_url", "is not set; give this command the server's PBEM_CONFIG")
     if sender is None:  # an empty one is the sign of a bounce, and click would take it for unset
         sender = os.environ.get("SENDER", mbox_sender)

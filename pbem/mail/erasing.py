@@ -9,7 +9,7 @@ from pbem.present.names import game_title
 from pbem.service.people.erasure import erase
 from pbem.service.people.lookup import known_person
 from pbem.service.services import Services
-from pbem.store.rows import Person
+from pbem.store.people import Person
 
 
 def erase_person(services: Services, mailbox: LocalMailbox, address: str) -> None:

@@ -10,7 +10,7 @@ from pbem.rules.state import Game, Section
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, deadline
 from pbem.service.people.tokens import seat_token
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 
 
 def table_state(table: Table, you: str | None, draft: Game | None = None) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from pbem.rules.goods import COLOURS, Goods
 from pbem.rules.scoring import score
 from pbem.rules.state import Game
 from pbem.service.games.table import Table
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 
 MOST_NEWS = 12
 

@@ -4,7 +4,8 @@ from urllib.parse import quote
 
 from pbem.service.people.tokens import PersonPurpose, person_token, seat_token, spectator_token
 from pbem.service.services import Services
-from pbem.store.rows import Person, Seat
+from pbem.store.people import Person
+from pbem.store.seats import Seat
 
 
 class Links:

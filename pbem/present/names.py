@@ -5,7 +5,7 @@ from zlib import crc32
 
 from pbem.present.words import Words
 from pbem.service.games.table import Table
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 
 FENCES = "\u2068\u2069"  # what <bdi> is to HTML
 

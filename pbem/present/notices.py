@@ -5,11 +5,12 @@ from pbem.present.chronicle import ending_in_words, item_at
 from pbem.present.names import name_of
 from pbem.present.words import Words
 from pbem.service.games.table import Table
-from pbem.store.contents import Notice, Trouble
-from pbem.store.rows import Proposal
+from pbem.service.notifications.game_kinds import NoticeMail
+from pbem.service.notifications.personal_kinds import HostMail
+from pbem.store.games import Proposal
 
 
-def notice_in_words(words: Words, table: Table, notice: Notice, zone: str) -> list[str]:
+def notice_in_words(words: Words, table: Table, notice: NoticeMail, zone: str) -> list[str]:
     """The news, then what follows from it."""
     name = name_of(words, table.seat(notice.about)) if notice.about else ""
     match notice.topic:
@@ -125,7 +126,7 @@ def proposal_in_words(words: Words, table: Table, proposal: Proposal, zone: str)
     ]
 
 
-def trouble_in_words(words: Words, trouble: Trouble, email: str) -> str:
+def trouble_in_words(words: Words, trouble: HostMail, email: str) -> str:
     match trouble.topic:
         case "declined":
             return words._(

@@ -1,6 +1,7 @@
 """Where a game stands: who is awaited, until when, and the final scores."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from pbem.present.chronicle import ending_in_words
 from pbem.present.names import name_of, names_at
@@ -8,7 +9,8 @@ from pbem.present.words import Words
 from pbem.rules.state import Result
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, deadline
-from pbem.store.rows import Pace, Seat
+from pbem.store.games import Pace
+from pbem.store.seats import Seat
 
 
 class ScoreLine(Struct, frozen=True):
@@ -79,9 +81,7 @@ def verdict(words: Words, table: Table) -> str:
 def score_lines(words: Words, table: Table) -> list[ScoreLine]:
     result, names = _result(table), names_at(words, table)
     lines = [
-        ScoreLine(
-            colour, names[colour], s.track, s.leftovers, s.towers, s.total, colour in result.winners
-        )
+        ScoreLine(colour, names[colour], **asdict(s), won=colour in result.winners)
         for colour, s in result.scores.items()
     ]
     return sorted(lines, key=lambda line: (-line.total, not line.won))

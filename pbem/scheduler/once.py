@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pbem.mail.sending.postman import Postman
-from pbem.service.games.bots import Think, games_for_bot, play_for_bot
+from pbem.service.games.bots import Think, play_for_bot
 from pbem.service.games.tick import forget_old_rows, tick
 from pbem.service.notifications import outbox
 from pbem.service.services import Services
@@ -14,7 +14,9 @@ def run_once(services: Services, postman: Postman, think: Think) -> Iterator[str
     """Yields a line for each thing done."""
     yield from tick(services)
     while played := [
-        game for game in games_for_bot(services) if play_for_bot(services, game, think)
+        game
+        for game in services.store.games.due_for_bot(services.now())
+        if play_for_bot(services, game, think)
     ]:
         yield from (f"game {game}: the bot moves" for game in played)
     forget_old_rows(services)
@@ -30,7 +32,10 @@ def list_due(services: Services) -> list[str]:
     lines: list[str] = []
     with suppress(_Undo), services.store.transaction():
         lines += tick(services)
-        lines += (f"game {game}: the bot moves" for game in games_for_bot(services))
+        lines += (
+            f"game {game}: the bot moves"
+            for game in services.store.games.due_for_bot(services.now())
+        )
         while due := outbox.due_mail(services):
             claimed = filter(None, (outbox.lease(services, mail) for mail in due))
             lines += (f"{dispatch} is sent" for dispatch in claimed)

@@ -15,7 +15,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.scheduler.thinking import Thinker
-from pbem.service.games.bots import Think, games_for_bot, play_for_bot
+from pbem.service.games.bots import Think, play_for_bot
 from pbem.service.games.outages import note_stop, record_heartbeat
 from pbem.service.games.tick import forget_old_rows, tick
 from pbem.service.services import HOUR, Services
@@ -65,7 +65,7 @@ class _Workers:
             logger.info("%s", line)
 
     def _move_due(self) -> None:
-        for game in games_for_bot(self._services):
+        for game in self._services.store.games.due_for_bot(self._services.now()):
             if not self._stopping.is_set():
                 record_heartbeat(self._services)
                 play_for_bot(self._services, game, self._think)

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
+from typing import Any
 
 from pbem.rules.components import Components
 from pbem.service.keys import Keys
-from pbem.store.contents import Content
-from pbem.store.rows import Mail, MailThread, Person
+from pbem.service.notifications.kind import MailKind
+from pbem.store.outbox import Mail
+from pbem.store.people import Person
 from pbem.store.store import Store, new_id
 
 HOUR = 3600
 DAY = 24 * HOUR
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Services:
     store: Store
     now: Callable[[], int]
@@ -36,15 +38,16 @@ class Services:
 
     def consume_quota(self, what: str, times: int, period: int) -> bool:
         """Count an attempt, and say whether it is within its limit."""
-        return self.store.count(what, self.now(), period) <= times
+        return self.store.counters.add_one(what, self.now(), period) <= times
 
-    def enqueue(
-        self, content: Content, person: str | None, thread: MailThread | None = None
-    ) -> None:
-        """Queue a mail that is about no one game, to a person or else to the host."""
-        self.enqueue_mail(Mail(new_id(16), self.now(), self.now(), content, person, thread=thread))
+    def is_first(self, what: str, period: int) -> bool:
+        """True for one caller in each period: the holder of a lease, or the first to see a mail."""
+        return self.store.counters.set_marker(what, self.now(), period)
 
-    def enqueue_mail(self, mail: Mail) -> None:
+    def enqueue(self, kind: MailKind, person: str | None, **details: Any) -> None:
+        """Queue a mail to a person, or else to the host. `details` are fields of `Mail`."""
+        fields: dict[str, Any] = {"id": new_id(16), "due": self.now()} | details
+        mail = Mail(created=self.now(), content=kind.as_json(), person=person, **fields)
         with self.store.transaction():
             self.store.outbox.add(mail)
             self.store.database.after_commit(self.mail_queued.set)

@@ -1,1 +1,1 @@
-"""Storage: events through the eventsourcing library, and plain rows beside them."""
+"""The eventsourcing application, the tables beside its events, and all SQL."""

@@ -1,14 +1,18 @@
-"""Games in the eventsourcing library's event store, rebuilt by replay."""
+"""The eventsourcing application, through which every game is loaded and saved."""
 
 from collections.abc import Iterable
 from functools import reduce
+from typing import Any, cast
 
-from eventsourcing.application import LRUCache
-from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from eventsourcing.application import AggregateNotFoundError, Application, LRUCache
+from eventsourcing.persistence import Mapper, StoredEvent
+from eventsourcing.utils import Environment
+from msgspec import Struct
 
 from pbem.log.aggregate import BrokenChain, GameAggregate, project
 from pbem.log.chain import Entry, unseal
-from pbem.store.rows import GameRow
+from pbem.store.database import Database
+from pbem.store.games import GameRow
 
 CACHED_GAMES = 256
 
@@ -19,47 +23,78 @@ class DamagedGame(Exception):
         self.game = game
 
 
-class Records:
-    """An event's stored state is the very bytes that were hashed, so replay checks the chain."""
+class GameEvent(Struct, frozen=True):
+    """A log entry as the library's domain event. The log itself does not name its game."""
 
-    def __init__(self, recorder: AggregateRecorder) -> None:
-        self._recorder = recorder
-        self._cache: LRUCache[str, GameAggregate] = LRUCache(CACHED_GAMES)
+    originator_id: str
+    entry: Entry
 
-    def append(self, game: str, entries: Iterable[Entry]) -> None:
-        self._recorder.insert_events(
-            [StoredEvent(game, e.seq, type(e.event).__name__, e.canonical) for e in entries]
-        )
+    @property
+    def originator_version(self) -> int:
+        return self.entry.seq
 
-    def remember(self, game: str, aggregate: GameAggregate) -> None:
-        self._cache.put(game, aggregate)
 
-    def entries(self, game: str, after: int, upto: int) -> list[Entry]:
-        stored = self._recorder.select_events(game, gt=after, lte=upto)
+class ChainMapper(Mapper[str]):
+    """An event is stored as the very bytes that were hashed, so each replay checks the chain."""
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        game, entry = domain_event.originator_id, domain_event.entry
+        return StoredEvent(game, entry.seq, type(entry.event).__name__, entry.canonical)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> GameEvent:
+        game = str(stored_event.originator_id)
         try:
-            return [unseal(each.state) for each in stored]
+            return GameEvent(game, unseal(stored_event.state))
         except (ValueError, TypeError) as error:
             raise DamagedGame(game, error) from error
 
+
+def _replay(start: Any, events: Iterable[Any]) -> Any:
+    return reduce(project, (event.entry for event in events), start)
+
+
+class GameApplication(Application[str]):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # Not the repository's own cache, which trusts that no write is ever rolled back.
+        self.cache: LRUCache[str, GameAggregate] = LRUCache(CACHED_GAMES)
+        super().__init__()
+
+    def construct_env(self, name: str, env: object = None) -> Environment:
+        return Environment(name, {})  # the library's variables are not among our settings
+
+    def construct_mapper(self) -> ChainMapper:
+        return ChainMapper(self.construct_transcoder())
+
+    def construct_recorder(self) -> Any:
+        """An aggregate recorder: a notification log would lock the table on PostgreSQL."""
+        return self._database.recorder
+
+    def append(self, game: str, entries: Iterable[Entry]) -> None:
+        self.save(*(GameEvent(game, entry) for entry in entries))
+
+    def entries(self, game: str, after: int, upto: int) -> list[Entry]:
+        return [cast(GameEvent, each).entry for each in self.events.get(game, gt=after, lte=upto)]
+
     def load(self, row: GameRow) -> GameAggregate:
-        """The record that ends in the row's head.
-
-        The cache is only a hint: a record is used if the chain leads from it to that head, so
-        neither a rolled-back write nor another process can make it wrong.
-        """
+        """The aggregate that ends in the row's head."""
         try:
-            cached = self._cache.get(row.id)
-            return cached if cached.head == row.head else self._replay(row, cached)
-        except (KeyError, DamagedGame):
-            return self._replay(row, None)
-
-    def _replay(self, row: GameRow, start: GameAggregate | None) -> GameAggregate:
-        entries = self.entries(row.id, start.version if start else 0, row.version)
-        try:
-            aggregate = reduce(project, entries, start)
-            if aggregate is None or aggregate.head != row.head:
+            game = self._from_cache(row) or self.repository.get(
+                row.id, version=row.version, projector_func=_replay
+            )
+            if game.head != row.head:
                 raise BrokenChain("its last event is missing or altered")
-        except (ValueError, LookupError) as error:
+        except (ValueError, LookupError, AggregateNotFoundError) as error:
             raise DamagedGame(row.id, error) from error
-        self.remember(row.id, aggregate)
-        return aggregate
+        self.cache.put(row.id, game)
+        return game
+
+    def _from_cache(self, row: GameRow) -> GameAggregate | None:
+        """Only if the chain leads to the head, so no rollback or other process makes it wrong."""
+        try:
+            game = self.cache.get(row.id)
+            if game.head != row.head:
+                game = reduce(project, self.entries(row.id, game.version, row.version), game)
+        except (ValueError, LookupError):
+            return None
+        return game if game.head == row.head else None

@@ -11,11 +11,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from pbem.store.sqlite import SQLite
 from pbem.store.store import Store
-from pbem.store.tables import Rows
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
@@ -29,17 +27,10 @@ def copy_store(source: Store, target: Store) -> None:
     with source.database.snapshot(), target.transaction():
         target.meta.delete("TRUE")
         for origin, destination in zip(source.tables, target.tables, strict=True):
-            for row in _all(origin):
+            for row in origin.all():
                 destination.add(row)
         for game in source.games.ids("TRUE"):
             target.database.recorder.insert_events(source.database.recorder.select_events(game))
-
-
-def _all(table: Rows[Any]) -> Iterator[Any]:
-    last = ""
-    while page := table.where("id > ? ORDER BY id LIMIT 500", last):
-        yield from page
-        last = page[-1].id
 
 
 def _is_backup(path: Path) -> bool:

@@ -1,7 +1,10 @@
-"""A table of rows, each a struct whose first field is its `id`."""
+"""A table beside the events. Its row struct declares the columns, and its methods the queries.
 
-from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+Nested structs are stored as JSON, and times as seconds since 1970.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 import msgspec
 from msgspec import Struct, inspect
@@ -10,26 +13,38 @@ from pbem.store.database import Database
 
 Row = TypeVar("Row", bound=Struct)
 
+_SQL_TYPES = {inspect.IntType: "BIGINT", inspect.BoolType: "BOOLEAN"}
 
-def _is_nested(kind: inspect.Type) -> bool:
-    if isinstance(kind, inspect.UnionType):
-        return any(map(_is_nested, kind.types))
-    return isinstance(kind, inspect.StructType)
+
+def _kinds(annotation: object) -> list[Any]:
+    kind = inspect.type_info(annotation)
+    return [type(each) for each in getattr(kind, "types", [kind])]
+
+
+def _column_type(kinds: list[Any]) -> str:
+    nullable = inspect.NoneType in kinds and inspect.StructType not in kinds  # JSON has its `null`
+    return _SQL_TYPES.get(kinds[0], "TEXT") + ("" if nullable else " NOT NULL")
 
 
 class Rows(Generic[Row]):
-    """Nested structs are stored as JSON. Conditions are SQL, with `?` for each value."""
+    """Conditions are SQL, with `?` for each value. Only this package writes them."""
 
-    def __init__(self, database: Database, name: str, kind: type[Row]) -> None:
-        self.name, self.kind, self._database = name, kind, database
-        fields = msgspec.structs.fields(kind)
+    name: ClassVar[str]
+    indexes: ClassVar[dict[str, str]] = {}  # by name
+    unique: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.kind: type[Row] = get_args(self.__orig_bases__[0])[0]  # type: ignore[attr-defined]
+        fields = msgspec.structs.fields(self.kind)
+        self.columns = {each.name: _column_type(_kinds(each.type)) for each in fields}
         self._nested = [
             (index, msgspec.json.Decoder(field.type))
             for index, field in enumerate(fields)
-            if _is_nested(inspect.type_info(field.type))
+            if inspect.StructType in _kinds(field.type)
         ]
         self._flags = [index for index, field in enumerate(fields) if field.type is bool]
-        columns = [field.name for field in fields]
+        name, columns = self.name, list(self.columns)
         self._select = f"SELECT {', '.join(columns)} FROM {name} WHERE "
         self._insert = (
             f"INSERT INTO {name} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
@@ -37,41 +52,53 @@ class Rows(Generic[Row]):
         )
         self._update = f"UPDATE {name} SET {' = ?, '.join(columns[1:])} = ? WHERE id = ?"
 
-    def where(self, condition: str, *values: object, lock: bool = False) -> list[Row]:
-        return list(map(self._load, self._database.execute(self._query(condition, lock), values)))
-
-    def ask(self, condition: str, *values: object, lock: bool = False) -> Callable[[], list[Row]]:
-        """Like `where`; see `Database.ask`."""
-        answer = self._database.ask(self._query(condition, lock), values)
-        return lambda: list(map(self._load, answer()))
-
     def get(self, key: str | None, lock: bool = False) -> Row | None:
-        return next(iter(self.where("id = ?", key, lock=lock)), None)
+        return self.first("id = ?", key, lock=lock)
 
-    def ids(self, condition: str, *values: object) -> list[str]:
-        sql = f"SELECT id FROM {self.name} WHERE {condition}"
-        return [columns[0] for columns in self._database.execute(sql, values)]
-
-    def count(self, condition: str = "TRUE", *values: object) -> int:
-        sql = f"SELECT COUNT(*) FROM {self.name} WHERE {condition}"
-        return int(self._database.execute(sql, values)[0][0])
+    def all(self) -> Iterator[Row]:
+        last = ""
+        while page := self.where("id > ? ORDER BY id LIMIT 500", last):
+            yield from page
+            last = page[-1].id  # type: ignore[attr-defined]
 
     def add(self, row: Row) -> None:
         """Does nothing if it is there already."""
-        self._database.execute(self._insert, self._dump(row))
+        self.database.execute(self._insert, self._dump(row))
 
     def save(self, row: Row) -> None:
         key, *others = self._dump(row)
-        self._database.execute(self._update, (*others, key))
+        self.database.execute(self._update, (*others, key))
+
+    def remove(self, key: str) -> None:
+        self.delete("id = ?", key)
+
+    def where(self, condition: str, *values: object, lock: bool = False) -> list[Row]:
+        return list(map(self._load, self.database.execute(self._query(condition, lock), values)))
+
+    def first(self, condition: str, *values: object, lock: bool = False) -> Row | None:
+        return next(iter(self.where(condition, *values, lock=lock)), None)
+
+    def ask(self, condition: str, *values: object, lock: bool = False) -> Callable[[], list[Row]]:
+        """Like `where`; see `Database.ask`."""
+        answer = self.database.ask(self._query(condition, lock), values)
+        return lambda: list(map(self._load, answer()))
+
+    def ids(self, condition: str, *values: object) -> list[str]:
+        sql = f"SELECT id FROM {self.name} WHERE {condition}"
+        return [columns[0] for columns in self.database.execute(sql, values)]
+
+    def count(self, condition: str = "TRUE", *values: object) -> int:
+        sql = f"SELECT COUNT(*) FROM {self.name} WHERE {condition}"
+        return int(self.database.execute(sql, values)[0][0])
 
     def change(self, assignments: str, condition: str, *values: object) -> None:
-        self._database.execute(f"UPDATE {self.name} SET {assignments} WHERE {condition}", values)
+        self.database.execute(f"UPDATE {self.name} SET {assignments} WHERE {condition}", values)
 
     def delete(self, condition: str, *values: object) -> None:
-        self._database.execute(f"DELETE FROM {self.name} WHERE {condition}", values)
+        self.database.execute(f"DELETE FROM {self.name} WHERE {condition}", values)
 
     def _query(self, condition: str, lock: bool) -> str:
-        return self._select + condition + (self._database.row_lock if lock else "")
+        return self._select + condition + (self.database.row_lock if lock else "")
 
     def _load(self, columns: Sequence[Any]) -> Row:
         values = list(columns)

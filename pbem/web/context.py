@@ -11,7 +11,7 @@ from pbem.present.templating import render
 from pbem.present.words import Words, words_in
 from pbem.resources import LANGUAGES
 from pbem.service.services import Services
-from pbem.store.rows import Person
+from pbem.store.people import Person
 
 
 @dataclass(frozen=True)

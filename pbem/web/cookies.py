@@ -4,7 +4,7 @@ from flask import Response, request
 
 from pbem.service.people.tokens import open_person, person_token
 from pbem.service.services import DAY
-from pbem.store.rows import Person
+from pbem.store.people import Person
 from pbem.web.context import services, web_parts
 
 _MOST_PEOPLE = 8

@@ -42,7 +42,7 @@ def version(key: str) -> Response:
 
 def _version(table: Table) -> str:
     """Changes whenever a waiting player's page would."""
-    said = services().store.remarks.count("game = ?", table.row.id)
+    said = services().store.remarks.count_at(table.row.id)
     return f"{table.row.version}.{said}.{len(table.players)}"
 
 

@@ -24,7 +24,8 @@ from pbem.service.people.addresses import offer_address
 from pbem.service.people.preferences import suggest_timezone
 from pbem.service.people.tokens import spectator_token
 from pbem.service.problems import Problem
-from pbem.store.rows import Pace, Person
+from pbem.store.games import Pace
+from pbem.store.people import Person
 from pbem.web.context import field, page, redirect_to, services, speak_to, web_parts, words, zone
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink, status_of

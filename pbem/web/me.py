@@ -13,13 +13,12 @@ from pbem.service import overview
 from pbem.service.games import pace
 from pbem.service.inputs import timezones, whole_number
 from pbem.service.people.addresses import add_alias, ask_to_change_address, remove_alias
-from pbem.service.people.lookup import aliases_of
 from pbem.service.people.preferences import set_preferences
 from pbem.service.people.sign_in import ask_to_sign_in, revoke_links
 from pbem.service.people.subscription import resume_mail
 from pbem.service.people.tokens import seat_token
 from pbem.service.problems import Problem
-from pbem.store.rows import Person, Preferences
+from pbem.store.people import Person, Preferences
 from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import is_signed_in, sign_in, sign_out
 from pbem.web.errors import DeadLink, status_of
@@ -63,7 +62,7 @@ def _own_page(person: Person, status_code: int = 200, error: str = "") -> Respon
         zones=[(each, each.replace("_", " ")) for each in timezones().values()],
         hours=[(hour, f"{hour}:00") for hour in range(24)],
         languages=[words_in(language) for language in LANGUAGES],
-        aliases=aliases_of(services(), person),
+        aliases=services().store.aliases.of(person.id),
         away=person.absence.until > services().now(),
         days_left=pace.days_left(services(), person),
     )

@@ -19,7 +19,7 @@ blueprint = Blueprint("metrics", __name__)
 
 @blueprint.get("/healthz")
 def health() -> Response:
-    services().store.recall("format")
+    services().store.meta.value("format")
     return as_json({"status": "ok"})
 
 

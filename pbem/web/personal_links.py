@@ -7,7 +7,7 @@ from flask import Blueprint, Response
 from pbem.service.people.addresses import add_alias, confirm_address
 from pbem.service.people.subscription import resume_mail, stop_mail
 from pbem.service.people.tokens import open_person
-from pbem.store.rows import Person
+from pbem.store.people import Person
 from pbem.web.context import page, redirect_to, services, speak_to
 from pbem.web.cookies import sign_in
 from pbem.web.errors import DeadLink

@@ -11,7 +11,7 @@ from pbem.service.games.starting import rematch, replace_player
 from pbem.service.games.table import Table
 from pbem.service.people.tokens import TABLE, seat_token
 from pbem.service.problems import Problem, require
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 from pbem.web.context import field, page, redirect_to, services, words
 from pbem.web.errors import status_of
 from pbem.web.game import game_page

@@ -17,7 +17,8 @@ from pbem.service.people.tokens import (
     open_spectator,
     seat_token,
 )
-from pbem.store.rows import Person, Seat
+from pbem.store.people import Person
+from pbem.store.seats import Seat
 from pbem.web.context import services, speak_to
 from pbem.web.cookies import is_signed_in
 from pbem.web.errors import DeadLink

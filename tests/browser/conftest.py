@@ -23,6 +23,6 @@ def served(harness, on_sqlite):
             site = harness(on_sqlite | {"PBEM_BASE_URL": server.url, "PBEM_HOST_TOKEN": HOST_TOKEN})
             site.now = next_hour(12, int(time.time()) + DAY, "UTC")  # out of the server's reach
             # With its heartbeat in the future too, an idle server writes nothing.
-            eventually(lambda: site.store.recall(HEARTBEAT))
-            site.store.note(HEARTBEAT, str(site.now))
+            eventually(lambda: site.store.meta.value(HEARTBEAT))
+            site.store.meta.put(HEARTBEAT, str(site.now))
             yield site

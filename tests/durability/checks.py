@@ -10,8 +10,9 @@ from pbem.bootstrap import assemble
 from pbem.log.aggregate import prompt_of
 from pbem.log.events import MovePlayed, SecretRevealed
 from pbem.service.games.loading import load_table
+from pbem.service.notifications.game_kinds import ResultMail, TurnMail
+from pbem.service.notifications.kind import kind_of
 from pbem.settings import load_settings
-from pbem.store.contents import Result, Turn
 from tests.support.servers import MailServer, eventually
 
 
@@ -84,10 +85,10 @@ def _whole_log(table):
     finished = row.status == "finished"
     assert isinstance(report.entries[-1].event, SecretRevealed) == finished
     mails = store.outbox.where("game = ?", row.id)
-    assert Counter(each.prompt for each in mails if each.content == Turn()) == Counter(
+    assert Counter(each.prompt for each in mails if kind_of(each) == TurnMail()) == Counter(
         _prompts_for_people(table, report)
     )
-    assert sum(each.content == Result() for each in mails) == finished * len(table.players)
+    assert sum(kind_of(each) == ResultMail() for each in mails) == finished * len(table.players)
     assert {each.status for each in mails} <= {"sent", "dropped"}
     return report.entries
 

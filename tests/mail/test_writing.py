@@ -7,9 +7,9 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from pbem.notation.moves import play
 from pbem.resources import LANGUAGES
 from pbem.rules.goods import DICE
-from pbem.service.games.playing import play_move
 from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 
@@ -51,7 +51,7 @@ def test_every_move_link_is_playable_and_late_mails_stay_small(site):
             assert len(letter.html.encode()) < 80_000
             assert len(letter.raw) < 200_000
             verbs |= {
-                play_move(table.aggregate.game, move).notation.split()[0]
+                play(table.aggregate.game, move).notation.split()[0]
                 for move in moves_linked(letter)
             }
         site.move(game)

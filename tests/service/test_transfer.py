@@ -14,12 +14,12 @@ from pbem.service.games.outages import note_stop, record_heartbeat
 from pbem.service.games.seats import Guest
 from pbem.service.games.talk import keep_notes, say
 from pbem.service.games.transfer import back_up, import_game, restore
+from pbem.service.notifications.answer_kinds import CommandMail
 from pbem.service.people.addresses import add_alias, confirm_address
 from pbem.service.people.sign_in import ask_to_sign_in
 from pbem.service.problems import Problem
 from pbem.store.archive import BadBackup
-from pbem.store.contents import Answer
-from pbem.store.rows import Pace
+from pbem.store.games import Pace
 from tests.support.harness import guest, kinds
 
 PLAYERS = [guest("Anna"), guest("Boris")]
@@ -75,7 +75,7 @@ def test_an_import_is_refused_whole(old, system):
 def test_a_restore_is_recorded_and_told_and_old_links_still_open(old, system, tmp_path):
     turn = old.mail_to("Anna")
     old.new_game("Cyril", "Dana", start=False)
-    old.act(old.game, "Anna", lambda table, seat: table.enqueue(Answer("help"), seat))
+    old.act(old.game, "Anna", lambda table, seat: table.enqueue(CommandMail("help"), seat))
     assert back_up(old.services, tmp_path / "backup") == 2
     assert (tmp_path / "backup").stat().st_mode & 0o077 == 0
     old.move(old.game)

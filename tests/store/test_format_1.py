@@ -9,7 +9,7 @@ from pbem.audit.verify import verify
 from pbem.bot.choice import greedy_move
 from pbem.service.games.transfer import import_game, restore
 from pbem.service.people.tokens import open_bounce
-from pbem.store.rows import Pace
+from pbem.store.games import Pace
 from tests.support.games import FIXTURES
 from tests.support.harness import guest
 
@@ -82,3 +82,15 @@ def test_a_reply_to_an_old_mail_plays(old, proof):
         old.receive(f"From: {FACTS['address']}\n{proof.format(**FACTS)}\n\n{move}\n".encode())
         == "played"
     )
+
+
+def test_a_new_store_has_the_columns_and_indexes_of_an_upgraded_one(old, site):
+    def shape(store):
+        ask = store.database.execute
+        indexes = ask("SELECT tbl_name, name FROM sqlite_master WHERE type = 'index'")
+        columns = "SELECT name, type, pk, [notnull] OR pk FROM pragma_table_info(?)"
+        return set(map(tuple, indexes)), {
+            table.name: set(map(tuple, ask(columns, [table.name]))) for table in store.tables
+        }
+
+    assert shape(site.store) == shape(old.store)

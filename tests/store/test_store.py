@@ -80,7 +80,7 @@ def test_the_store_and_its_secrets_are_for_their_owner_only(site):
 
 
 def test_a_newer_store_is_refused(system, harness):
-    system.store.note("format", "2")
+    system.store.meta.put("format", "2")
     with pytest.raises(NewerStore, match="format 2"):
         harness(system.environment)
 
@@ -146,7 +146,7 @@ def test_a_write_that_fails_late_undoes_the_whole_transaction(system):
 def test_an_exception_after_a_read_undoes_the_writes_before_it(system):
     before = system.everything_stored()
     with pytest.raises(ZeroDivisionError), system.store.transaction():
-        system.store.note("anything", "at all")
-        system.store.recall("anything")
+        system.store.meta.put("anything", "at all")
+        system.store.meta.value("anything")
         raise ZeroDivisionError
     assert system.everything_stored() == before

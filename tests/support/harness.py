@@ -16,10 +16,10 @@ from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.playing import play_move
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import NewGame, create_game
-from pbem.service.people.lookup import person_at
 from pbem.service.people.preferences import set_preferences
 from pbem.settings import load_settings
-from pbem.store.rows import Pace, Preferences
+from pbem.store.games import Pace
+from pbem.store.people import Preferences
 from pbem.web.app import create_app
 
 BASE_URL = "http://localhost"
@@ -151,7 +151,7 @@ class Harness:
         return load_table(self.services, game)
 
     def person(self, name):
-        return person_at(self.services, address(name))
+        return self.services.store.people.at(address(name))
 
     @contextmanager
     def seated(self, game, name):

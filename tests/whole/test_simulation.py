@@ -10,13 +10,12 @@ from itertools import count, cycle
 
 from pbem.audit.verify import verify
 from pbem.log.events import MovePlayed
-from pbem.mail.writing import parts
+from pbem.mail.writing import at_table
 from pbem.scheduler.once import run_once
 from pbem.service.games import outages
 from pbem.service.games.pace import set_days_away
 from pbem.service.games.seats import Guest
 from pbem.service.notifications.quiet import local
-from pbem.service.people.lookup import person_at
 from tests.support.games import random_move
 from tests.support.harness import Harness, address
 
@@ -120,7 +119,7 @@ class Services(Harness):
 
     def signed_in(self, email):
         client = self.app.test_client()
-        client.post(self.parts.links.personal("sign-in", person_at(self.services, email)))
+        client.post(self.parts.links.personal("sign-in", self.services.store.people.at(email)))
         return client
 
     def play(self, link):
@@ -153,7 +152,7 @@ class Services(Harness):
 
 def test_every_game_with_a_willing_player_ends_and_nobody_is_nagged(on_sqlite, monkeypatch):
     # The picture would take nine tenths of the time, and is not at issue.
-    monkeypatch.setattr(parts, "board_png", lambda *_: b"")
+    monkeypatch.setattr(at_table, "board_png", lambda *_: b"")
     monkeypatch.setattr(outages, "_OUTAGE_SECONDS", HOUR)  # the clock moves by whole hours
     with closing(Services(on_sqlite)) as system:
         reader = system.person_of("prompt", "Digest")

@@ -12,7 +12,7 @@ from pbem.mail.doctor.findings import Finding
 from pbem.mail.endpoint import Endpoint, is_loopback
 from pbem.present.links import Links
 from pbem.service.services import Services
-from pbem.store.rows import Person
+from pbem.store.people import Person
 from pbem.store.store import new_id
 
 _TIMEOUT = 10
@@ -70,7 +70,7 @@ def _passing_person(services: Services) -> Iterator[Person]:
         yield person
     finally:
         with services.store.transaction():
-            services.store.people.delete("id = ?", person.id)
+            services.store.people.remove(person.id)
 
 
 def _visit(url: str) -> tuple[int, str]:

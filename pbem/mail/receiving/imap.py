@@ -115,13 +115,13 @@ class Fetcher:
                 if self.stopping.is_set():
                     return
                 self._consider(client, uid, _content(found[uid]), found[uid].get(b"RFC822.SIZE", 0))
-            self._store.note(self._place, f"{validity} {batch[-1]}")
+            self._store.meta.put(self._place, f"{validity} {batch[-1]}")
         if newest > max(uids, default=-1 if last is None else last):
-            self._store.note(self._place, f"{validity} {newest}")
+            self._store.meta.put(self._place, f"{validity} {newest}")
 
     def _last_uid(self, validity: int) -> int | None:
         """None on a first start, and when the server has numbered its mail anew."""
-        noted_validity, _, uid = (self._store.recall(self._place) or "").partition(" ")
+        noted_validity, _, uid = (self._store.meta.value(self._place) or "").partition(" ")
         return int(uid) if noted_validity == str(validity) else None
 
     def _uids_after(self, client: IMAPClient, last: int | None) -> list[int]:

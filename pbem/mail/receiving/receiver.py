@@ -15,15 +15,17 @@ from pbem.mail.receiving.outcomes import Conversation, Outcome
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import lock_table
 from pbem.service.inputs import clean_email, one_line
-from pbem.service.people.lookup import aliases_of, person_sending_from
+from pbem.service.notifications.answer_kinds import OpenTurnsMail, UnknownSenderMail
+from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.people.subscription import stop_mail
 from pbem.service.people.tokens import SeatAccess, is_probe, open_bounce, open_reply
 from pbem.service.problems import Problem
 from pbem.service.services import DAY, Services
-from pbem.store import contents
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
-from pbem.store.rows import MailThread, Person, SetAside
+from pbem.store.outbox import MailThread
+from pbem.store.people import Person
+from pbem.store.set_aside import SetAside
 
 REMEMBER_MAIL = 30 * DAY
 SET_ASIDE_A_DAY = 20
@@ -85,9 +87,7 @@ class Receiver:
         token = token_in_message_id(letter.message_id) or ""
         for each in (*tokens, token):
             if is_probe(self.services, each):
-                self.services.store.count(
-                    probe_note(each, each in tokens), self.services.now(), DAY
-                )
+                self.services.is_first(probe_note(each, each in tokens), DAY)
 
     def _key(self, letter: Letter, tokens: list[str]) -> SeatAccess | None:
         """A token in the address decides. Failing that, the mail that this one directly answers."""
@@ -96,13 +96,16 @@ class Receiver:
         return next((key for key in keys if key and key.seat.status == "seated"), None)
 
     def _is_new(self, letter: Letter, scope: str) -> bool:
-        return self.services.consume_quota(f"seen:{scope}:{letter.fingerprint}", 1, REMEMBER_MAIL)
+        return self.services.is_first(f"seen:{scope}:{letter.fingerprint}", REMEMBER_MAIL)
 
     def _take_reply(self, letter: Letter, reply: Reply | OverLimit, key: SeatAccess) -> Outcome:
         with lock_table(self.services, key.seat.game) as table:
             if not self._is_new(letter, key.seat.id):
                 return "duplicate"
-            if letter.sender not in (key.person.email, *aliases_of(self.services, key.person)):
+            if letter.sender not in (
+                key.person.email,
+                *self.services.store.aliases.of(key.person.id),
+            ):
                 return self._report_sender(
                     Conversation(table, key, _thread(letter, subject="")), letter
                 )
@@ -116,16 +119,14 @@ class Receiver:
 
     def _report_sender(self, conversation: Conversation, letter: Letter) -> Outcome:
         try:
-            conversation.answer(contents.UnknownSender(clean_email(letter.sender)))
+            conversation.answer(UnknownSenderMail(clean_email(letter.sender)))
         except Problem:
             return "stranger"
         return "unknown-sender"
 
     def _take_tokenless(self, letter: Letter) -> Outcome:
-        person = person_sending_from(self.services, letter.sender)
-        if person is None or not self.services.store.seats.count(
-            "person = ? AND status = 'seated'", person.id
-        ):
+        person = self.services.store.people.sending_from(letter.sender)
+        if person is None or not self.services.store.seats.has_seated(person.id):
             return "stranger"
         with self.services.store.transaction():
             if not self._is_new(letter, person.id):
@@ -133,7 +134,7 @@ class Receiver:
             if self.services.consume_quota(f"open-turns:{person.id}", 1, DAY):
                 # Anyone can claim a further address, and must not be shown its mail to the host.
                 thread = _thread(letter, letter.subject) if letter.sender == person.email else None
-                self.services.enqueue(contents.OpenTurns(), person.id, thread)
+                self.services.enqueue(OpenTurnsMail(), person.id, thread=thread)
         return "no-token"
 
     def _take_automatic(self, raw: bytes, bounced: Person | None, tokens: list[str]) -> Outcome:
@@ -148,7 +149,7 @@ class Receiver:
         if bounced is None:
             return "automatic"
         with self.services.store.transaction():
-            if not self.services.consume_quota(f"seen:{sha256(raw).hexdigest()}", 1, REMEMBER_MAIL):
+            if not self.services.is_first(f"seen:{sha256(raw).hexdigest()}", REMEMBER_MAIL):
                 return "duplicate"
             stop_mail(self.services, bounced.id, "bounced")
         return "bounce"
@@ -169,7 +170,7 @@ class Receiver:
                     SetAside(sha256(raw).hexdigest(), services.now(), one_line(sender), cause, kept)
                 )
             if services.consume_quota("set-aside-told", 1, DAY):
-                services.enqueue(contents.Trouble("unreadable"), None)
+                services.enqueue(HostMail("unreadable"), None)
         return "set-aside"
 
 

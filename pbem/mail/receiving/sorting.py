@@ -7,7 +7,6 @@ from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import Letter
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.mail.receiving.receiver import Receiver
-from pbem.service.people.lookup import person_sending_from
 from pbem.service.people.tokens import is_probe, open_bounce, open_reply
 
 _ONLY_OURS_END_SO = ("played", "refused", "too-late", "answered", "unknown-sender", "bounce")
@@ -25,7 +24,7 @@ class Sorter:
             return None
         is_own = letter.sender == self.receiver.addresses.sender.addr_spec.lower()
         # It may be private. Headers are enough for a player's open turns and for doctor's probe.
-        known = is_own or person_sending_from(self.receiver.services, letter.sender)
+        known = is_own or self.receiver.services.store.people.sending_from(letter.sender)
         return "headers" if known else None
 
     def is_ours(self, letter: Letter, outcome: Outcome) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pbem.mail.sending.transport import Deferred, Deliver, Rejected, ServerTrouble, Transport
 from pbem.mail.writing.composer import Composer
 from pbem.service.notifications import outbox
-from pbem.service.notifications.routing import Dispatch
+from pbem.service.notifications.kind import Dispatch
 from pbem.service.services import Services
 from pbem.store.database import StoreUnavailable
 
@@ -33,8 +33,8 @@ class Postman:
             raise
 
     def _note_trouble(self, text: str) -> None:
-        if (self._services.store.recall(outbox.SENDING_TROUBLE) or "") != text:
-            self._services.store.note(outbox.SENDING_TROUBLE, text)
+        if (self._services.store.meta.value(outbox.SENDING_TROUBLE) or "") != text:
+            self._services.store.meta.put(outbox.SENDING_TROUBLE, text)
 
     def _send_each(
         self, due: list[str], deliver: Deliver, stopping: Callable[[], bool]

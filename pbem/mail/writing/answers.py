@@ -1,11 +1,17 @@
 """The mails that answer a player's reply."""
 
-from pbem.mail.writing.parts import AtTable
+from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
 from pbem.present.chronicle import item_at
 from pbem.present.notation_help import notation_help
 from pbem.service.games.playing import answer_to
-from pbem.store import contents
+from pbem.service.notifications.answer_kinds import (
+    CommandMail,
+    ReceiptMail,
+    RefusalMail,
+    TooLateMail,
+    UnknownSenderMail,
+)
 
 
 def _answer(at: AtTable, kind: str, headline: str, *paragraphs: str) -> MailView:
@@ -13,7 +19,8 @@ def _answer(at: AtTable, kind: str, headline: str, *paragraphs: str) -> MailView
     return MailView(kind, subject, headline, list(paragraphs))
 
 
-def receipt(at: AtTable, content: contents.Receipt) -> MailView:
+@game_mail
+def receipt(content: ReceiptMail, at: AtTable) -> MailView:
     words = at.reader.words
     played = item_at(words, at.table, content.seq)
     assert played.move
@@ -25,7 +32,8 @@ def receipt(at: AtTable, content: contents.Receipt) -> MailView:
     return view
 
 
-def refusal(at: AtTable, content: contents.Refusal) -> MailView:
+@game_mail
+def refusal(content: RefusalMail, at: AtTable) -> MailView:
     words = at.reader.words
     view = _answer(at, "refusal", words._("Nothing was played"), content.explanation)
     view.buttons = [at.button()]
@@ -34,7 +42,8 @@ def refusal(at: AtTable, content: contents.Refusal) -> MailView:
     return view
 
 
-def too_late(at: AtTable, content: contents.TooLate) -> MailView:
+@game_mail
+def too_late(content: TooLateMail, at: AtTable) -> MailView:
     words = at.reader.words
     if played := answer_to(at.table, content.answered):
         fate = words._("That turn has been played: {move}", move=played.move)
@@ -50,7 +59,8 @@ def too_late(at: AtTable, content: contents.TooLate) -> MailView:
     return view
 
 
-def answer(at: AtTable, content: contents.Answer) -> MailView:
+@game_mail
+def answer(content: CommandMail, at: AtTable) -> MailView:
     words = at.reader.words
     if content.command == "board":
         view = _answer(at, "board", words._("Today's board"))
@@ -74,7 +84,8 @@ def answer(at: AtTable, content: contents.Answer) -> MailView:
     return view
 
 
-def unknown_sender(at: AtTable, content: contents.UnknownSender) -> MailView:
+@game_mail
+def unknown_sender(content: UnknownSenderMail, at: AtTable) -> MailView:
     words, person = at.reader.words, at.reader.person
     assert person
     view = _answer(

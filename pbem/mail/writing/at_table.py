@@ -1,8 +1,10 @@
-"""The parts that several mails about a game share."""
+"""A reader in their seat, and the parts that several mails about a game share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
 
-from pbem.mail.writing.views import Button, MailView, Reader
+from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.present.art.picture import board_png
 from pbem.present.chronicle import as_last_seen, last_seen, news
 from pbem.present.exports import file_name
@@ -12,19 +14,17 @@ from pbem.present.ready_moves import ready_moves
 from pbem.present.summary import summary
 from pbem.service.games.table import Table
 from pbem.service.games.talk import remarks
+from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.people.tokens import TABLE
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 
 
 @dataclass(frozen=True)
 class AtTable:
-    """A reader in their seat."""
-
     reader: Reader
     table: Table
     seat: Seat
     prompt: str | None  # the open prompt that this mail may play
-    brief: bool = False  # for a digest, which has no room for boards
 
     @property
     def title(self) -> str:
@@ -49,7 +49,7 @@ class AtTable:
 
     def add_picture(self, view: MailView) -> None:
         words, table = self.reader.words, self.table
-        if table.aggregate.game and not self.brief:
+        if table.aggregate.game and not self.reader.brief:
             before = as_last_seen(table, self.seat)
             view.picture = board_png(words, table.aggregate.game, names_at(words, table), before)
 
@@ -57,7 +57,7 @@ class AtTable:
         """The board, and if it is their turn, the means to play it."""
         words, game = self.reader.words, self.table.aggregate.game
         view.buttons.insert(0, self.button())
-        if game is None or self.brief:
+        if game is None or self.reader.brief:
             return
         self.add_picture(view)
         view.board = summary(words, game, names_at(words, self.table), self.seat.colour)
@@ -77,3 +77,17 @@ class AtTable:
     def add_log(self, view: MailView) -> None:
         view.logs[file_name(self.table.row.id, "log")] = self.table.log()
         view.head = self.table.row.head
+
+
+Kind = TypeVar("Kind", bound=MailKind)
+Write: TypeAlias = Callable[[Kind, AtTable], MailView]
+
+
+def game_mail(write: Write[Kind]) -> Write[Kind]:
+    """Register the words of a kind of mail that goes to a seat. Its annotation names the kind."""
+
+    def view(kind: Kind, reader: Reader, mail: Dispatch) -> MailView:
+        return write(kind, AtTable(reader, mail.table, mail.seat, mail.prompt))
+
+    view_of.register(next(iter(write.__annotations__.values())), view)
+    return write

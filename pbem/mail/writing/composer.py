@@ -6,19 +6,17 @@ from email.headerregistry import Address
 from typing import Any
 
 from pbem.mail.addresses import Addresses
-from pbem.mail.writing import answers, game_mails, personal_mails
-from pbem.mail.writing.parts import AtTable
 from pbem.mail.writing.signing import DkimKey
-from pbem.mail.writing.views import MailView, Reader
+from pbem.mail.writing.views import MailView, Reader, view_of
 from pbem.mail.writing.wire import to_bytes
 from pbem.present.links import Links
 from pbem.present.status import status_line
 from pbem.present.words import words_in
 from pbem.service.games.table import turn_mail_id
-from pbem.service.notifications.routing import Dispatch
+from pbem.service.notifications.game_kinds import PokeMail, ReminderMail
+from pbem.service.notifications.kind import Dispatch
 from pbem.service.people.tokens import bounce_token, reply_token
 from pbem.service.services import Services
-from pbem.store import contents
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,9 @@ class Composer:
     def compose(self, dispatch: Dispatch) -> Envelope:
         services, person = self.services, dispatch.person
         words, zone = words_in(services.language_of(person)), services.timezone_of(person)
-        view = _view(
-            Reader(services, self.links, words, zone, person, self.takes_replies), dispatch
-        )
-        if _shows_status(dispatch) and (table := dispatch.table):
+        reader = Reader(services, self.links, words, zone, person, may_reply=self.takes_replies)
+        view = view_of(dispatch.kind, reader, dispatch)
+        if _shows_status(dispatch) and (table := dispatch.game):
             view.status = status_line(words, table, zone, table.seat(dispatch.mail.seat))
         settings_url = self.links.settings(person) if self._is_theirs(dispatch) and person else ""
         raw = to_bytes(words, view, self._headers(dispatch, view), settings_url)
@@ -66,8 +63,8 @@ class Composer:
 
     def _token(self, dispatch: Dispatch) -> str:
         mail, person = dispatch.mail, dispatch.person
-        if person and dispatch.table and mail.seat:
-            return reply_token(self.services, dispatch.table.seat(mail.seat), person, mail.prompt)
+        if person and dispatch.game and mail.seat:
+            return reply_token(self.services, dispatch.game.seat(mail.seat), person, mail.prompt)
         return bounce_token(self.services, person.id, dispatch.address) if person else ""
 
     def _headers(self, dispatch: Dispatch, view: MailView) -> dict[str, Any]:
@@ -96,80 +93,13 @@ class Composer:
 
     def _references(self, dispatch: Dispatch, token: str) -> tuple[str, ...]:
         mail = dispatch.mail
-        if (
-            isinstance(mail.content, contents.Reminder | contents.Poke)
-            and mail.seat
-            and mail.prompt
-        ):
+        if isinstance(dispatch.kind, ReminderMail | PokeMail) and mail.seat and mail.prompt:
             return (self.addresses.message_id(turn_mail_id(mail.seat, mail.prompt), token),)
         return mail.thread.references if mail.thread else ()
 
 
 def _shows_status(dispatch: Dispatch) -> bool:
-    table, seat = dispatch.table, dispatch.mail.seat
+    table, seat = dispatch.game, dispatch.mail.seat
     if not (table and seat and table.running) or table.row.damaged:
         return False
     return table.seat(seat).status == "seated"
-
-
-def _view(reader: Reader, dispatch: Dispatch) -> MailView:
-    content, person = dispatch.mail.content, dispatch.person
-    if isinstance(content, contents.Trouble):
-        return personal_mails.trouble(reader, content, dispatch.mail.game)
-    assert person
-    match content:
-        case contents.Digest():
-            seats = (
-                (_at_table(reader, each, brief=True), each.mail.content)
-                for each in dispatch.enclosed
-            )
-            return personal_mails.digest(
-                reader, person, ((at, _game_view(at, said)) for at, said in seats)
-            )
-        case contents.OpenTurns():
-            return personal_mails.open_turns(reader, person)
-        case contents.SignIn():
-            return personal_mails.sign_in(reader, person)
-        case contents.ConfirmAddress():
-            return personal_mails.address_check(reader, person, content)
-    return _game_view(_at_table(reader, dispatch), content)
-
-
-def _at_table(reader: Reader, dispatch: Dispatch, brief: bool = False) -> AtTable:
-    table, owed_on = dispatch.table, dispatch.mail.prompt
-    assert table
-    seat = table.seat(dispatch.mail.seat)
-    return AtTable(
-        reader,
-        table,
-        seat,
-        owed_on if owed_on and owed_on == table.prompt_of(seat) else None,
-        brief,
-    )
-
-
-def _game_view(at: AtTable, content: contents.Content) -> MailView:
-    match content:
-        case contents.Turn():
-            return game_mails.turn(at)
-        case contents.Invitation():
-            return game_mails.invitation(at, content)
-        case contents.Reminder():
-            return game_mails.reminder(at, content)
-        case contents.Poke():
-            return game_mails.poke(at, content)
-        case contents.Result():
-            return game_mails.result(at)
-        case contents.Notice():
-            return game_mails.notice(at, content)
-        case contents.Receipt():
-            return answers.receipt(at, content)
-        case contents.Refusal():
-            return answers.refusal(at, content)
-        case contents.TooLate():
-            return answers.too_late(at, content)
-        case contents.Answer():
-            return answers.answer(at, content)
-        case contents.UnknownSender():
-            return answers.unknown_sender(at, content)
-    raise TypeError(f"{content} is not about a game")

@@ -1,15 +1,23 @@
 """The mails that a game sends of its own accord."""
 
-from pbem.mail.writing.parts import AtTable
+from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
 from pbem.present.names import name_of
 from pbem.present.notices import notice_in_words
 from pbem.present.status import score_lines, terms_line, verdict
+from pbem.service.notifications.game_kinds import (
+    InvitationMail,
+    NoticeMail,
+    PokeMail,
+    ReminderMail,
+    ResultMail,
+    TurnMail,
+)
 from pbem.service.people.tokens import TABLE
-from pbem.store import contents
 
 
-def invitation(at: AtTable, content: contents.Invitation) -> MailView:
+@game_mail
+def invitation(content: InvitationMail, at: AtTable) -> MailView:
     words, table = at.reader.words, at.table
     assert at.reader.person
     others = words.all_of(name_of(words, seat) for seat in table.seats if seat.id != at.seat.id)
@@ -42,7 +50,8 @@ def _turn_subject(at: AtTable) -> str:
     return at.reader.words._("Your turn in {game} (turn {n})", game=at.title, n=number)
 
 
-def turn(at: AtTable) -> MailView:
+@game_mail
+def turn(_: TurnMail, at: AtTable) -> MailView:
     words, game = at.reader.words, at.table.aggregate.position
     headline = words._("{name}, it is your turn", name=name_of(words, at.seat))
     view = MailView("turn", _turn_subject(at), headline)
@@ -57,8 +66,9 @@ def turn(at: AtTable) -> MailView:
     return view
 
 
-def reminder(at: AtTable, content: contents.Reminder) -> MailView:
-    words, view = at.reader.words, turn(at)
+@game_mail
+def reminder(content: ReminderMail, at: AtTable) -> MailView:
+    words, view = at.reader.words, turn(TurnMail(), at)
     view.kind, view.subject = "reminder", f"Re: {view.subject}"
     view.headline = words._("{name}, it is still your turn", name=name_of(words, at.seat))
     if content.warning:
@@ -72,8 +82,9 @@ def reminder(at: AtTable, content: contents.Reminder) -> MailView:
     return view
 
 
-def poke(at: AtTable, content: contents.Poke) -> MailView:
-    words, view = at.reader.words, turn(at)
+@game_mail
+def poke(content: PokeMail, at: AtTable) -> MailView:
+    words, view = at.reader.words, turn(TurnMail(), at)
     view.kind, view.subject = "poke", f"Re: {view.subject}"
     view.headline = words._(
         "{name} is waiting for your move", name=name_of(words, at.table.seat(content.by))
@@ -81,7 +92,8 @@ def poke(at: AtTable, content: contents.Poke) -> MailView:
     return view
 
 
-def result(at: AtTable) -> MailView:
+@game_mail
+def result(_: ResultMail, at: AtTable) -> MailView:
     words = at.reader.words
     view = MailView(
         "result", words._("The result of {game}", game=at.title), verdict(words, at.table)
@@ -98,7 +110,8 @@ def result(at: AtTable) -> MailView:
     return view
 
 
-def notice(at: AtTable, content: contents.Notice) -> MailView:
+@game_mail
+def notice(content: NoticeMail, at: AtTable) -> MailView:
     words = at.reader.words
     headline, *paragraphs = notice_in_words(words, at.table, content, at.reader.zone)
     view = MailView("notice", words._("News from {game}", game=at.title), headline, paragraphs)

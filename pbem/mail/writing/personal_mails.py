@@ -1,16 +1,18 @@
 """The mails that are about a person, or for the host, rather than about one game."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 
 from pbem.mail.writing import game_mails
-from pbem.mail.writing.parts import AtTable
-from pbem.mail.writing.views import Button, MailView, Reader, Story
+from pbem.mail.writing.at_table import AtTable
+from pbem.mail.writing.views import Button, MailView, Reader, Story, view_of
 from pbem.present.names import game_title
 from pbem.present.notices import trouble_in_words
 from pbem.present.status import status_line
 from pbem.service.games.loading import running_tables
-from pbem.store import contents
-from pbem.store.rows import Person
+from pbem.service.notifications.answer_kinds import OpenTurnsMail
+from pbem.service.notifications.game_kinds import TurnMail
+from pbem.service.notifications.kind import Dispatch
+from pbem.service.notifications.personal_kinds import AddressMail, DigestMail, HostMail, SignInMail
 
 
 def story(at: AtTable, view: MailView) -> Story:
@@ -26,18 +28,20 @@ def story(at: AtTable, view: MailView) -> Story:
     return Story(at.title, lines, next(iter(view.buttons), None))
 
 
-def _open_turns(reader: Reader, person: Person) -> list[tuple[AtTable, MailView]]:
+def _open_turns(reader: Reader) -> list[tuple[AtTable, MailView]]:
+    assert reader.person
     seats = [
-        AtTable(reader, table, seat, table.prompt_of(seat), brief=True)
-        for table, seat in running_tables(reader.services, person)
+        AtTable(replace(reader, brief=True), table, seat, table.prompt_of(seat))
+        for table, seat in running_tables(reader.services, reader.person)
     ]
-    return [(at, game_mails.turn(at)) for at in seats if at.prompt]
+    return [(at, game_mails.turn(TurnMail(), at)) for at in seats if at.prompt]
 
 
-def open_turns(reader: Reader, person: Person) -> MailView:
+@view_of.register
+def open_turns(_: OpenTurnsMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
     view = MailView("turns", words._("Your open turns"), words._("Nothing was played"))
-    view.stories = [story(*each) for each in _open_turns(reader, person)]
+    view.stories = [story(*each) for each in _open_turns(reader)]
     view.paragraphs = [
         words._(
             "Your mail was not a reply to a turn mail, so we cannot tell which game it is for."
@@ -47,14 +51,15 @@ def open_turns(reader: Reader, person: Person) -> MailView:
     return view
 
 
-def digest(
-    reader: Reader, person: Person, enclosed: Iterable[tuple[AtTable, MailView]]
-) -> MailView:
+@view_of.register
+def digest(_: DigestMail, reader: Reader, mail: Dispatch) -> MailView:
     """Each open turn once, in the words of its latest mail, and then the other news."""
     words = reader.words
-    turns = {at.table.row.id: (at, view) for at, view in _open_turns(reader, person)}
+    turns = {at.table.row.id: (at, view) for at, view in _open_turns(reader)}
     others = []
-    for at, view in enclosed:
+    for each in mail.enclosed:
+        at = AtTable(replace(reader, brief=True), each.table, each.seat, each.prompt)
+        view = view_of(each.kind, at.reader, each)
         if view.kind == "notice" or at.table.row.id not in turns:
             others.append((at, view))
         elif view.kind == "reminder":
@@ -71,8 +76,10 @@ def digest(
     return whole
 
 
-def sign_in(reader: Reader, person: Person) -> MailView:
-    words = reader.words
+@view_of.register
+def sign_in_link(_: SignInMail, reader: Reader, mail: Dispatch) -> MailView:
+    words, person = reader.words, reader.person
+    assert person
     view = MailView(
         "sign-in", words._("Your link to The Red Cathedral"), words._("Your games and settings")
     )
@@ -83,8 +90,10 @@ def sign_in(reader: Reader, person: Person) -> MailView:
     return view
 
 
-def address_check(reader: Reader, person: Person, content: contents.ConfirmAddress) -> MailView:
-    words = reader.words
+@view_of.register
+def address_check(content: AddressMail, reader: Reader, mail: Dispatch) -> MailView:
+    words, person = reader.words, reader.person
+    assert person
     view = MailView(
         "address",
         words._("Your new address for The Red Cathedral"),
@@ -101,7 +110,8 @@ def address_check(reader: Reader, person: Person, content: contents.ConfirmAddre
     return view
 
 
-def trouble(reader: Reader, content: contents.Trouble, game: str | None) -> MailView:
+@view_of.register
+def trouble(content: HostMail, reader: Reader, mail: Dispatch) -> MailView:
     """It holds no host link, as that would hand the whole server to whoever reads the mail."""
     words = reader.words
     about = reader.services.store.people.get(content.about)
@@ -109,7 +119,7 @@ def trouble(reader: Reader, content: contents.Trouble, game: str | None) -> Mail
         words, content, about.email if about else words._("A former player")
     )
     view = MailView("host", words._("Your Red Cathedral server needs you"), headline)
-    if game:
+    if game := mail.mail.game:
         view.paragraphs.append(f"{game_title(game)} ({game})")
     view.paragraphs.append(words._("See the host's page. “pbem host-link” prints its address."))
     return view

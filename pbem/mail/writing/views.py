@@ -1,14 +1,16 @@
 """What a mail shows. One pair of templates, text and HTML, lays these out."""
 
 from dataclasses import dataclass, field
+from functools import singledispatch
 
 from pbem.present.links import Links
 from pbem.present.ready_moves import ReadyMove
 from pbem.present.status import ScoreLine
 from pbem.present.summary import TextBlock
 from pbem.present.words import Words
+from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.services import Services
-from pbem.store.rows import Person
+from pbem.store.people import Person
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Reader:
     zone: str
     person: Person | None
     may_reply: bool
+    brief: bool = False  # for a digest, which has no room for boards
 
 
 @dataclass(frozen=True)
@@ -56,3 +59,9 @@ class MailView:
     status: str = ""
     head: str = ""
     logs: dict[str, bytes] = field(default_factory=dict)  # to attach, by file name
+
+
+@singledispatch
+def view_of(kind: MailKind, reader: Reader, dispatch: Dispatch) -> MailView:
+    """Each kind of mail registers its words here."""
+    raise TypeError(f"{kind} has no words")

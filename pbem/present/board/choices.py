@@ -42,7 +42,15 @@ def choice(
     notes = list(_notes(words, base.after, step, effects))
     link = href((*base.steps, step))
     return Choice(
-        step, write_step(step), link, icon, label, notes, paid, gained, write_move(defaults)
+        step=step,
+        notation=write_step(step),
+        href=link,
+        icon=icon,
+        label=label,
+        notes=notes,
+        paid=paid,
+        gained=gained,
+        defaults=write_move(defaults),
     )
 
 

@@ -143,13 +143,13 @@ def _players(
     result = game.result or score(game)
     return [
         PlayerView(
-            colour,
-            names[colour],
-            art(holdings(game, player)),
-            captions.holdings(words, player),
-            list(captions.workshops(words, game, player)),
-            captions.points_line(words, game, player),
-            result.scores[colour],
+            colour=colour,
+            name=names[colour],
+            art=art(holdings(game, player)),
+            holdings=captions.holdings(words, player),
+            workshops=list(captions.workshops(words, game, player)),
+            points_line=captions.points_line(words, game, player),
+            score=result.scores[colour],
             completed=completed_by(game, colour),
             is_you=colour == you,
             to_move=colour == game.to_move and not game.result,

@@ -10,9 +10,9 @@ from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.playing import play_move
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import bot_due
+from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.services import Services
 from pbem.store.application import DamagedGame
-from pbem.store.contents import Notice
 from pbem.store.database import StoreUnavailable
 
 # It is handed the position and nothing else, so it cannot see the dice secret.
@@ -22,11 +22,6 @@ Think: TypeAlias = Callable[[Game], str]
 _THINKING_SECONDS = 10
 
 logger = logging.getLogger(__name__)
-
-
-def games_for_bot(services: Services) -> list[str]:
-    """Whichever has waited longest comes first, so no game holds up another."""
-    return services.store.games.ids("bot_at <= ? ORDER BY bot_at LIMIT 50", services.now())
 
 
 def play_for_bot(services: Services, game: str, think: Think) -> bool:
@@ -46,9 +41,7 @@ def _think_and_play(services: Services, game: str, think: Think) -> bool:
     seen = load_table(services, game)
     prompt = seen.aggregate.prompt
     if not (
-        prompt
-        and _is_due(seen)
-        and services.consume_quota(f"bot:{game}:{prompt}", 1, _THINKING_SECONDS)
+        prompt and _is_due(seen) and services.is_first(f"bot:{game}:{prompt}", _THINKING_SECONDS)
     ):
         return False
     text = think(seen.aggregate.position)
@@ -58,7 +51,7 @@ def _think_and_play(services: Services, game: str, think: Think) -> bool:
             return False
         entry, _ = play_move(table, seat, prompt, text, "bot")
         if seat.person:
-            table.enqueue(Notice("stood-in", seat.id, entry.seq), seat)
+            table.enqueue(NoticeMail("stood-in", seat.id, entry.seq), seat)
     return True
 
 

@@ -5,10 +5,11 @@ import logging
 from pbem.log.events import Ending, GameEnded, SecretRevealed
 from pbem.service.games.loading import lock_table
 from pbem.service.games.table import Table
+from pbem.service.notifications.game_kinds import NoticeMail
+from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
 from pbem.store.application import DamagedGame
-from pbem.store.contents import Notice, Trouble
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +18,7 @@ def end_game(table: Table, why: Ending) -> None:
     require(table.running)
     table.append(GameEnded(why))
     table.append(SecretRevealed(table.row.secret))
-    table.notify_players(Notice("ended"))
+    table.notify_players(NoticeMail("ended"))
     logger.info("game %s: ended (%s)", table.row.id, why)
 
 
@@ -47,6 +48,6 @@ def report_damage(services: Services, damage: DamagedGame) -> None:
     with lock_table(services, damage.game) as table:
         if not table.row.damaged:
             table.row.damaged = True
-            table.notify_host(Trouble("damaged"))
+            table.notify_host(HostMail("damaged"))
             if table.running:
-                table.notify_players(Notice("damaged"))
+                table.notify_players(NoticeMail("damaged"))

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def _time_of(services: Services, key: str) -> int:
-    return int(services.store.recall(key) or 0)
+    return int(services.store.meta.value(key) or 0)
 
 
 def record_heartbeat(services: Services) -> None:
@@ -25,17 +25,17 @@ def record_heartbeat(services: Services) -> None:
     if now - last < _BEAT_SECONDS and not _time_of(services, _STOPPED):
         return
     with services.store.transaction():
-        row = services.store.meta.get(HEARTBEAT, lock=True)
-        if row and (gap := now - int(row.value)) > _OUTAGE_SECONDS:
+        beat = services.store.meta.value(HEARTBEAT, lock=True)
+        if beat and (gap := now - int(beat)) > _OUTAGE_SECONDS:
             _forgive(services, gap)
-        services.store.note(HEARTBEAT, str(now))
-        services.store.meta.delete("id = ?", _STOPPED)
+        services.store.meta.put(HEARTBEAT, str(now))
+        services.store.meta.remove(_STOPPED)
 
 
 def _forgive(services: Services, gap: int) -> None:
     """Nobody could move or object meanwhile, so warnings go again and proposals run longer."""
     logger.warning("no server was running for %d minutes", gap // 60)
-    for game in services.store.games.ids("bot_at IS NOT NULL OR proposal <> 'null' ORDER BY id"):
+    for game in services.store.games.with_bot_or_proposal():
         with suppress(DamagedGame), lock_table(services, game) as table:
             table.row.clock.warning_owed, table.row.clock.warned_at = False, None
             if table.row.proposal:
@@ -43,7 +43,7 @@ def _forgive(services: Services, gap: int) -> None:
 
 
 def note_stop(services: Services) -> None:
-    services.store.note(_STOPPED, str(services.now()))
+    services.store.meta.put(_STOPPED, str(services.now()))
 
 
 def is_being_served(services: Services) -> bool:

@@ -6,11 +6,20 @@ from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, deadline, warning_due
 from pbem.service.inputs import in_range
+from pbem.service.notifications.answer_kinds import CommandMail
+from pbem.service.notifications.game_kinds import (
+    InvitationMail,
+    NoticeMail,
+    PokeMail,
+    ReminderMail,
+    TurnMail,
+)
 from pbem.service.people.lookup import lock_person
 from pbem.service.problems import require
 from pbem.service.services import DAY, HOUR, Services
-from pbem.store.contents import Answer, Invitation, Notice, Poke, Reminder, Turn
-from pbem.store.rows import GameRow, Person, Seat
+from pbem.store.games import GameRow
+from pbem.store.people import Person
+from pbem.store.seats import Seat
 
 DAYS_AWAY_A_YEAR = 40
 FRESH_LINKS_AN_HOUR = 3
@@ -25,7 +34,7 @@ def remind(table: Table, seat: Seat) -> None:
     clock.warning_owed = warning is not None and warning <= now
     clock.snoozed_until = None
     clock.nudges += 1
-    table.enqueue(Reminder(clock.nudges, clock.warning_owed), seat)
+    table.enqueue(ReminderMail(clock.nudges, clock.warning_owed), seat)
 
 
 def snooze(table: Table, seat: Seat) -> None:
@@ -48,7 +57,7 @@ def poke(table: Table, by: Seat) -> None:
     mover = other_awaited(table, by)
     require(table.away_until(mover) <= table.services.now())
     require(table.services.consume_quota(f"poke:{by.id}:{mover.id}", 1, DAY), "too-often")
-    table.enqueue(Poke(by.id), mover)
+    table.enqueue(PokeMail(by.id), mover)
 
 
 def give_more_time(table: Table, by: Seat) -> None:
@@ -58,7 +67,7 @@ def give_more_time(table: Table, by: Seat) -> None:
     _shift_clock(row, max(0, services.now() - deadline(row)) + DAY)
     row.proposal, row.clock.overdue_told = None, False
     if services.consume_quota(f"more-time-told:{mover.id}", 1, HOUR):
-        table.enqueue(Notice("more-time", by.id), mover)
+        table.enqueue(NoticeMail("more-time", by.id), mover)
 
 
 def _shift_clock(row: GameRow, seconds: int) -> None:
@@ -79,9 +88,11 @@ def mail_again(table: Table, seat: Seat) -> None:
         table.services.consume_quota(f"fresh:{seat.id}", FRESH_LINKS_AN_HOUR, HOUR), "too-often"
     )
     if seat.status == "invited":
-        table.enqueue(Invitation(), seat)
+        table.enqueue(InvitationMail(), seat)
     else:
-        table.enqueue(Turn(asked_for=True) if table.prompt_of(seat) else Answer("board"), seat)
+        table.enqueue(
+            TurnMail(asked_for=True) if table.prompt_of(seat) else CommandMail("board"), seat
+        )
 
 
 def days_left(services: Services, person: Person) -> int:
@@ -120,4 +131,4 @@ def _announce_absence(services: Services, seat: Seat, until: int, shift: int) ->
         if table.prompt_of(seat):
             _shift_clock(table.row, shift)
         if until > services.now() and seat.status == "seated":
-            table.notify_players(Notice("away", seat.id, until), but=seat)
+            table.notify_players(NoticeMail("away", seat.id, until), but=seat)

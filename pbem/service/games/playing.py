@@ -9,9 +9,9 @@ from pbem.log.chain import Entry
 from pbem.log.events import MovePlayed, SeatChanged, SecretRevealed, Via
 from pbem.notation.moves import Move
 from pbem.service.games.table import Table
+from pbem.service.notifications.game_kinds import ResultMail
 from pbem.service.problems import Stale
-from pbem.store.contents import Result
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def play_move(table: Table, seat: Seat, prompt: str, text: str, via: Via) -> tup
     if move.after.result:
         table.append(SecretRevealed(table.row.secret))
         for player in table.players:
-            table.enqueue(Result(), player)
+            table.enqueue(ResultMail(), player)
     table.services.store.database.after_commit(partial(_count, table, event))
     return entry, move
 

@@ -5,10 +5,13 @@ from pbem.service.games.pace import other_awaited
 from pbem.service.games.seats import BOT, Guest, cleaned, reassign_seat, require_newcomer
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, overdue_at
+from pbem.service.notifications.game_kinds import NoticeMail
+from pbem.service.notifications.kind import kind_of
 from pbem.service.problems import require
 from pbem.service.services import DAY, HOUR
-from pbem.store.contents import Notice
-from pbem.store.rows import Mail, Proposal, Seat
+from pbem.store.games import Proposal
+from pbem.store.outbox import Mail
+from pbem.store.seats import Seat
 
 OPEN_FOR = 72 * HOUR
 
@@ -22,7 +25,7 @@ def may_propose(table: Table, seat: Seat) -> bool:
 
 def announce_overdue(table: Table, seat: Seat) -> None:
     table.row.clock.overdue_told = True
-    table.notify_players(Notice("overdue", seat.id), but=seat)
+    table.notify_players(NoticeMail("overdue", seat.id), but=seat)
 
 
 def propose(table: Table, by: Seat, successor: Guest | None) -> None:
@@ -37,7 +40,7 @@ def propose(table: Table, by: Seat, successor: Guest | None) -> None:
     require(table.services.consume_quota(f"propose:{by.id}", 2, DAY), "too-often")
     table.row.proposal = proposal
     table.notify_players(
-        Notice("proposed", by.id)
+        NoticeMail("proposed", by.id)
     )  # the proposer too, in case their link was forwarded
 
 
@@ -46,11 +49,11 @@ def object_to_proposal(table: Table, seat: Seat) -> None:
     other_awaited(table, seat)
     require(table.row.proposal)
     table.row.proposal = None
-    table.notify_players(Notice("objected", seat.id), but=seat)
+    table.notify_players(NoticeMail("objected", seat.id), but=seat)
 
 
 def announces_proposal(mail: Mail) -> bool:
-    return isinstance(mail.content, Notice) and mail.content.topic == "proposed"
+    return isinstance(kind := kind_of(mail), NoticeMail) and kind.topic == "proposed"
 
 
 def count_from_now(table: Table) -> None:
@@ -60,9 +63,7 @@ def count_from_now(table: Table) -> None:
 
 
 def pass_proposal(table: Table, seat: Seat) -> None:
-    unsent = table.services.store.outbox.where(
-        "status IN ('owed', 'held') AND game = ?", table.row.id
-    )
+    unsent = table.services.store.outbox.unsent_about(table.row.id)
     if any(map(announces_proposal, unsent)):
         count_from_now(table)
         return

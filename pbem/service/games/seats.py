@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from pbem.log.events import SeatChange, SeatChanged
 from pbem.service.games.table import Table
 from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone
+from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
+from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
-from pbem.store.contents import Invitation, Notice, Trouble
-from pbem.store.rows import Person, Seat
+from pbem.store.people import Person
+from pbem.store.seats import Seat
 from pbem.store.store import new_id
 
 # Builders of Moscow's cathedrals.
@@ -44,9 +46,8 @@ def cleaned(guest: Guest) -> Guest:
 def _person_for(services: Services, guest: Guest) -> Person:
     """Locked, so that they cannot be erased before their seat is stored."""
     people = services.store.people
-    while not (found := people.where("email = ?", guest.email, lock=True)):
+    while not (person := people.at(guest.email, lock=True)):
         people.add(Person(new_id(), guest.email))
-    (person,) = found
     chosen = person.preferences
     wanted = replace(
         chosen,
@@ -80,8 +81,8 @@ def report_unreachable(table: Table, newcomers: Sequence[Seat]) -> None:
     """Their mail was stopped before they sat down, and the game must not wait in silence."""
     for seat in newcomers:
         if (person := table.person(seat)) and person.blocked:
-            table.notify_host(Trouble(person.blocked, person.id))
-            table.notify_players(Notice(person.blocked, seat.id), but=seat)
+            table.notify_host(HostMail(person.blocked, person.id))
+            table.notify_players(NoticeMail(person.blocked, seat.id), but=seat)
 
 
 def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | None) -> Seat:
@@ -91,21 +92,19 @@ def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | N
     person = None if guest.bot else _person_for(services, guest)
     name = guest.name or _free_bot_name(table)
     seat = Seat(
-        new_id(),
-        table.row.id,
-        place,
-        name,
-        person.id if person else None,
-        "seated",
-        services.now(),
-        colour,
+        id=new_id(),
+        game=table.row.id,
+        place=place,
+        name=name,
+        person=person.id if person else None,
+        status="invited" if person and not vouched else "seated",
+        since=services.now(),
+        colour=colour,
     )
-    if person and not vouched:
-        seat.status = "invited"
     table.all_seats.append(seat)
     services.store.seats.add(seat)
     if seat.status == "invited":
-        table.enqueue(Invitation(), seat)
+        table.enqueue(InvitationMail(), seat)
     return seat
 
 
@@ -122,8 +121,8 @@ def reassign_seat(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Se
     successor = _fill(table, seat.place, cleaned(guest), vouched=False, colour=seat.colour)
     if seat.colour:
         table.append(SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
-        table.notify_players(Notice("to-bot" if guest.bot else "to-person", seat.id))
+        table.notify_players(NoticeMail("to-bot" if guest.bot else "to-person", seat.id))
     report_unreachable(table, [successor])
     if had_accepted and why != "resigned":
-        table.enqueue(Notice("replaced", seat.id), seat)
+        table.enqueue(NoticeMail("replaced", seat.id), seat)
     return successor

@@ -15,10 +15,12 @@ from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import BOT, Guest, fill_table, reassign_seat, report_unreachable
 from pbem.service.games.table import Table
 from pbem.service.inputs import in_range, whole_number
+from pbem.service.notifications.game_kinds import NoticeMail
+from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
-from pbem.store.contents import Notice, Trouble
-from pbem.store.rows import GameRow, Pace, Seat
+from pbem.store.games import GameRow, Pace
+from pbem.store.seats import Seat
 from pbem.store.store import new_id
 
 MAX_HOURS = 24 * 60
@@ -52,7 +54,7 @@ def create_game(services: Services, plan: NewGame, first_accepts: bool = False) 
     first = seal(1, services.now(), created, NO_HASH)
     with services.store.transaction():
         services.store.games.add(row)
-        services.store.records.append(row.id, [first])
+        services.store.application.append(row.id, [first])
         with lock_table(services, row.id) as table:
             table.advance_to(project(None, first))
             vouched = len(plan.players) if plan.start else int(first_accepts)
@@ -97,8 +99,8 @@ def decline(table: Table, seat: Seat) -> None:
         return
     seat.status, seat.since = "declined", table.services.now()
     table.services.store.seats.save(seat)
-    table.notify_players(Notice("declined", seat.id))
-    table.notify_host(Trouble("declined", seat.person))
+    table.notify_players(NoticeMail("declined", seat.id))
+    table.notify_host(HostMail("declined", seat.person))
 
 
 def replace_player(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> None:

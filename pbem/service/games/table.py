@@ -1,15 +1,18 @@
 """A game together with the people at it."""
 
+from typing import Any
+
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry, log_line, seal
 from pbem.log.events import Event
+from pbem.service.notifications.game_kinds import NoticeMail, TurnMail
+from pbem.service.notifications.kind import MailKind
+from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.problems import Problem
 from pbem.service.services import Services
-from pbem.store.contents import Content, Notice, Trouble, Turn
-from pbem.store.rows import Clock, GameRow, Mail, MailThread, Person, Seat
-from pbem.store.store import new_id
-
-PEOPLE_OF_GAME = "id IN (SELECT person FROM seats WHERE game = ?)"
+from pbem.store.games import Clock, GameRow
+from pbem.store.people import Person
+from pbem.store.seats import Seat
 
 
 def turn_mail_id(seat: str, prompt: str) -> str:
@@ -36,14 +39,14 @@ class Table:
     @property
     def aggregate(self) -> GameAggregate:
         if self._aggregate is None:
-            self._aggregate = self.services.store.records.load(self.row)
+            self._aggregate = self.services.store.application.load(self.row)
         return self._aggregate
 
     @property
     def all_seats(self) -> list[Seat]:
         """Past occupants too."""
         if self._seats is None:
-            self._seats = self.services.store.seats.where("game = ?", self.row.id)
+            self._seats = self.services.store.seats.of_game(self.row.id)
         return self._seats
 
     @property
@@ -78,7 +81,7 @@ class Table:
             return None
         people = self.services.store.people
         if self._people is None:
-            self._people = people.where(PEOPLE_OF_GAME, self.row.id)
+            self._people = people.of_game(self.row.id)
         known = (each for each in self._people if each.id == seat.person)
         return next(known, None) or people.get(seat.person)
 
@@ -97,7 +100,7 @@ class Table:
 
     def entries(self, after: int = 0, upto: int | None = None) -> list[Entry]:
         last = self.row.version if upto is None else min(upto, self.row.version)
-        return self.services.store.records.entries(self.row.id, after, last)
+        return self.services.store.application.entries(self.row.id, after, last)
 
     def log(self) -> bytes:
         return b"".join(map(log_line, self.entries(upto=self.aggregate.version)))
@@ -106,7 +109,7 @@ class Table:
         """Store an event, and if it opens a prompt, queue that prompt's mail."""
         before = self.aggregate
         entry = seal(before.version + 1, self.services.now(), event, before.head)
-        self.services.store.records.append(self.row.id, [entry])
+        self.services.store.application.append(self.row.id, [entry])
         self.advance_to(project(before, entry))
         if self.aggregate.prompt != before.prompt:
             self.start_clock()
@@ -119,34 +122,24 @@ class Table:
             aggregate.head,
             aggregate.status,
         )
-        self.services.store.records.remember(self.row.id, aggregate)
+        self.services.store.application.cache.put(self.row.id, aggregate)
 
     def start_clock(self) -> None:
         self.row.proposal = None
         if seat := self.to_move:
             self.row.clock = Clock(started=max(self.services.now(), self.away_until(seat)))
             if seat.person and (prompt := self.prompt_of(seat)):
-                self.enqueue(Turn(), seat, mail_id=turn_mail_id(seat.id, prompt))
+                self.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
 
-    def enqueue(
-        self,
-        content: Content,
-        seat: Seat,
-        thread: MailThread | None = None,
-        mail_id: str = "",
-        due: int = 0,
-    ) -> None:
-        now, prompt = self.services.now(), None if self.row.damaged else self.prompt_of(seat)
-        mail_id, due = mail_id or new_id(16), due or now
-        self.services.enqueue_mail(
-            Mail(mail_id, due, now, content, seat.person, self.row.id, seat.id, prompt, thread)
-        )
+    def enqueue(self, kind: MailKind, seat: Seat, **details: Any) -> None:
+        prompt = None if self.row.damaged else self.prompt_of(seat)
+        about = {"game": self.row.id, "seat": seat.id, "prompt": prompt}
+        self.services.enqueue(kind, seat.person, **about, **details)
 
-    def notify_players(self, notice: Notice, but: Seat | None = None) -> None:
+    def notify_players(self, notice: NoticeMail, but: Seat | None = None) -> None:
         for seat in self.players:
             if but is None or seat.id != but.id:
                 self.enqueue(notice, seat)
 
-    def notify_host(self, trouble: Trouble) -> None:
-        now = self.services.now()
-        self.services.enqueue_mail(Mail(new_id(16), now, now, trouble, game=self.row.id))
+    def notify_host(self, trouble: HostMail) -> None:
+        self.services.enqueue(trouble, None, game=self.row.id)

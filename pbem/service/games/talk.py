@@ -6,7 +6,7 @@ from pbem.service.games.table import Table
 from pbem.service.inputs import MAX_NOTES, MAX_REMARK, one_line, within
 from pbem.service.problems import require
 from pbem.service.services import DAY
-from pbem.store.rows import Remark, Seat
+from pbem.store.seats import Remark, Seat
 from pbem.store.store import new_id
 
 REMARKS_A_DAY = 50
@@ -28,9 +28,7 @@ def say(table: Table, seat: Seat, text: str) -> None:
 
 
 def remarks(table: Table, since_seq: int = 0, most: int = REMARKS_SHOWN) -> list[Remark]:
-    """The latest, oldest first."""
-    condition = "game = ? AND after_seq >= ? ORDER BY after_seq DESC, id DESC LIMIT ?"
-    return table.services.store.remarks.where(condition, table.row.id, since_seq, most)[::-1]
+    return table.services.store.remarks.latest(table.row.id, since_seq, most)
 
 
 def share(table: Table, wanted: bool) -> None:

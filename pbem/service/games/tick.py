@@ -10,11 +10,12 @@ from pbem.service.games.proposals import announce_overdue, pass_proposal
 from pbem.service.games.seats import BOT, reassign_seat
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
+from pbem.service.notifications.game_kinds import InvitationMail
+from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.services import DAY, HOUR, Services
 from pbem.store.application import DamagedGame
-from pbem.store.contents import Invitation, Trouble
 from pbem.store.database import StoreUnavailable
-from pbem.store.rows import Seat
+from pbem.store.seats import Seat
 
 KEEP_MAIL = 30 * DAY
 
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 def tick(services: Services) -> Iterator[str]:
     """Yields a line for each thing done, once it is stored."""
-    for game in services.store.games.ids("wake_at <= ? ORDER BY wake_at", services.now()):
+    for game in services.store.games.due(services.now()):
         try:
             with lock_table(services, game) as table:
                 done = list(_attend(table))
@@ -34,7 +35,7 @@ def tick(services: Services) -> Iterator[str]:
         except Exception:
             logger.exception("game %s: its due work failed, and is put off by an hour", game)
             with services.store.transaction():
-                services.store.games.change("wake_at = ?", "id = ?", services.now() + HOUR, game)
+                services.store.games.postpone(game, services.now() + HOUR)
         else:
             yield from done
 
@@ -62,7 +63,7 @@ def _remind_invited(table: Table, seat: Seat) -> None:
     seat.reminded = True
     table.services.store.seats.save(seat)
     if table.services.now() < seat.since + INVITATION_LAPSES:
-        table.enqueue(Invitation(again=True), seat)
+        table.enqueue(InvitationMail(again=True), seat)
 
 
 def _lapse(table: Table, seat: Seat) -> None:
@@ -70,13 +71,13 @@ def _lapse(table: Table, seat: Seat) -> None:
         reassign_seat(table, seat, BOT, "unanswered")
     else:
         end_game(table, "lapsed")
-        table.notify_host(Trouble("lapsed"))
+        table.notify_host(HostMail("lapsed"))
 
 
 def forget_old_rows(services: Services) -> None:
     """Forget old mail and spent counters."""
     store, long_ago = services.store, services.now() - KEEP_MAIL
     with store.transaction():
-        store.outbox.delete("status IN ('sent', 'dropped', 'failed') AND due < ?", long_ago)
-        store.set_aside.delete("received < ?", long_ago)
-        store.counters.delete("expires < ?", services.now())
+        store.outbox.forget_before(long_ago)
+        store.set_aside.forget_before(long_ago)
+        store.counters.forget_before(services.now())

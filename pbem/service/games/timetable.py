@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from pbem.service.games.table import Table
 from pbem.service.services import DAY, HOUR
-from pbem.store.rows import GameRow, Seat
+from pbem.store.games import GameRow
+from pbem.store.seats import Seat
 
 INVITATION_REMINDER = DAY
 INVITATION_LAPSES = 14 * DAY

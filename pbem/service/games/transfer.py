@@ -15,12 +15,12 @@ from pbem.service.games.seats import Guest, fill_table, report_unreachable
 from pbem.service.games.starting import checked_pace
 from pbem.service.games.table import Table
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY
+from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
 from pbem.service.problems import require
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
 from pbem.store.archive import copy_store, new_archive, opened_archive
-from pbem.store.contents import Invitation, Notice
-from pbem.store.rows import GameRow, Pace
+from pbem.store.games import GameRow, Pace
 from pbem.store.store import new_id
 
 
@@ -40,9 +40,9 @@ def import_game(
     )
     row = GameRow(new_id(), services.now(), checked_pace(pace), secret="")
     with services.store.transaction():
-        require(services.consume_quota(f"import:{aggregate.head}", 1, DAY), "imported-before")
+        require(services.is_first(f"import:{aggregate.head}", DAY), "imported-before")
         services.store.games.add(row)
-        services.store.records.append(row.id, report.entries)
+        services.store.application.append(row.id, report.entries)
         with lock_table(services, row.id) as table:
             fill_table(table, guests, range(len(guests)), COLOURS)
             table.row.version, table.row.head = aggregate.version, aggregate.head
@@ -54,7 +54,7 @@ def import_game(
 def _resume(table: Table, why: Resumption) -> None:
     table.row.secret = new_secret()
     entry = table.append(commands.resume(table.aggregate, table.row.secret, why))
-    table.notify_players(Notice("resumed", number=entry.seq))
+    table.notify_players(NoticeMail("resumed", number=entry.seq))
 
 
 def back_up(services: Services, path: Path) -> int:
@@ -62,8 +62,8 @@ def back_up(services: Services, path: Path) -> int:
     with new_archive(path) as archive:
         copy_store(services.store, archive)
         # These may come from the settings, and no link would open without them.
-        archive.note(SECRET_KEY, services.keys.secret_key)
-        archive.note(HOST_TOKEN, services.keys.host_token)
+        archive.meta.put(SECRET_KEY, services.keys.secret_key)
+        archive.meta.put(HOST_TOKEN, services.keys.host_token)
         return archive.games.count()
 
 
@@ -74,10 +74,10 @@ def restore(services: Services, path: Path) -> int:
         require(not store.games.count() and not store.people.count(), "store-not-empty")
         require(not is_being_served(services), "store-in-use")
         copy_store(archive, store)
-        store.meta.delete("id = ?", HEARTBEAT)
+        store.meta.remove(HEARTBEAT)
         # These may have gone out after the backup was taken.
-        store.outbox.change("status = 'dropped'", "status IN ('owed', 'held')")
-        for game in store.games.ids("status IN ('inviting', 'playing')"):
+        store.outbox.drop_unsent()
+        for game in store.games.running():
             try:
                 _restart(services, game)
             except DamagedGame as damage:
@@ -94,5 +94,5 @@ def _restart(services: Services, game: str) -> None:
                 seat.addition = None  # it belonged to the old dice
             if seat.status == "invited":  # they may have accepted since, and that is lost
                 seat.since = services.now()
-                table.enqueue(Invitation(), seat)
+                table.enqueue(InvitationMail(), seat)
             services.store.seats.save(seat)

@@ -8,13 +8,15 @@ from msgspec import DecodeError
 
 from pbem.service.games.loading import lock_table
 from pbem.service.games.proposals import announces_proposal, count_from_now
-from pbem.service.notifications.routing import Dispatch, route
+from pbem.service.notifications.game_kinds import ReminderMail
+from pbem.service.notifications.kind import Dispatch
+from pbem.service.notifications.personal_kinds import AddressMail, HostMail
+from pbem.service.notifications.routing import route
 from pbem.service.people.subscription import stop_mail
-from pbem.service.problems import require
+from pbem.service.problems import Problem
 from pbem.service.services import DAY, HOUR, Services
 from pbem.store.application import DamagedGame
-from pbem.store.contents import ConfirmAddress, Reminder, Trouble
-from pbem.store.rows import Mail
+from pbem.store.outbox import Mail
 
 # Longer than a delivery can take. It is real time, whatever time a tick pretends it is.
 LEASE_SECONDS = 120
@@ -26,17 +28,14 @@ SENDING_TROUBLE = "sending-trouble"
 
 
 def due_mail(services: Services) -> list[str]:
-    condition = "status = 'owed' AND due <= ? AND leased_until <= ? ORDER BY due, created LIMIT 50"
-    return services.store.outbox.ids(condition, services.now(), int(time.time()))
+    return services.store.outbox.due(services.now(), int(time.time()))
 
 
 @contextmanager
 def _handling(services: Services, mail_id: str) -> Iterator[None]:
     """A transaction with the mail's reader locked, as a person is before their games and mail."""
     with services.store.transaction():
-        services.store.people.where(
-            "id = (SELECT person FROM outbox WHERE id = ?)", mail_id, lock=True
-        )
+        services.store.people.lock_reader_of(mail_id)
         yield
 
 
@@ -69,17 +68,18 @@ def _settle(services: Services, mail: Mail) -> None:
 
 def record_sent(services: Services, dispatch: Dispatch) -> None:
     with _handling(services, dispatch.mail.id):
-        for mail in dispatch.mails:
+        for each in (dispatch, *dispatch.enclosed):
+            mail, kind = each.mail, each.kind
             mail.status, mail.due, mail.error = "sent", services.now(), None
             _settle(services, mail)
-            if isinstance(mail.content, Reminder) and mail.content.warning and mail.game:
-                _record_warning(services, mail.game, mail, mail.content)
+            if isinstance(kind, ReminderMail) and kind.warning and mail.game:
+                _record_warning(services, mail.game, mail, kind)
             elif announces_proposal(mail) and mail.game:
                 with lock_table(services, mail.game) as table:
                     count_from_now(table)
 
 
-def _record_warning(services: Services, game: str, mail: Mail, reminder: Reminder) -> None:
+def _record_warning(services: Services, game: str, mail: Mail, reminder: ReminderMail) -> None:
     with lock_table(services, game) as table:
         clock = table.row.clock
         if (table.aggregate.prompt, clock.nudges) == (mail.prompt, reminder.nudge):
@@ -109,15 +109,17 @@ def record_failure(
         for each in dispatch.mails:
             each.status, each.error = "failed", error
             _settle(services, each)
-        if person and address_is_bad and not isinstance(mail.content, ConfirmAddress):
+        if person and address_is_bad and not isinstance(dispatch.kind, AddressMail):
             stop_mail(services, person.id, "bounced")
         elif person and services.consume_quota(f"rejected:{person.id}", 1, DAY):
-            services.enqueue(Trouble("rejected", person.id), None)
+            services.enqueue(HostMail("rejected", person.id), None)
 
 
 def retry(services: Services, mail_id: str) -> None:
     with services.store.transaction():
         mail = services.store.outbox.get(mail_id, lock=True)
-        require(mail and mail.status in ("failed", "owed"), "no-such-mail")
-        services.store.outbox.change("status = 'owed', due = ?", "id = ?", services.now(), mail_id)
+        if mail is None or mail.status not in ("failed", "owed"):
+            raise Problem("no-such-mail")
+        mail.status, mail.due = "owed", services.now()
+        services.store.outbox.save(mail)
         services.store.database.after_commit(services.mail_queued.set)

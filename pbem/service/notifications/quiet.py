@@ -3,7 +3,7 @@
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from pbem.store.rows import Preferences
+from pbem.store.people import Preferences
 
 
 def local(instant: int, zone: str) -> datetime:

@@ -1,12 +1,12 @@
 """Changing a person's address, and adding others that they write from."""
 
 from pbem.service.inputs import clean_email, in_range
-from pbem.service.people.lookup import aliases_of, known_person, lock_person, person_at
+from pbem.service.notifications.personal_kinds import AddressMail
+from pbem.service.people.lookup import known_person, lock_person
 from pbem.service.people.subscription import mail_what_waits
 from pbem.service.problems import require
 from pbem.service.services import DAY, Services
-from pbem.store.contents import ConfirmAddress
-from pbem.store.rows import Alias, Person
+from pbem.store.people import Alias, Person
 
 MAX_ALIASES = 10
 ADDRESS_CHANGES_A_DAY = 5
@@ -15,19 +15,19 @@ ADDRESS_CHANGES_A_DAY = 5
 def add_alias(services: Services, person: Person, address: str) -> None:
     email = clean_email(address)
     with services.store.transaction():
-        in_range(len({*aliases_of(services, person), email}), 1, MAX_ALIASES)
+        in_range(len({*services.store.aliases.of(person.id), email}), 1, MAX_ALIASES)
         services.store.aliases.add(Alias(f"{person.id} {email}", person.id, email))
 
 
 def remove_alias(services: Services, person: Person, email: str) -> None:
     with services.store.transaction():
-        services.store.aliases.delete("person = ? AND email = ?", person.id, email)
+        services.store.aliases.remove(f"{person.id} {email}")
 
 
 def ask_to_change_address(services: Services, person: Person, address: str) -> None:
     email = clean_email(address)
     require(services.consume_quota(f"address:{person.id}", ADDRESS_CHANGES_A_DAY, DAY), "too-often")
-    services.enqueue(ConfirmAddress(email), person.id)
+    services.enqueue(AddressMail(email), person.id)
 
 
 def offer_address(services: Services, old: str, new: str) -> None:
@@ -38,7 +38,7 @@ def offer_address(services: Services, old: str, new: str) -> None:
 
 
 def _require_free(services: Services, person_id: str, email: str) -> None:
-    holder = person_at(services, email)
+    holder = services.store.people.at(email)
     require(holder is None or holder.id == person_id, "email-in-use", email=email)
 
 

@@ -5,26 +5,24 @@ from base64 import b64decode
 from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import replace_player
-from pbem.service.people.lookup import aliases_of
 from pbem.service.services import Services
-from pbem.store.rows import Person
+from pbem.store.people import Person
 
 
 def erase(services: Services, person: Person) -> set[str]:
     """Returns the games that they were in. The bot takes their running seats."""
     store = services.store
-    addresses = [person.email, *aliases_of(services, person)]
+    addresses = [person.email, *services.store.aliases.of(person.id)]
     with store.transaction():
         store.people.get(person.id, lock=True)  # a person is locked before their games
         for _, seat in running_tables(services, person):
             with lock_table(services, seat.game) as table:
                 replace_player(table, table.seat(seat.id), BOT, "host")
-        games = {seat.game for seat in store.seats.where("person = ?", person.id)}
-        store.remarks.delete("seat IN (SELECT id FROM seats WHERE person = ?)", person.id)
-        store.seats.change("name = '', notes = '', person = NULL", "person = ?", person.id)
-        store.outbox.delete("person = ?", person.id)
-        store.aliases.delete("person = ?", person.id)
-        store.people.delete("id = ?", person.id)
+        games = {seat.game for seat in store.seats.of_person(person.id)}
+        store.remarks.erase(person.id)
+        store.seats.erase(person.id)
+        store.outbox.erase(person.id, addresses)
+        store.people.remove(person.id)
         _erase_mentions(services, addresses)
     store.database.scrub()
     return games
@@ -32,15 +30,13 @@ def erase(services: Services, person: Person) -> set[str]:
 
 def _erase_mentions(services: Services, addresses: list[str]) -> None:
     store = services.store
-    for row in store.games.where("proposal <> 'null'"):
+    for row in store.games.with_proposal():
         if row.proposal and row.proposal.email in addresses:
             with lock_table(services, row.id) as table:
                 table.row.proposal = None
     for address in addresses:
-        store.aliases.delete("email = ?", address)
-        quoted = f'"{address}"'
-        store.outbox.delete("replace(content, ?, '') <> content", quoted)
-    for key in store.set_aside.ids("TRUE"):
+        store.aliases.erase(address)
+    for key, *_ in store.set_aside.headings():
         raw = b64decode(kept.raw).lower() if (kept := store.set_aside.get(key)) else b""
         if any(address.encode() in raw for address in addresses):
-            store.set_aside.delete("id = ?", key)
+            store.set_aside.remove(key)

@@ -5,12 +5,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from pbem.service.inputs import clean_language, clean_timezone, in_range
-from pbem.service.notifications.routing import DIGEST_IDS
 from pbem.service.people.lookup import lock_person
-from pbem.service.people.subscription import LATER
 from pbem.service.problems import Problem
 from pbem.service.services import Services
-from pbem.store.rows import Preferences
+from pbem.store.people import Preferences
 
 
 def set_preferences(services: Services, person_id: str, wanted: Preferences) -> None:
@@ -20,11 +18,7 @@ def set_preferences(services: Services, person_id: str, wanted: Preferences) -> 
     timezone = clean_timezone(wanted.timezone) if wanted.timezone else None
     with lock_person(services, person_id) as person:
         person.preferences = replace(wanted, language=language, timezone=timezone, own_choice=True)
-        # Mail that waits for a digest or for the morning is routed again.
-        waiting = "person = ? AND status IN ('held', 'owed') AND id NOT LIKE ? AND id NOT LIKE ?"
-        services.store.outbox.change(
-            "status = 'owed', due = ?", waiting, services.now(), person.id, DIGEST_IDS, f"{LATER}%"
-        )
+        services.store.outbox.reroute(person.id, services.now())
 
 
 def suggest_timezone(services: Services, person_id: str, zone: str) -> None:

@@ -1,12 +1,12 @@
 """Sign-in links, and revoking every link."""
 
 from pbem.service.inputs import clean_email
-from pbem.service.people.lookup import lock_person, person_sending_from
+from pbem.service.notifications.personal_kinds import SignInMail
+from pbem.service.people.lookup import lock_person
 from pbem.service.people.subscription import mail_what_waits
 from pbem.service.problems import require
 from pbem.service.services import DAY, HOUR, Services
-from pbem.store.contents import SignIn
-from pbem.store.rows import Person
+from pbem.store.people import Person
 
 SIGN_INS_AN_HOUR = 3
 SIGN_INS_A_DAY = 10
@@ -20,14 +20,14 @@ def ask_to_sign_in(services: Services, person: Person | None) -> None:
         and services.consume_quota(f"sign-in-hour:{person.id}", SIGN_INS_AN_HOUR, HOUR)
         and services.consume_quota(f"sign-in-day:{person.id}", SIGN_INS_A_DAY, DAY)
     ):
-        services.enqueue(SignIn(), person.id)
+        services.enqueue(SignInMail(), person.id)
 
 
 def ask_to_sign_in_by_address(services: Services, address: str) -> None:
     email = clean_email(address)
     with services.store.transaction():  # always one write, so that the time taken tells nothing
         require(services.consume_quota("sign-in", SIGN_IN_REQUESTS_AN_HOUR, HOUR), "too-often")
-        ask_to_sign_in(services, person_sending_from(services, email))
+        ask_to_sign_in(services, services.store.people.sending_from(email))
 
 
 def revoke_links(services: Services, person_id: str) -> Person:

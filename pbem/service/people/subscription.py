@@ -2,13 +2,15 @@
 
 from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.table import Table
+from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail, TurnMail
+from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.people.lookup import lock_person
 from pbem.service.services import DAY, HOUR, Services
-from pbem.store.contents import Invitation, Notice, Trouble, Turn
-from pbem.store.rows import Blocked, Person, Seat
+from pbem.store.outbox import LATER
+from pbem.store.people import Blocked, Person
+from pbem.store.seats import Seat
 
 MAILINGS_AFRESH_AN_HOUR = 3
-LATER = "later-"  # begins the id of a mail that waits for that limit
 
 
 def resume_mail(services: Services, person_id: str) -> None:
@@ -22,15 +24,15 @@ def resume_mail(services: Services, person_id: str) -> None:
 def mail_what_waits(services: Services, person: Person) -> None:
     """Past the limit, all requests share one mail at the next full hour: its link is needed."""
     at_once = services.consume_quota(f"what-waits:{person.id}", MAILINGS_AFRESH_AN_HOUR, HOUR)
-    due = 0 if at_once else (services.now() // HOUR + 1) * HOUR
+    due = (services.now() // HOUR + 1) * HOUR
     for _, seat in running_tables(services, person):
         with lock_table(services, seat.game) as table:
             prompt = table.prompt_of(seat)
-            shared_id = "" if at_once else f"{LATER}{seat.id}-{prompt}-{due}"
+            later = {} if at_once else {"id": f"{LATER}{seat.id}-{prompt}-{due}", "due": due}
             if seat.status == "invited":
-                table.enqueue(Invitation(), seat, mail_id=shared_id, due=due)
+                table.enqueue(InvitationMail(), seat, **later)
             elif prompt:
-                table.enqueue(Turn(asked_for=True), seat, mail_id=shared_id, due=due)
+                table.enqueue(TurnMail(asked_for=True), seat, **later)
                 if table.row.clock.warned_at is None:
                     table.row.clock.warning_owed = False  # it may have been dropped meanwhile
 
@@ -44,13 +46,13 @@ def stop_mail(services: Services, person_id: str, why: Blocked) -> None:
             person.blocked = why
         news = services.consume_quota(f"blocked:{person.id}", 3, DAY)
         if news:
-            services.enqueue(Trouble(why, person.id), None)
+            services.enqueue(HostMail(why, person.id), None)
         for _, seat in running_tables(services, person):
             with lock_table(services, seat.game) as table:
                 if why == "bounced":  # the warning that left may be the very mail that came back
                     _forget_warning(table, seat)
                 if news:
-                    table.notify_players(Notice(why, seat.id), but=seat)
+                    table.notify_players(NoticeMail(why, seat.id), but=seat)
 
 
 def _forget_warning(table: Table, seat: Seat) -> None:

@@ -12,7 +12,8 @@ from msgspec import Struct
 from pbem.service.games.table import Table
 from pbem.service.keys import ADDRESS_SIGNATURE, same, to_base32
 from pbem.service.services import DAY, HOUR, Services
-from pbem.store.rows import Person, Seat
+from pbem.store.people import Person
+from pbem.store.seats import Seat
 from pbem.store.store import ID_LENGTH
 
 SeatPurpose: TypeAlias = Literal["api", "link", "invitation"]

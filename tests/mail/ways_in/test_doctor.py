@@ -44,7 +44,7 @@ def test_a_local_trial_is_well_served_or_not_and_leaves_nothing_behind(on_sqlite
     code, said = doctor(on_sqlite)
     assert code == 0
     assert "not running" in said["Links"]
-    assert (site.parts.mailbox.newest(), site.store.people.count("TRUE")) == ([], 0)
+    assert (site.parts.mailbox.newest(), site.store.people.count()) == ([], 0)
 
 
 def test_each_fault_names_its_setting(nobody_serves, account):

@@ -1,0 +1,89 @@
+"""The mails that a game sends of its own accord."""
+
+from typing import Literal, TypeAlias
+
+from pbem.service.notifications.kind import Dispatch, MailKind, Timing
+
+Topic: TypeAlias = Literal[
+    "declined",
+    "bounced",
+    "unsubscribed",
+    "away",
+    "more-time",
+    "overdue",
+    "proposed",
+    "objected",
+    "to-bot",
+    "to-person",
+    "replaced",
+    "stood-in",
+    "ended",
+    "damaged",
+    "resumed",
+]
+
+
+class InvitationMail(MailKind, frozen=True, tag="Invitation"):
+    again: bool = False
+
+    @property
+    def timing(self) -> Timing:
+        return Timing.WAITS_FOR_MORNING if self.again else Timing.AS_PREFERRED
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return mail.table.running and mail.seat.status == "invited"
+
+
+class TurnMail(MailKind, frozen=True, tag="Turn"):
+    asked_for: bool = False
+
+    @property
+    def timing(self) -> Timing:
+        return Timing.AT_ONCE if self.asked_for else Timing.AS_PREFERRED
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return mail.prompt is not None
+
+
+class ReminderMail(MailKind, frozen=True, tag="Reminder"):
+    nudge: int
+    warning: bool
+    timing = Timing.WAITS_FOR_MORNING
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return self.nudge == mail.table.row.clock.nudges and mail.prompt is not None
+
+
+class PokeMail(MailKind, frozen=True, tag="Poke"):
+    by: str
+    timing = Timing.WAITS_FOR_MORNING
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return mail.prompt is not None
+
+
+class ResultMail(MailKind, frozen=True, tag="Result"):
+    timing = Timing.AS_PREFERRED
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return mail.seat.status == "seated"
+
+
+class NoticeMail(MailKind, frozen=True, tag="Notice"):
+    topic: Topic
+    about: str | None = None  # a seat
+    number: int = 0  # a time or a place in the log, as the topic needs
+
+    @property
+    def timing(self) -> Timing:
+        by_the_clock = self.topic in ("overdue", "stood-in")
+        return Timing.WAITS_FOR_MORNING if by_the_clock else Timing.AS_PREFERRED
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        table = mail.table
+        if self.topic == "proposed":
+            return table.row.proposal is not None
+        if self.topic == "overdue":
+            mover = table.to_move
+            return bool(mover and mover.id == self.about and table.row.clock.overdue_told)
+        return self.topic == "replaced" or mail.seat.status == "seated"

@@ -1,0 +1,87 @@
+"""Each game's row: its head, its clock, and when it next needs attention."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from pbem.log.aggregate import Status
+from pbem.store.rows import Rows
+
+RUNNING = "status IN ('inviting', 'playing')"
+
+
+class Pace(Struct, frozen=True, forbid_unknown_fields=True):
+    turn_hours: int = 72
+    reminder_hours: tuple[int, ...] = (24, 72, 168)
+    on_timeout: Literal["wait", "bot"] = "wait"
+
+
+class Clock(Struct):
+    """The open prompt's clock. Absence and extra time move `started` on."""
+
+    started: int = 0
+    reminded_hour: int = 0  # the last of the pace's reminders that was queued
+    nudges: int = 0  # a queued reminder with a lower number is out of date
+    snoozed_until: int | None = None
+    warning_owed: bool = False
+    warned_at: int | None = None  # when the warning really left
+    overdue_told: bool = False
+
+
+class Proposal(Struct):
+    outcome: Literal["bot", "person", "end"]
+    by: str  # a seat
+    passes_at: int
+    name: str = ""
+    email: str = ""
+
+
+class GameRow(Struct):
+    id: str
+    created: int
+    pace: Pace
+    secret: str
+    status: Status = "inviting"
+    version: int = 0
+    head: str = ""
+    clock: Clock = field(default_factory=Clock)
+    proposal: Proposal | None = None
+    wake_at: int | None = None  # when the scheduler next has something to do
+    bot_at: int | None = None
+    share: str | None = None
+    rematch: str | None = None
+    damaged: bool = False
+
+
+class Games(Rows[GameRow]):
+    name = "games"
+    indexes = {
+        "games_to_wake": "(wake_at) WHERE wake_at IS NOT NULL",
+        "games_for_bot": "(bot_at) WHERE bot_at IS NOT NULL",
+    }
+
+    def running(self) -> list[str]:
+        return self.ids(RUNNING)
+
+    def running_then_newest(self, limit: int, offset: int) -> list[str]:
+        order = f"TRUE ORDER BY NOT {RUNNING}, created DESC, id LIMIT ? OFFSET ?"
+        return self.ids(order, limit, offset)
+
+    def due(self, now: int) -> list[str]:
+        return self.ids("wake_at <= ? ORDER BY wake_at", now)
+
+    def longest_due(self, now: int) -> GameRow | None:
+        return self.first("wake_at <= ? ORDER BY wake_at LIMIT 1", now)
+
+    def due_for_bot(self, now: int) -> list[str]:
+        """Whichever has waited longest comes first, so no game holds up another."""
+        return self.ids("bot_at <= ? ORDER BY bot_at LIMIT 50", now)
+
+    def with_bot_or_proposal(self) -> list[str]:
+        return self.ids("bot_at IS NOT NULL OR proposal <> 'null' ORDER BY id")
+
+    def with_proposal(self) -> list[GameRow]:
+        return self.where("proposal <> 'null'")
+
+    def postpone(self, game: str, until: int) -> None:
+        self.change("wake_at = ?", "id = ?", until, game)

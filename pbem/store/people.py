@@ -1,0 +1,77 @@
+"""People, and the addresses that they write from."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, field
+
+from pbem.store.rows import Rows
+
+AT_GAME = "id IN (SELECT person FROM seats WHERE game = ?)"
+Blocked: TypeAlias = Literal["bounced", "unsubscribed"]
+
+
+class Preferences(Struct, frozen=True):
+    language: str | None = None
+    timezone: str | None = None
+    quiet_from: int = 22
+    quiet_until: int = 8
+    quiet_turns: bool = False
+    digest: bool = False
+    receipts: bool = True
+    attach_log: bool = False
+    own_choice: bool = False  # once true, a host's new game no longer sets language and zone
+
+
+class Absence(Struct):
+    until: int = 0
+    year: int = 0
+    days_used: int = 0
+
+
+class Person(Struct):
+    id: str
+    email: str
+    preferences: Preferences = Preferences()
+    absence: Absence = field(default_factory=Absence)
+    epoch: int = 0  # signed into every link, cookie and token; raising it revokes them
+    blocked: Blocked | None = None
+
+
+class People(Rows[Person]):
+    name = "people"
+    unique = ("email",)
+
+    def at(self, email: str, lock: bool = False) -> Person | None:
+        return self.first("email = ?", email, lock=lock)
+
+    def sending_from(self, email: str) -> Person | None:
+        aliased = "id IN (SELECT person FROM aliases WHERE email = ?)"
+        return self.at(email) or self.first(aliased, email)
+
+    def of_game(self, game: str) -> list[Person]:
+        return self.where(AT_GAME, game)
+
+    def blocked(self) -> list[Person]:
+        return self.where("blocked IS NOT NULL ORDER BY email")
+
+    def lock_reader_of(self, mail: str) -> None:
+        self.where("id = (SELECT person FROM outbox WHERE id = ?)", mail, lock=True)
+
+
+class Alias(Struct):
+    """Another address that a person may send moves from."""
+
+    id: str
+    person: str
+    email: str
+
+
+class Aliases(Rows[Alias]):
+    name = "aliases"
+    indexes = {"aliases_by_person": "(person)", "aliases_by_email": "(email)"}
+
+    def of(self, person: str) -> list[str]:
+        return sorted(alias.email for alias in self.where("person = ?", person))
+
+    def erase(self, email: str) -> None:
+        self.delete("email = ?", email)

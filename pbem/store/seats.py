@@ -1,0 +1,76 @@
+"""Who sits at each game, and what they say there."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from pbem.store.games import RUNNING
+from pbem.store.rows import Rows
+
+_PRESENT = "person = ? AND status IN ('invited', 'seated')"
+
+
+class Seat(Struct):
+    """One occupant of a place. A successor gets a new row, so old links die with the old one."""
+
+    id: str
+    game: str
+    place: int
+    name: str
+    person: str | None  # None for the bot
+    status: Literal["invited", "seated", "declined", "left"]
+    since: int
+    colour: str | None = None
+    reminded: bool = False
+    notes: str = ""
+    addition: str | None = None  # the digest of what they added to the dice
+
+
+class Seats(Rows[Seat]):
+    name = "seats"
+    indexes = {"seats_by_game": "(game)", "seats_by_person": "(person)"}
+
+    def of_game(self, game: str) -> list[Seat]:
+        return self.where("game = ?", game)
+
+    def of_person(self, person: str) -> list[Seat]:
+        return self.where("person = ?", person)
+
+    def latest_of(self, person: str, limit: int) -> list[Seat]:
+        return self.where(f"{_PRESENT} ORDER BY since DESC LIMIT ?", person, limit)
+
+    def running_of(self, person: str) -> list[Seat]:
+        """In one order, so that two transactions never lock games crosswise."""
+        running = f"game IN (SELECT id FROM games WHERE id = seats.game AND {RUNNING})"
+        return self.where(f"{_PRESENT} AND {running} ORDER BY game", person)
+
+    def has_seated(self, person: str) -> bool:
+        return self.count("person = ? AND status = 'seated'", person) > 0
+
+    def erase(self, person: str) -> None:
+        self.change("name = '', notes = '', person = NULL", "person = ?", person)
+
+
+class Remark(Struct):
+    id: str
+    game: str
+    seat: str
+    said: int
+    after_seq: int
+    text: str
+
+
+class Remarks(Rows[Remark]):
+    name = "remarks"
+    indexes = {"remarks_by_game": "(game, after_seq)"}
+
+    def latest(self, game: str, since_seq: int, limit: int) -> list[Remark]:
+        """Oldest first."""
+        condition = "game = ? AND after_seq >= ? ORDER BY after_seq DESC, id DESC LIMIT ?"
+        return self.where(condition, game, since_seq, limit)[::-1]
+
+    def count_at(self, game: str) -> int:
+        return self.count("game = ?", game)
+
+    def erase(self, person: str) -> None:
+        self.delete("seat IN (SELECT id FROM seats WHERE person = ?)", person)
