@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint messages bench
+.PHONY: run test quick lint messages bench
 
 run: .venv/run-ready
 	$(BIN)/pbem serve $(ARGS)
 
 test: .venv/dev-ready
 	$(BIN)/pytest -n auto $(ARGS)
+
+quick: lint
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check .

@@ -13,6 +13,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# A test is slow if it lies in one of these folders, needs another program, or is marked so.
+_SLOW_FOLDERS = {"audit", "bot", "browser", "durability", "ways_in", "whole"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        on_postgres = "postgresql" in item.name or "postgres" in item.fixturenames
+        if (
+            on_postgres
+            or "browser" in item.fixturenames
+            or _SLOW_FOLDERS & set(item.nodeid.split("/"))
+        ):
+            item.add_marker("slow")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return _no_skips_in_ci((yield))
