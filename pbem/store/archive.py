@@ -27,7 +27,7 @@ def copy_store(source: Store, target: Store) -> None:
     with source.database.snapshot(), target.transaction():
         target.meta.delete("TRUE")
         for origin, destination in zip(source.tables, target.tables, strict=True):
-            for row in origin.all():
+            for row in origin.all() if origin.backed_up else ():
                 destination.add(row)
         for game in source.games.ids("TRUE"):
             target.database.recorder.insert_events(source.database.recorder.select_events(game))
@@ -73,6 +73,6 @@ def opened_archive(path: Path) -> Iterator[Store]:
         except _DAMAGE as error:
             raise BadBackup(f"{path} is damaged: {error}") from None
         with closing(SQLite(plain)) as database:
-            if not database.has_table("games"):
+            if not database.columns_of("games"):
                 raise BadBackup(f"{path} is not a pbem backup")
             yield Store(database)

@@ -33,6 +33,3 @@ class Counters(Rows[CounterRow]):
             DO UPDATE SET expires = excluded.expires WHERE counters.expires <= ? RETURNING id"""
         with self.database.transaction():
             return bool(self.database.execute(sql, (key, now + lasts, now)))
-
-    def forget_before(self, time: int) -> None:
-        self.delete("expires < ?", time)

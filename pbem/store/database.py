@@ -41,7 +41,8 @@ class Database(ABC):
     def _send(self, connection: Any, sql: str, values: Sequence[object]) -> Answer: ...
 
     @abstractmethod
-    def has_table(self, name: str) -> bool: ...
+    def columns_of(self, table: str) -> list[str]:
+        """Empty if there is no such table."""
 
     @abstractmethod
     def changing_schema(self) -> AbstractContextManager[None]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pbem.store.rows import Rows
 
+KEEP_MAIL = 30 * 24 * 3600
 # How the ids begin of digests, and of mail that waits for a limit to pass.
 DIGEST, LATER = "digest-", "later-"
 _UNSENT = "status IN ('owed', 'held')"
@@ -77,10 +78,8 @@ class Outbox(Rows[Mail]):
     def drop_unsent(self) -> None:
         self.change("status = 'dropped'", _UNSENT)
 
-    def forget_before(self, time: int) -> None:
-        self.delete(f"NOT {_UNSENT} AND due < ?", time)
+    def tidy(self, now: int) -> None:
+        self.delete(f"NOT {_UNSENT} AND due < ?", now - KEEP_MAIL)
 
-    def erase(self, person: str, addresses: list[str]) -> None:
-        self.delete("person = ?", person)
-        for address in addresses:
-            self.delete("replace(content, ?, '') <> content", f'"{address}"')
+    def erase_mentions(self, address: str) -> None:
+        self.delete("replace(content, ?, '') <> content", f'"{address}"')

@@ -51,6 +51,9 @@ class People(Rows[Person]):
     def of_game(self, game: str) -> list[Person]:
         return self.where(AT_GAME, game)
 
+    def erase(self, person: str) -> None:
+        self.remove(person)
+
     def blocked(self) -> list[Person]:
         return self.where("blocked IS NOT NULL ORDER BY email")
 
@@ -73,5 +76,5 @@ class Aliases(Rows[Alias]):
     def of(self, person: str) -> list[str]:
         return sorted(alias.email for alias in self.where("person = ?", person))
 
-    def erase(self, email: str) -> None:
+    def erase_mentions(self, email: str) -> None:
         self.delete("email = ?", email)

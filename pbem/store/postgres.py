@@ -83,9 +83,12 @@ class PostgreSQL(Database):
         cursor = connection.cursor(row_factory=tuple_row).execute(sql.replace("?", "%s"), values)
         return cursor.fetchall if sql.startswith("SELECT") or "RETURNING" in sql else list
 
-    def has_table(self, name: str) -> bool:
-        sql = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
-        return bool(self.execute(sql, (name,)))
+    def columns_of(self, table: str) -> list[str]:
+        sql = (
+            "SELECT column_name FROM information_schema.columns "
+            "WHERE table_schema = current_schema() AND table_name = ?"
+        )
+        return [row[0] for row in self.execute(sql, (table,))]
 
     @contextmanager
     def changing_schema(self) -> Iterator[None]:
@@ -99,7 +102,7 @@ class PostgreSQL(Database):
         self.recorder.create_table()
 
     def scrub(self) -> None:
-        self.execute("VACUUM people, seats, aliases, remarks, outbox, set_aside")
+        self.execute("VACUUM")
 
     def close(self) -> None:
         self._datastore.close()

@@ -1,6 +1,6 @@
 """A table beside the events. Its row struct declares the columns, and its methods the queries.
 
-Nested structs are stored as JSON, and times as seconds since 1970.
+Nested structs and collections are stored as JSON, and times as seconds since 1970.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,8 @@ from pbem.store.database import Database
 
 Row = TypeVar("Row", bound=Struct)
 
-_SQL_TYPES = {inspect.IntType: "BIGINT", inspect.BoolType: "BOOLEAN"}
+_SQL_TYPES = {inspect.IntType: "BIGINT", inspect.BoolType: "BOOLEAN", inspect.FloatType: "FLOAT"}
+_AS_JSON = {inspect.StructType, inspect.VarTupleType, inspect.ListType, inspect.DictType}
 
 
 def _kinds(annotation: object) -> list[Any]:
@@ -21,8 +22,12 @@ def _kinds(annotation: object) -> list[Any]:
     return [type(each) for each in getattr(kind, "types", [kind])]
 
 
+def _is_nested(kinds: list[Any]) -> bool:
+    return not _AS_JSON.isdisjoint(kinds)
+
+
 def _column_type(kinds: list[Any]) -> str:
-    nullable = inspect.NoneType in kinds and inspect.StructType not in kinds  # JSON has its `null`
+    nullable = inspect.NoneType in kinds and not _is_nested(kinds)  # JSON has its `null`
     return _SQL_TYPES.get(kinds[0], "TEXT") + ("" if nullable else " NOT NULL")
 
 
@@ -32,6 +37,7 @@ class Rows(Generic[Row]):
     name: ClassVar[str]
     indexes: ClassVar[dict[str, str]] = {}  # by name
     unique: ClassVar[tuple[str, ...]] = ()
+    backed_up: ClassVar[bool] = True
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -41,7 +47,7 @@ class Rows(Generic[Row]):
         self._nested = [
             (index, msgspec.json.Decoder(field.type))
             for index, field in enumerate(fields)
-            if inspect.StructType in _kinds(field.type)
+            if _is_nested(_kinds(field.type))
         ]
         self._flags = [index for index, field in enumerate(fields) if field.type is bool]
         name, columns = self.name, list(self.columns)
@@ -71,6 +77,26 @@ class Rows(Generic[Row]):
 
     def remove(self, key: str) -> None:
         self.delete("id = ?", key)
+
+    def erase(self, person: str) -> None:
+        """Remove what is this person's. Called for every table."""
+        if "person" in self.columns:
+            self.delete("person = ?", person)
+
+    def tidy(self, now: int) -> None:
+        """Remove what has expired. Called for every table, once an hour."""
+        if "expires" in self.columns:
+            self.delete("expires < ?", now)
+
+    def default(self, column: str) -> str:
+        """As an SQL literal."""
+        field = next(each for each in msgspec.structs.fields(self.kind) if each.name == column)
+        value = field.default_factory() if callable(field.default_factory) else field.default
+        if _is_nested(_kinds(field.type)):
+            value = msgspec.json.encode(value).decode()
+        if isinstance(value, str):
+            return "'" + value.replace("'", "''") + "'"
+        return "NULL" if value is None else str(value)
 
     def where(self, condition: str, *values: object, lock: bool = False) -> list[Row]:
         return list(map(self._load, self.database.execute(self._query(condition, lock), values)))

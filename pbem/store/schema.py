@@ -5,7 +5,7 @@ from typing import Any
 from pbem.store.meta import NamedValues
 from pbem.store.rows import Rows
 
-FORMAT = 1
+FORMAT = 2
 
 
 class NewerStore(Exception):
@@ -20,22 +20,30 @@ def migrate(meta: NamedValues, tables: list[Rows[Any]]) -> None:
     _version(meta)
     with meta.database.changing_schema():
         if _version(meta) < FORMAT:
-            meta.database.create_event_table()
+            if not meta.database.columns_of(meta.name):
+                meta.database.create_event_table()
             for table in tables:
-                _create(table)
+                _bring_up_to_date(table)
             meta.put("format", str(FORMAT))
 
 
-def _create(table: Rows[Any]) -> None:
-    columns = [f"{name} {kind}" for name, kind in table.columns.items()]
-    columns += ["PRIMARY KEY (id)", *(f"UNIQUE ({name})" for name in table.unique)]
-    table.database.execute(f"CREATE TABLE {table.name} ({', '.join(columns)})")
-    for name, index in table.indexes.items():
-        table.database.execute(f"CREATE INDEX {name} ON {table.name} {index}")
+def _bring_up_to_date(table: Rows[Any]) -> None:
+    """Add what is missing. Old rows get a new field's default."""
+    execute, name = table.database.execute, table.name
+    if present := table.database.columns_of(name):
+        for column, kind in table.columns.items():
+            if column not in present:
+                execute(f"ALTER TABLE {name} ADD {column} {kind} DEFAULT {table.default(column)}")
+    else:
+        columns = [f"{column} {kind}" for column, kind in table.columns.items()]
+        columns += ["PRIMARY KEY (id)", *(f"UNIQUE ({column})" for column in table.unique)]
+        execute(f"CREATE TABLE {name} ({', '.join(columns)})")
+    for index, keys in table.indexes.items():
+        execute(f"CREATE INDEX IF NOT EXISTS {index} ON {name} {keys}")
 
 
 def _version(meta: NamedValues) -> int:
-    version = int(meta.value("format") or 0) if meta.database.has_table("meta") else 0
+    version = int(meta.value("format") or 0) if meta.database.columns_of(meta.name) else 0
     if version > FORMAT:
         raise NewerStore(version)
     return version

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from pbem.store.outbox import KEEP_MAIL
 from pbem.store.rows import Rows
 
 
@@ -23,5 +24,5 @@ class SetAsideMail(Rows[SetAside]):
         sql = "SELECT id, received, sender, error FROM set_aside ORDER BY received DESC"
         return self.database.execute(sql)
 
-    def forget_before(self, time: int) -> None:
-        self.delete("received < ?", time)
+    def tidy(self, now: int) -> None:
+        self.delete("received < ?", now - KEEP_MAIL)

@@ -79,8 +79,8 @@ class SQLite(Database):
         rows = connection.execute(sql, values).fetchall()
         return lambda: rows
 
-    def has_table(self, name: str) -> bool:
-        return bool(self.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)))
+    def columns_of(self, table: str) -> list[str]:
+        return [row[0] for row in self.execute("SELECT name FROM pragma_table_info(?)", (table,))]
 
     @contextmanager
     def changing_schema(self) -> Iterator[None]:

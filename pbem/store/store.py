@@ -10,6 +10,7 @@ from pbem.store.games import GameRow, Games
 from pbem.store.meta import NamedValues
 from pbem.store.outbox import Outbox
 from pbem.store.people import AT_GAME, Aliases, People, Person
+from pbem.store.presses import Presses
 from pbem.store.rows import Rows
 from pbem.store.schema import migrate
 from pbem.store.seats import Remarks, Seat, Seats
@@ -38,6 +39,7 @@ class Store:
         self.remarks = Remarks(database)
         self.counters = Counters(database)
         self.set_aside = SetAsideMail(database)
+        self.presses = Presses(database)
         self.tables: list[Rows[Any]] = [t for t in vars(self).values() if isinstance(t, Rows)]
         migrate(self.meta, self.tables)
 

@@ -8,7 +8,7 @@ import pytest
 from pbem.audit.verify import verify
 from pbem.bot.choice import greedy_move
 from pbem.service.games.transfer import import_game, restore
-from pbem.service.people.tokens import open_bounce
+from pbem.service.people.reply_tokens import open_bounce
 from pbem.store.games import Pace
 from tests.support.games import FIXTURES
 from tests.support.harness import guest

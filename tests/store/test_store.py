@@ -12,7 +12,7 @@ from pbem.service.games.ending import close_game
 from pbem.service.games.playing import play_move
 from pbem.service.problems import Stale
 from pbem.settings import load_settings
-from pbem.store.schema import NewerStore
+from pbem.store.schema import FORMAT, NewerStore
 from tests.support.harness import kinds
 
 
@@ -80,15 +80,15 @@ def test_the_store_and_its_secrets_are_for_their_owner_only(site):
 
 
 def test_a_newer_store_is_refused(system, harness):
-    system.store.meta.put("format", "2")
-    with pytest.raises(NewerStore, match="format 2"):
+    system.store.meta.put("format", str(FORMAT + 1))
+    with pytest.raises(NewerStore, match=f"format {FORMAT + 1}"):
         harness(system.environment)
 
 
 def test_a_newer_file_is_left_untouched(harness, tmp_path):
     file = tmp_path / "pbem.sqlite"
     with closing(sqlite3.connect(file)) as connection, connection:
-        connection.execute("CREATE TABLE meta AS SELECT 'format' AS id, '2' AS value")
+        connection.execute("CREATE TABLE meta AS SELECT 'format' AS id, '99' AS value")
     before = file.read_bytes()
     with pytest.raises(NewerStore):
         harness({"PBEM_DATA_DIR": str(tmp_path)})

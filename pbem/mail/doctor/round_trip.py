@@ -19,7 +19,7 @@ from pbem.mail.sending.maildir import LocalMailbox
 from pbem.mail.sending.transport import Deferred, Rejected, ServerTrouble, Transport
 from pbem.mail.writing.composer import Envelope
 from pbem.mail.writing.signing import DkimKey
-from pbem.service.people.tokens import probe_token
+from pbem.service.people.reply_tokens import probe_token
 from pbem.store.store import new_id
 
 _NOT_SENT = (ServerTrouble, Deferred, Rejected)

@@ -2,32 +2,30 @@
 
 import logging
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
 from pbem.mail.addresses import Addresses, token_in_message_id
-from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.reply import Reply, read_reply
+from pbem.mail.receiving.automatic import REMEMBER_MAIL, take_automatic
 from pbem.mail.receiving.outcomes import Conversation, Outcome
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import lock_table
 from pbem.service.inputs import clean_email, one_line
 from pbem.service.notifications.answer_kinds import OpenTurnsMail, UnknownSenderMail
 from pbem.service.notifications.personal_kinds import HostMail
-from pbem.service.people.subscription import stop_mail
-from pbem.service.people.tokens import SeatAccess, is_probe, open_bounce, open_reply
+from pbem.service.people.reply_tokens import is_probe, open_bounce, open_reply
+from pbem.service.people.tokens import SeatAccess
 from pbem.service.problems import Problem
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.store.outbox import MailThread
-from pbem.store.people import Person
 from pbem.store.set_aside import SetAside
 
-REMEMBER_MAIL = 30 * DAY
 SET_ASIDE_A_DAY = 20
 _SET_ASIDE_BYTES = 1_000_000
 
@@ -77,7 +75,7 @@ class Receiver:
         self._note_probe(letter, tokens)
         bounced = next(filter(None, (open_bounce(self.services, token) for token in tokens)), None)
         if letter.automatic or bounced:
-            return self._take_automatic(raw, bounced, tokens)
+            return take_automatic(self.services, raw, bounced, tokens)
         if key := self._key(letter, tokens):
             return self._take_reply(letter, reply, key)
         return self._take_tokenless(letter)
@@ -136,29 +134,6 @@ class Receiver:
                 thread = _thread(letter, letter.subject) if letter.sender == person.email else None
                 self.services.enqueue(OpenTurnsMail(), person.id, thread=thread)
         return "no-token"
-
-    def _take_automatic(self, raw: bytes, bounced: Person | None, tokens: list[str]) -> Outcome:
-        bounce = read_bounce(raw)
-        if bounce is None or not bounce.permanent:
-            return "automatic"
-        if bounced is None:  # the provider has replaced our envelope sender
-            quoted = [*tokens, *filter(None, map(token_in_message_id, bounce.message_ids))]
-            bounced = next(
-                (each for each in self._holders(quoted) if each.email in bounce.recipients), None
-            )
-        if bounced is None:
-            return "automatic"
-        with self.services.store.transaction():
-            if not self.services.is_first(f"seen:{sha256(raw).hexdigest()}", REMEMBER_MAIL):
-                return "duplicate"
-            stop_mail(self.services, bounced.id, "bounced")
-        return "bounce"
-
-    def _holders(self, tokens: list[str]) -> Iterator[Person]:
-        for token in tokens:
-            key = open_reply(self.services, token)
-            if person := key.person if key else open_bounce(self.services, token):
-                yield person
 
     def _set_aside(self, raw: bytes, sender: str, error: Exception) -> Outcome:
         services = self.services

@@ -7,7 +7,7 @@ from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import Letter
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.mail.receiving.receiver import Receiver
-from pbem.service.people.tokens import is_probe, open_bounce, open_reply
+from pbem.service.people.reply_tokens import is_probe, open_bounce, open_reply
 
 _ONLY_OURS_END_SO = ("played", "refused", "too-late", "answered", "unknown-sender", "bounce")
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from email.headerregistry import Address
 from typing import Any
 
+from pbem.log.chain import iso_time
 from pbem.mail.addresses import Addresses
 from pbem.mail.writing.signing import DkimKey
 from pbem.mail.writing.views import MailView, Reader, view_of
@@ -15,7 +16,7 @@ from pbem.present.words import words_in
 from pbem.service.games.table import turn_mail_id
 from pbem.service.notifications.game_kinds import PokeMail, ReminderMail
 from pbem.service.notifications.kind import Dispatch
-from pbem.service.people.tokens import bounce_token, reply_token
+from pbem.service.people.reply_tokens import bounce_token, reply_token
 from pbem.service.services import Services
 
 
@@ -80,6 +81,7 @@ class Composer:
             "X-PBEM-Kind": view.kind,
             "X-PBEM-Game": mail.game,
             "X-PBEM-Head": view.head,
+            "X-PBEM-Bot-At": view.bot_at and iso_time(view.bot_at),
         }
         if references := self._references(dispatch, token):
             headers |= {"In-Reply-To": references[-1], "References": " ".join(references)}

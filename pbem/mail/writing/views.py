@@ -28,6 +28,7 @@ class Reader:
 class Button:
     label: str
     url: str
+    reply: str = ""  # the command that does the same by mail
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class MailView:
     help: list[tuple[str, str]] = field(default_factory=list)
     status: str = ""
     head: str = ""
+    bot_at: int | None = None  # when it says that the bot may play its reader's turn
     logs: dict[str, bytes] = field(default_factory=dict)  # to attach, by file name
 
 

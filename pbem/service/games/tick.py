@@ -12,12 +12,10 @@ from pbem.service.games.table import Table
 from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
 from pbem.service.notifications.game_kinds import InvitationMail
 from pbem.service.notifications.personal_kinds import HostMail
-from pbem.service.services import DAY, HOUR, Services
+from pbem.service.services import HOUR, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.store.seats import Seat
-
-KEEP_MAIL = 30 * DAY
 
 logger = logging.getLogger(__name__)
 
@@ -75,9 +73,6 @@ def _lapse(table: Table, seat: Seat) -> None:
 
 
 def forget_old_rows(services: Services) -> None:
-    """Forget old mail and spent counters."""
-    store, long_ago = services.store, services.now() - KEEP_MAIL
-    with store.transaction():
-        store.outbox.forget_before(long_ago)
-        store.set_aside.forget_before(long_ago)
-        store.counters.forget_before(services.now())
+    with services.store.transaction():
+        for table in services.store.tables:
+            table.tidy(services.now())

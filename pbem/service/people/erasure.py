@@ -19,10 +19,8 @@ def erase(services: Services, person: Person) -> set[str]:
             with lock_table(services, seat.game) as table:
                 replace_player(table, table.seat(seat.id), BOT, "host")
         games = {seat.game for seat in store.seats.of_person(person.id)}
-        store.remarks.erase(person.id)
-        store.seats.erase(person.id)
-        store.outbox.erase(person.id, addresses)
-        store.people.remove(person.id)
+        for rows in reversed(store.tables):  # some find what is theirs through the seats
+            rows.erase(person.id)
         _erase_mentions(services, addresses)
     store.database.scrub()
     return games
@@ -35,7 +33,8 @@ def _erase_mentions(services: Services, addresses: list[str]) -> None:
             with lock_table(services, row.id) as table:
                 table.row.proposal = None
     for address in addresses:
-        store.aliases.erase(address)
+        store.aliases.erase_mentions(address)
+        store.outbox.erase_mentions(address)
     for key, *_ in store.set_aside.headings():
         raw = b64decode(kept.raw).lower() if (kept := store.set_aside.get(key)) else b""
         if any(address.encode() in raw for address in addresses):
