@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Iterator
+from itertools import islice
 from statistics import fmean
 from typing import TypeAlias
 
@@ -50,10 +51,23 @@ def choose_move(game: Game, work: int = WORK, seconds: float = SECONDS) -> str:
         for candidate in field:  # all meet the same dice, so that luck cancels out
             if time.monotonic() >= deadline:
                 return _notation(field[0].line)
-            candidate.total += _verdict(game, candidate.line, rolls, planner, judge)
+            candidate.total += _verdict(
+                game, candidate.line, rolls, planner, judge, stake=DECIDING_THE_GAME
+            )
         field.sort(key=lambda candidate: candidate.total, reverse=True)
         del field[max(2, round(entrants * (1 - planner.steps_tried / work))) :]
     return _notation(field[0].line)
+
+
+def advantage(game: Game, line: Line, other: Line, futures: int) -> float:
+    """By about how many points one turn beats another, when both meet the same imagined dice."""
+    judge = Judge(game)
+    planner = Planner(judge, HASTY)
+    return fmean(
+        _verdict(game, line, rolls, planner, judge, stake=0)
+        - _verdict(game, other, rolls, planner, judge, stake=0)
+        for rolls in islice(_imagined_rolls(game, 2 * len(game.players)), futures)
+    )
 
 
 def _affordable(work: int, players: int) -> tuple[int, int]:
@@ -91,14 +105,16 @@ def _imagined_rolls(game: Game, turns_ahead: int) -> Iterator[Rolls]:
         yield [{die: chance.randint(1, 6) for die in DICE} for _ in range(turns_ahead + 1)]
 
 
-def _verdict(game: Game, line: Line, rolls: Rolls, planner: Planner, judge: Judge) -> float:
+def _verdict(
+    game: Game, line: Line, rolls: Rolls, planner: Planner, judge: Judge, stake: float
+) -> float:
     """How the turn fares in one future, seen after each of the mover's next turns."""
     colour = game.to_move
     future = list(_played_on(line, rolls, planner))
     if result := future[-1].result:
         outlook = judge.value(future[-1], colour)
         if _triggers_end(game, line):
-            outlook += DECIDING_THE_GAME * (1 if colour in result.winners else -1)
+            outlook += stake * (1 if colour in result.winners else -1)
     else:
         seats = len(game.players)
         outlook = fmean(judge.value(each, colour) for each in future[seats::seats])
