@@ -81,12 +81,14 @@ def assemble(
     )
     served_at = serving_at or store.meta.value(_LAST_SERVED) or f"http://127.0.0.1:{DEFAULT_PORT}"
     base_url = settings.base_url or served_at
-    links, addresses = Links(services, base_url), Addresses(settings.mail_from)
+    links = Links(services, base_url)
+    addresses = Addresses(settings.mail_from, settings.plus_addresses)
     mailbox = LocalMailbox(settings.data_dir / "Maildir")
     transport = (
         Smtp(settings.smtp_url, settings.mail_from.addr_spec) if settings.smtp_url else mailbox
     )
-    composer = Composer(services, links, addresses, settings.inbound_url is not None, dkim)
+    takes_replies = settings.inbound_url is not None
+    composer = Composer(services, links, addresses, takes_replies, dkim, settings.mail_only)
     return Parts(
         settings=settings,
         services=services,

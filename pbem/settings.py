@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from email.headerregistry import Address
 from pathlib import Path
@@ -50,6 +50,8 @@ class Settings:
     mail_from: Address = field(default_factory=lambda: Address(_SENDER_NAME, "play", "localhost"))
     smtp_url: Endpoint | None = None
     inbound_url: Endpoint | None = None
+    mail_only: bool = False
+    plus_addresses: bool = True
     components: Path = SHIPPED_COMPONENTS
     dkim_key: Path | None = None
     dkim_selector: str = "pbem"
@@ -104,9 +106,17 @@ def _selector(text: str) -> str:
     return text
 
 
+def _switch(text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise ValueError("must be true or false")
+    return text.lower() == "true"
+
+
+_SWITCHES = ("mail_only", "plus_addresses")
 _PATHS = ("data_dir", "components", "dkim_key")
 _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(_PATHS, lambda text: Path(text).expanduser()),
+    **dict.fromkeys(_SWITCHES, _switch),
     "database_url": _database_url,
     "base_url": _base_url,
     "host_email": clean_email,
@@ -127,11 +137,17 @@ def load_settings(environment: Mapping[str, str]) -> Settings:
         environment
     )
     settings = Settings(**values)
-    if settings.smtp_url and not is_loopback(settings.smtp_url.host) and not settings.base_url:
-        raise BadSetting(
-            "base_url",
-            "is required with a mail server on another machine, or friends get dead links",
-        )
+    mails_afar = settings.smtp_url and not is_loopback(settings.smtp_url.host)
+    if mails_afar and not settings.base_url:
+        settings = replace(settings, mail_only=values.get("mail_only", bool(settings.inbound_url)))
+        if not settings.mail_only:
+            raise BadSetting(
+                "base_url",
+                "is required with a mail server on another machine, or friends get dead links; "
+                "or set PBEM_INBOUND_URL and play by mail alone",
+            )
+    if settings.mail_only and not settings.inbound_url:
+        raise BadSetting("mail_only", "needs PBEM_INBOUND_URL, or nobody could play")
     return settings
 
 
@@ -145,6 +161,8 @@ def _from_file(path: Path) -> dict[str, Any]:
         name = key.strip().lower().replace("-", "_").removeprefix(_PREFIX.lower())
         if name not in _READERS:
             raise BadSetting("config", f"{path}: `{key}` is not a setting{_suggestion(name, '')}")
+        if name in _SWITCHES and isinstance(text, bool):
+            text = str(text)
         if not isinstance(text, str):
             raise BadSetting(name, f"must be text in quotation marks, in {path}")
         if text.strip():

@@ -11,8 +11,9 @@ _MESSAGE_ID = re.compile(r"<[0-9a-f]{8}\.([a-z2-7]{0,40})\.pbem@")
 
 
 class Addresses:
-    def __init__(self, sender: Address) -> None:
+    def __init__(self, sender: Address, has_plus: bool = True) -> None:
         self.sender = sender
+        self.has_plus = has_plus  # whether mail to `name+TOKEN@` reaches us
 
     def with_token(self, token: str) -> str:
         return f"{self.sender.username}+{token}@{self.sender.domain}"

@@ -11,6 +11,7 @@ from pbem.store.meta import NamedValues
 from pbem.store.outbox import Outbox
 from pbem.store.people import AT_GAME, Aliases, People, Person
 from pbem.store.presses import Presses
+from pbem.store.questions import IgnoredLines, Questions
 from pbem.store.rows import Rows
 from pbem.store.schema import migrate
 from pbem.store.seats import Remarks, Seat, Seats
@@ -40,6 +41,8 @@ class Store:
         self.counters = Counters(database)
         self.set_aside = SetAsideMail(database)
         self.presses = Presses(database)
+        self.questions = Questions(database)
+        self.ignored_lines = IgnoredLines(database)
         self.tables: list[Rows[Any]] = [t for t in vars(self).values() if isinstance(t, Rows)]
         migrate(self.meta, self.tables)
 

@@ -3,10 +3,10 @@
 from pbem.mail.reading.decoding import unflow
 from pbem.mail.reading.limits import MAX_TEXT_BYTES, OverLimit
 from pbem.mail.reading.markup import html_to_text
-from pbem.mail.reading.parts import Part
+from pbem.mail.reading.parts import MimePart
 
 
-def body_text(mail: Part) -> str:
+def body_text(mail: MimePart) -> str:
     return _BodyReader().text(mail)
 
 
@@ -14,7 +14,7 @@ class _BodyReader:
     def __init__(self) -> None:
         self.bytes_read = 0
 
-    def text(self, part: Part) -> str:
+    def text(self, part: MimePart) -> str:
         if part.is_attachment or part.kind == "multipart/digest":
             return ""
         if part.kind in ("text/plain", "text/html"):
@@ -27,7 +27,7 @@ class _BodyReader:
         pieces = map(self.text, part.children[:1] if only_first else part.children)
         return "\n".join(filter(None, pieces))
 
-    def _leaf(self, part: Part) -> str:
+    def _leaf(self, part: MimePart) -> str:
         self.bytes_read += len(part.body)
         if self.bytes_read > MAX_TEXT_BYTES:
             raise OverLimit(f"more than {MAX_TEXT_BYTES // 2**20} MB of text")

@@ -4,10 +4,10 @@ import re
 
 from msgspec import Struct
 
-from pbem.mail.reading.decoding import decode_words, one_line
+from pbem.mail.reading.decoding import decode_words, printable_line
 from pbem.mail.reading.letter import MESSAGE_ID
 from pbem.mail.reading.limits import OverLimit
-from pbem.mail.reading.parts import Part, read_top, read_tree
+from pbem.mail.reading.parts import MimePart, read_top, read_tree
 from pbem.mail.reading.robots import (
     FAILURE,
     NOTICE_BYTES,
@@ -51,27 +51,29 @@ def read_bounce(raw: bytes) -> Bounce | None:
     subject = decode_words(mail.headers.first("subject"))
     return Bounce(
         permanent=_is_permanent(actions, report, f"{subject}\n{notice}"),
-        reason=one_line(_reason(report, notice) or subject)[:_MAX_REASON],
+        reason=printable_line(_reason(report, notice) or subject)[:_MAX_REASON],
         recipients=_recipients(mail, report, notice),
         message_ids=_message_ids(mail, copy),
     )
 
 
-def _as_much_as_allowed(raw: bytes) -> Part:
+def _as_much_as_allowed(raw: bytes) -> MimePart:
     try:
         return read_tree(raw)
     except OverLimit:
         return read_top(raw)
 
 
-def _is_other_report(mail: Part) -> bool:
+def _is_other_report(mail: MimePart) -> bool:
     declared = mail.headers.parameters("content-type").get("report-type", "").lower()
     return declared in _OTHER_REPORTS or any(p.kind.endswith(_OTHER_REPORTS) for p in mail.walk())
 
 
 def _fields(text: str, name: str) -> list[str]:
     pattern = rf"^{name}:[ \t]*+(.*+(?:\n[ \t].*+)*+)"
-    return [one_line(value) for value in re.findall(pattern, text, re.IGNORECASE | re.MULTILINE)]
+    return [
+        printable_line(value) for value in re.findall(pattern, text, re.IGNORECASE | re.MULTILINE)
+    ]
 
 
 def _is_permanent(actions: set[str], report: str, notice: str) -> bool:
@@ -96,7 +98,7 @@ def _reason(report: str, notice: str) -> str:
     return next(filter(str.strip, diagnoses), "") or next(telling, "")
 
 
-def _recipients(mail: Part, report: str, notice: str) -> tuple[str, ...]:
+def _recipients(mail: MimePart, report: str, notice: str) -> tuple[str, ...]:
     named = [
         *_fields(report, "original-recipient"),
         *_fields(report, "final-recipient"),
@@ -109,6 +111,6 @@ def _recipients(mail: Part, report: str, notice: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _message_ids(mail: Part, copy: str) -> tuple[str, ...]:
+def _message_ids(mail: MimePart, copy: str) -> tuple[str, ...]:
     fields = [*_fields(copy, r"[ >]{0,4}message-id"), mail.headers.first("in-reply-to")]
     return tuple(dict.fromkeys(MESSAGE_ID.findall(" ".join(fields))))

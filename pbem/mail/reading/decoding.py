@@ -39,13 +39,13 @@ def decode_words(value: str) -> str:
     try:
         words = decode_header(value)
     except (HeaderParseError, ValueError):
-        return one_line(value)
-    return one_line(
+        return printable_line(value)
+    return printable_line(
         "".join(w if isinstance(w, str) else decode(w, charset or "") for w, charset in words)
     )
 
 
-def one_line(text: str) -> str:
+def printable_line(text: str) -> str:
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pbem.mail.reading.body import body_text
 from pbem.mail.reading.decoding import decode_words
-from pbem.mail.reading.parts import Headers, Part, read_top, read_tree
+from pbem.mail.reading.parts import Headers, MimePart, read_top, read_tree
 from pbem.mail.reading.robots import is_automatic
 
 # Printable ASCII that opens no encoded word, and short enough for one header line.
@@ -36,10 +36,10 @@ def read_letter(raw: bytes, envelope_sender: str | None = None) -> Letter:
 
 def read_headers(raw: bytes, envelope_sender: str | None = None) -> Letter:
     """What the headers alone tell, whatever limit the mail is over."""
-    return _letter(Part(read_top(raw).headers, memoryview(b"")), envelope_sender, "")
+    return _letter(MimePart(read_top(raw).headers, memoryview(b"")), envelope_sender, "")
 
 
-def _letter(mail: Part, envelope_sender: str | None, text: str) -> Letter:
+def _letter(mail: MimePart, envelope_sender: str | None, text: str) -> Letter:
     headers = mail.headers
     senders = headers.addresses("from")
     return Letter(

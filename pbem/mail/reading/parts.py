@@ -54,12 +54,12 @@ class Headers:
         return tuple(dict.fromkeys(each for each in found if "@" in each and each.isprintable()))
 
 
-class Part(Struct, frozen=True):
+class MimePart(Struct, frozen=True):
     """An enclosed mail is a leaf: its own parts are never opened."""
 
     headers: Headers
     body: memoryview
-    children: tuple["Part", ...] = ()
+    children: tuple["MimePart", ...] = ()
 
     @property
     def kind(self) -> str:
@@ -79,22 +79,22 @@ class Part(Struct, frozen=True):
         charset = self.headers.parameters("content-type").get("charset", "")
         return decode(data, charset).replace("\r\n", "\n").removesuffix("\r")
 
-    def walk(self) -> Iterator["Part"]:
+    def walk(self) -> Iterator["MimePart"]:
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-def read_top(raw: bytes) -> Part:
+def read_top(raw: bytes) -> MimePart:
     """The mail as a single part, with as many of its headers as the limit allows."""
     data = memoryview(raw)
     end = _end_of_headers(data)
     if end > MAX_HEADER_BYTES:
         end = raw.rfind(b"\n", 0, MAX_HEADER_BYTES) + 1
-    return Part(Headers(raw[:end]), data[end:])
+    return MimePart(Headers(raw[:end]), data[end:])
 
 
-def read_tree(raw: bytes) -> Part:
+def read_tree(raw: bytes) -> MimePart:
     if len(raw) > MAX_BYTES:
         raise OverLimit(f"more than {MAX_BYTES // 2**20} MB")
     return _TreeReader().read(memoryview(raw), depth=0)
@@ -105,12 +105,12 @@ class _TreeReader:
         self.parts = 0
         self.header_bytes = 0
 
-    def read(self, data: memoryview, depth: int) -> Part:
+    def read(self, data: memoryview, depth: int) -> MimePart:
         end = _end_of_headers(data)
         self._count(end, depth)
-        part = Part(Headers(bytes(data[:end])), data[end:])
+        part = MimePart(Headers(bytes(data[:end])), data[end:])
         children = tuple(self.read(section, depth + 1) for section in _sections(part))
-        return Part(part.headers, part.body, children)
+        return MimePart(part.headers, part.body, children)
 
     def _count(self, header_bytes: int, depth: int) -> None:
         self.parts += 1
@@ -128,7 +128,7 @@ def _end_of_headers(data: memoryview) -> int:
     return blank.end() if blank else len(data)
 
 
-def _sections(part: Part) -> Iterator[memoryview]:
+def _sections(part: MimePart) -> Iterator[memoryview]:
     boundary = part.headers.parameters("content-type").get("boundary", "").encode()
     if not part.kind.startswith("multipart/") or not 0 < len(boundary) <= _MAX_BOUNDARY:
         return

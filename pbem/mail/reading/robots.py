@@ -4,7 +4,7 @@ import re
 
 from pbem.mail.reading.decoding import decode_words
 from pbem.mail.reading.marks import TOP_MARK
-from pbem.mail.reading.parts import Headers, Part
+from pbem.mail.reading.parts import Headers, MimePart
 from pbem.notation.vocabulary import fold
 
 NOTICE_BYTES = 32 * 1024  # a server says what went wrong at the start
@@ -39,7 +39,7 @@ _COPY_BEGINS = re.compile(
 )
 
 
-def is_automatic(mail: Part, envelope_sender: str | None) -> bool:
+def is_automatic(mail: MimePart, envelope_sender: str | None) -> bool:
     headers = mail.headers
     return (
         _is_empty(envelope_sender)
@@ -67,7 +67,7 @@ def is_away_notice(headers: Headers) -> bool:
     )
 
 
-def is_delivery_notice(mail: Part) -> bool:
+def is_delivery_notice(mail: MimePart) -> bool:
     headers = mail.headers
     return (
         "x-failed-recipients" in headers
@@ -79,7 +79,7 @@ def is_delivery_notice(mail: Part) -> bool:
     )
 
 
-def _reads_like_a_failure(mail: Part) -> bool:
+def _reads_like_a_failure(mail: MimePart) -> bool:
     """People write about lost mail too, so words alone are not enough."""
     notice, copy = notice_and_copy(mail)
     quotes_us = copy.startswith(TOP_MARK)
@@ -96,7 +96,7 @@ def _reads_like_a_failure(mail: Part) -> bool:
     return sum(map(bool, signs)) >= 2
 
 
-def notice_and_copy(mail: Part) -> tuple[str, str]:
+def notice_and_copy(mail: MimePart) -> tuple[str, str]:
     """What a server says in its own words, and what it returns of the mail that failed."""
     leaves = [part for part in mail.walk() if not part.children]
     own = [part for part in leaves if part.kind.startswith(("text/plain", "multipart/"))]
@@ -105,7 +105,7 @@ def notice_and_copy(mail: Part) -> tuple[str, str]:
     return notice[:cut], notice[cut:] + _start_of([each for each in leaves if each.kind in COPIES])
 
 
-def _start_of(parts: list[Part]) -> str:
+def _start_of(parts: list[MimePart]) -> str:
     return "\n".join(part.text(NOTICE_BYTES) for part in parts[:3])
 
 

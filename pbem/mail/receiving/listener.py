@@ -125,7 +125,11 @@ class _Smtp(SMTP):
         tail, end = b"\r\n", b"\r\n" + _LAST_LINE
         while tail != end:
             try:
-                piece = await self._reader.readuntil(_LAST_LINE)
+                if tail.endswith((b"\r\n.", b"\r\n.\r")):
+                    piece = await self._reader.readexactly(1)
+                else:  # a dot alone is looked for only where the end may have begun
+                    begun = tail.endswith((b"\r", b"\r\n"))
+                    piece = await self._reader.readuntil(b"." if begun else end)
             except asyncio.LimitOverrunError as overrun:
                 piece = await self._reader.read(overrun.consumed)
             tail = (tail + piece[-len(end) :])[-len(end) :]

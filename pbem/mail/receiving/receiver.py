@@ -38,7 +38,11 @@ class Receiver:
     addresses: Addresses
 
     def receive(
-        self, raw: bytes, envelope_sender: str | None = None, recipients: Sequence[str] = ()
+        self,
+        raw: bytes,
+        envelope_sender: str | None = None,
+        recipients: Sequence[str] = (),
+        in_junk: bool = False,
     ) -> Outcome:
         """When this returns, the outcome is stored. On `StoreUnavailable`, offer the mail again."""
         try:

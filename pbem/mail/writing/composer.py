@@ -34,6 +34,7 @@ class Composer:
     addresses: Addresses
     takes_replies: bool
     dkim: DkimKey | None
+    mail_only: bool = False
 
     def compose(self, dispatch: Dispatch) -> Envelope:
         services, person = self.services, dispatch.person

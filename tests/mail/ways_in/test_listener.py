@@ -156,3 +156,18 @@ def test_a_port_in_use_stops_the_start_with_one_line(on_sqlite):
     (line,) = done.stderr.splitlines()
     assert done.returncode == 1
     assert "PBEM_INBOUND_URL: cannot listen" in line
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"\r\n", b"a\r\n", b"\r\n" * 5000, b"Hi.\r\n\r\n" * 5000, b".\r\n..\r\n" * 5000],
+    ids=len,
+)
+def test_a_mail_arrives_whole_wherever_its_dots_stand(client, monkeypatch, body):
+    arrived = []
+    monkeypatch.setattr(Receiver, "receive", lambda _, raw, *envelope: arrived.append(raw))
+    client.mail(ANNA)
+    client.rcpt(PLAIN)
+    assert client.docmd("DATA")[0] == 354
+    client.send(smtplib._quote_periods(body) + b".\r\n")
+    assert (client.getreply()[0], arrived) == (250, [body])
