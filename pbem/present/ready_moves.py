@@ -7,10 +7,11 @@ from msgspec import Struct
 from pbem.notation.moves import Move, attempt
 from pbem.notation.writing import write_move, write_step
 from pbem.present.totals import sums
+from pbem.present.trips import Trip, guild_visits, paid_pushes
 from pbem.present.words import Words
 from pbem.rules import steps
 from pbem.rules.cathedral import ORNAMENT_FOR, completes, prestige_for_gems
-from pbem.rules.goods import DICE, TOKENS
+from pbem.rules.goods import DICE, MATERIALS, minus
 from pbem.rules.market import landing, working_slots
 from pbem.rules.options import next_steps
 from pbem.rules.state import Game
@@ -23,8 +24,10 @@ class ReadyMove(Struct, frozen=True):
 
 def ready_moves(words: Words, game: Game) -> list[ReadyMove]:
     legal = next_steps(game)
+    trips = [(_trip(words, game, each), each) for each in (*guild_visits(game), *paid_pushes(game))]
     candidates = [
         *_die_moves(words, game),
+        *(ReadyMove(write_move(trip), label) for label, trip in trips),
         *_completions(words, game, legal),
         *_ornaments(words, game, legal),
         *_claims(words, game, legal),
@@ -32,31 +35,59 @@ def ready_moves(words: Words, game: Game) -> list[ReadyMove]:
     if steps.End() in legal:
         candidates.append(ReadyMove("end", words._("End the turn")))
     played = ((ready, attempt(game, ready.move)) for ready in candidates)
-    return [_with_yield(words, ready, move) for ready, move in played if isinstance(move, Move)]
+    return [_with_terms(words, ready, move) for ready, move in played if isinstance(move, Move)]
 
 
-def _with_yield(words: Words, ready: ReadyMove, move: Move) -> ReadyMove:
-    _, gained = sums(move.effects)
-    gained = {kind: n for kind, n in gained.items() if kind in (*TOKENS, "prestige")}
-    if gained:
-        label = words._("{choice}: you get {goods}", choice=ready.label, goods=words.goods(gained))
-        return ReadyMove(ready.move, label)
-    if ready.move.startswith("move"):
-        return ReadyMove(ready.move, words._("{choice}: you get nothing", choice=ready.label))
-    return ready
+def _with_terms(words: Words, ready: ReadyMove, move: Move) -> ReadyMove:
+    spent, won = sums(move.effects)
+    traded = {kind: min(spent.get(kind, 0), won.get(kind, 0)) for kind in MATERIALS}
+    paid, gained = (
+        {kind: n for kind, n in minus(each, traded).items() if kind != "deliveries"}
+        for each in (spent, won)
+    )
+    facts = {"choice": ready.label, "price": words.goods(paid), "goods": words.goods(gained)}
+    if paid and gained:
+        label = words._("{choice}: you pay {price} and get {goods}", **facts)
+    elif paid:
+        label = words._("{choice}: you pay {price}", **facts)
+    elif gained:
+        label = words._("{choice}: you get {goods}", **facts)
+    elif ready.move.startswith("move"):
+        label = words._("{choice}: you get nothing", **facts)
+    else:
+        return ready
+    return ReadyMove(ready.move, label)
+
+
+def _trip(words: Words, game: Game, trip: Trip) -> str:
+    die = trip[0]
+    assert isinstance(die, steps.MoveDie)
+    space = landing(game, die)
+    facts = {"colour": words.colour(die.die).capitalize(), "space": space}
+    if die.extra:
+        return words._("{colour} die pushed on to space {space}", **facts)
+    facts["guild"] = words.guild(game.guild_kind_at(space))
+    match trip[-1]:
+        case steps.UseGuild():
+            return words._("{colour} die to space {space}, then the {guild}", **facts)
+        case steps.Build(section):
+            return words._(
+                "{colour} die to space {space}, then the {guild} deliver to {section}",
+                section=section,
+                **facts,
+            )
+    return words._("{colour} die to space {space}", **facts)
 
 
 def _die_moves(words: Words, game: Game) -> Iterator[ReadyMove]:
     for step in map(steps.MoveDie, DICE):
-        facts = {"colour": words.colour(step.die).capitalize(), "space": landing(game, step)}
-        label = words._("{colour} die to space {space}", **facts)
+        label = _trip(words, game, (step,))
         if len(slots := working_slots(game, step.die)) < 2:
             yield ReadyMove(write_step(step), label)
         else:
             for slot in slots:
-                yield ReadyMove(
-                    write_move((step, steps.UseWorkshop(slot))), f"{label} ({words.slot(slot)})"
-                )
+                move = write_move((step, steps.UseWorkshop(slot)))
+                yield ReadyMove(move, f"{label} ({words.slot(slot)})")
 
 
 def _completions(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
@@ -85,10 +116,7 @@ def _claims(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[Ready
         face_up = [step for step in claims if step.section == section and step.face_up]
         face_down = [step for step in claims if step.section == section and not step.face_up]
         for step in face_up[:1]:
-            price = words.amount("rubles", prices[step.slot])
-            label = words._(
-                "Claim {section} and open a workshop for {price}", section=section, price=price
-            )
+            label = words._("Claim {section} and open a workshop", section=section)
             yield ReadyMove(write_step(step), label)
         for step in face_down[-1:]:
             yield ReadyMove(write_step(step), words._("Claim {section} for free", section=section))

@@ -8,7 +8,7 @@ from pbem.present.cards import action_in_words, tile_in_words
 from pbem.present.words import Words
 from pbem.rules.goods import SLOTS, SPACES, goods
 from pbem.rules.market import token_yield
-from pbem.rules.scoring import score
+from pbem.rules.scoring import score, tower_points
 from pbem.rules.state import Game, Player, Section
 from pbem.rules.track import spendable_prestige
 
@@ -27,13 +27,7 @@ def summary(words: Words, game: Game, names: Mapping[str, str], you: str | None)
             for each in players
         ),
         *(_quadrant(words, game, first) for first in SPACES[::2]),
-        *(
-            TextBlock(
-                words._("Tower {tower}", tower=name),
-                [_section(words, game, names, s) for s in tower[::-1]],
-            )
-            for name, tower in game.towers.items()
-        ),
+        *(_tower(words, game, names, name, tower) for name, tower in game.towers.items()),
     ]
 
 
@@ -98,6 +92,22 @@ def _space(words: Words, game: Game, space: int) -> str:
     )
     dice = words.dice(game.pips_at(space))
     return f"{line} {words._('Dice: {dice}.', dice=dice)}" if dice else line
+
+
+def _tower(
+    words: Words, game: Game, names: Mapping[str, str], name: str, tower: list[Section]
+) -> TextBlock:
+    lines = [_section(words, game, names, section) for section in reversed(tower)]
+    shares = [colour for each in tower if each.complete for colour in (each.owner, each.ornament)]
+    if most := max((shares.count(colour) for colour in game.players), default=0):
+        leaders = [colour for colour in game.players if shares.count(colour) == most]
+        facts = {"names": words.all_of(names[colour] for colour in leaders)}
+        worth = words.amount("prestige", tower_points(game, tower)[leaders[0]])
+        if len(leaders) == 1:
+            lines.insert(0, words._("{names} leads here, for {worth}.", worth=worth, **facts))
+        else:
+            lines.insert(0, words._("{names} are level, for {worth} each.", worth=worth, **facts))
+    return TextBlock(words._("Tower {tower}", tower=name), lines)
 
 
 def _section(words: Words, game: Game, names: Mapping[str, str], section: Section) -> str:

@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from pbem.notation.moves import play
 from pbem.resources import LANGUAGES
 from pbem.rules.goods import DICE
+from pbem.rules.scoring import score
 from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 
@@ -27,8 +28,8 @@ def test_a_turn_mail_has_its_parts_in_order(site):
             "Boris, it is your turn",
             "Anna claims A1",
             letter.link,
-            board,
             "?move=",
+            board,
             letter["X-PBEM-Head"],
         ]
         assert sorted(parts, key=body.index) == parts
@@ -36,26 +37,48 @@ def test_a_turn_mail_has_its_parts_in_order(site):
         assert all(f"{name} (" in body for name in site.table(game).aggregate.game.sections)
     (picture,) = (part for part in letter.message.walk() if part["Content-ID"] == "<board@pbem>")
     assert picture.get_content().startswith(b"\x89PNG")
-    assert "<style" not in letter.html
+    (sheet,) = re.findall(r"(?s)<style>(.*?)</style>", letter.html)
+    assert sheet.strip().startswith("@media (prefers-color-scheme: dark)")
+    assert re.findall(r"<(?:p|h\d|a|td|img)\b(?![^>]* style=)[^>]*>", letter.html) == []
     moves = moves_linked(letter)
     assert moves[:5] == [f"move {die}" for die in DICE]
-    assert {move.split()[1] for move in moves[5:]} == {"A2", "B1", "C1", "D1"}
+    assert {move.split()[1] for move in moves if "claim" in move} == {"A2", "B1", "C1", "D1"}
 
 
 def test_every_move_link_is_playable_and_late_mails_stay_small(site):
     names = [Guest(letter * 40, f"{letter}@example.org", LANGUAGES[-1]) for letter in "abcd"]
-    game, verbs = site.new_game(*names), set()
+    game, verbs, choices = site.new_game(*names), set(), []
     while (table := site.table(game)).running:
         if table.aggregate.moves > 50 or table.aggregate.moves % 10 == 0:
             (letter,) = site.mail()
             assert len(letter.html.encode()) < 80_000
             assert len(letter.raw) < 200_000
+            numbered = re.findall(r"(?m)^(\d+)\. (.*) \[(.*)\]$", letter.text)
+            assert [(int(n), move) for n, _, move in numbered] == list(
+                enumerate(moves_linked(letter), 1)
+            )
+            assert any(line.startswith("1. ") for line in letter.text.splitlines()[:25])
+            choices += numbered
             verbs |= {
                 play(table.aggregate.game, move).notation.split()[0]
                 for move in moves_linked(letter)
             }
         site.move(game)
     assert verbs == {"move", "build", "claim", "decorate"}
+    assert any("guild" in move for *_, move in choices)
+    pushes = [label for _, label, move in choices if "+" in move]
+    assert pushes and all(re.search(r"zaplatíte \d rubl", label) for label in pushes)
+
+
+def test_a_mail_says_who_leads_each_tower(site):
+    game = site.new_game()
+    while not any(s.complete for s in site.table(game).aggregate.game.sections.values()):
+        mover, colour = site.table(game).to_move.name, site.table(game).to_move.colour
+        towers = score(site.move(game).after).scores[colour].towers
+    (letter,) = site.mail()
+    assert re.findall(r"Tower \w\n- (.* leads here.*)", letter.text) == [
+        f"{mover} leads here, for {max(towers.values())} prestige."
+    ]
 
 
 def test_the_result_breaks_down_each_score(site):

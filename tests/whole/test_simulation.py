@@ -1,4 +1,4 @@
-"""A system's year on a fake clock. SIMULATED_GAMES sets its size."""
+"""A club's year on a fake clock. SIMULATED_GAMES sets its size."""
 
 import heapq
 import os
@@ -34,7 +34,7 @@ WILLING = ("prompt", "slow", "away")
 DIGEST_READER = address("Digest")
 
 
-class Services(Harness):
+class Crowd(Harness):
     """Its people act only on the mail that reaches them."""
 
     def __init__(self, environment):
@@ -154,7 +154,7 @@ def test_every_game_with_a_willing_player_ends_and_nobody_is_nagged(on_sqlite, m
     # The picture would take nine tenths of the time, and is not at issue.
     monkeypatch.setattr(at_table, "board_png", lambda *_: b"")
     monkeypatch.setattr(outages, "_OUTAGE_SECONDS", HOUR)  # the clock moves by whole hours
-    with closing(Services(on_sqlite)) as system:
+    with closing(Crowd(on_sqlite)) as system:
         reader = system.person_of("prompt", "Digest")
         digested = [
             system.new_game(

@@ -18,6 +18,8 @@ from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.people.tokens import TABLE
 from pbem.store.seats import Seat
 
+NEWS_LINES = 6  # so that the choices begin on the first screen
+
 
 @dataclass(frozen=True)
 class AtTable:
@@ -42,7 +44,9 @@ class AtTable:
 
     def add_news(self, view: MailView) -> None:
         words, table = self.reader.words, self.table
-        view.news = [" ".join(item.sentences) for item in news(words, table, self.seat)]
+        told = [" ".join(item.sentences) for item in news(words, table, self.seat)]
+        older, recent = told[: 1 - NEWS_LINES], told[1 - NEWS_LINES :]
+        view.news = [" ".join(older), *recent] if older else recent
         said = remarks(table, last_seen(table, self.seat))
         view.talk = [(name_of(words, table.seat(remark.seat)), remark.text) for remark in said]
         view.head = table.row.head

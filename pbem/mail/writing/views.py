@@ -58,6 +58,7 @@ class MailView:
     ready_moves: list[tuple[ReadyMove, str]] = field(default_factory=list)  # with its link
     help: list[tuple[str, str]] = field(default_factory=list)
     status: str = ""
+    table: list[str] = field(default_factory=list)  # who sits where, who is away, what is proposed
     head: str = ""
     bot_at: int | None = None  # when it says that the bot may play its reader's turn
     logs: dict[str, bytes] = field(default_factory=dict)  # to attach, by file name

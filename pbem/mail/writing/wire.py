@@ -4,8 +4,6 @@ from email.message import EmailMessage, MIMEPart
 from email.policy import EmailPolicy
 from typing import Any
 
-import css_inline
-
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK, defuse
 from pbem.mail.writing.views import MailView
 from pbem.present.templating import render
@@ -57,6 +55,4 @@ def _bodies(words: Words, view: MailView, settings_url: str) -> tuple[str, str]:
     text = defuse(render("mail/body.txt", words, **context)).strip()
     html = defuse(render("mail/body.html", words, **context))
     page = render("mail/frame.html", words, body=html, **marks)
-    return f"{TOP_MARK}\n\n{text}\n\n{FOOT_MARK}\n", css_inline.inline(
-        page, load_remote_stylesheets=False
-    )
+    return f"{TOP_MARK}\n\n{text}\n\n{FOOT_MARK}\n", page
