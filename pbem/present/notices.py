@@ -6,7 +6,6 @@ from pbem.present.names import name_of
 from pbem.present.words import Words
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
-from pbem.service.notifications.personal_kinds import HostMail
 from pbem.store.games import Proposal
 
 
@@ -124,27 +123,3 @@ def proposal_in_words(words: Words, table: Table, proposal: Proposal, zone: str)
             **facts,
         ),
     ]
-
-
-def trouble_in_words(words: Words, trouble: HostMail, email: str) -> str:
-    match trouble.topic:
-        case "declined":
-            return words._(
-                "{email} declines the invitation. You can invite someone else or cancel.",
-                email=email,
-            )
-        case "lapsed":
-            return ending_in_words(words, "lapsed")
-        case "bounced":
-            return words._(
-                "Mail to {email} comes back, so no more is sent. You can set a new address.",
-                email=email,
-            )
-        case "unsubscribed":
-            return words._("{email} has unsubscribed, so no more mail is sent there.", email=email)
-        case "rejected":
-            return words._("A mail to {email} could not be sent.", email=email)
-        case "damaged":
-            return words._("A game's record is damaged. Restore a backup, or end that game.")
-        case "unreadable":
-            return words._("An incoming mail could not be read, and was set aside.")

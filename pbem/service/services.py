@@ -46,7 +46,8 @@ class Services:
 
     def enqueue(self, kind: MailKind, person: str | None, **details: Any) -> None:
         """Queue a mail to a person, or else to the host. `details` are fields of `Mail`."""
-        fields: dict[str, Any] = {"id": new_id(16), "due": self.now()} | details
+        fields: dict[str, Any] = {"id": new_id(16), "due": self.now(), "priority": kind.priority}
+        fields |= details
         mail = Mail(created=self.now(), content=kind.as_json(), person=person, **fields)
         with self.store.transaction():
             self.store.outbox.add(mail)

@@ -7,8 +7,9 @@ from msgspec import Struct
 from pbem.store.rows import Rows
 
 KEEP_MAIL = 30 * 24 * 3600
-# How the ids begin of digests, and of mail that waits for a limit to pass.
-DIGEST, LATER = "digest-", "later-"
+# How the ids begin of digests, of mail that waits for a limit to pass, and of a person's
+# copy of what they did themselves.
+DIGEST, LATER, OWN_COPY = "digest-", "later-", "own-"
 _UNSENT = "status IN ('owed', 'held')"
 _DIGESTS = f"person = ? AND substr(id, 1, {len(DIGEST)}) = '{DIGEST}'"
 
@@ -36,6 +37,7 @@ class Mail(Struct):
     attempts: int = 0
     leased_until: int = 0
     error: str | None = None
+    priority: int = 1
 
 
 class Outbox(Rows[Mail]):
@@ -43,8 +45,8 @@ class Outbox(Rows[Mail]):
     indexes = {"outbox_by_status": "(status, due, created)", "outbox_by_person": "(person)"}
 
     def due(self, now: int, real_now: int) -> list[str]:
-        free = "status = 'owed' AND due <= ? AND leased_until <= ? ORDER BY due, created LIMIT 50"
-        return self.ids(free, now, real_now)
+        free = "status = 'owed' AND due <= ? AND leased_until <= ? "
+        return self.ids(f"{free}ORDER BY priority, due, created LIMIT 50", now, real_now)
 
     def longest_due(self, now: int) -> Mail | None:
         return self.first("status = 'owed' AND due <= ? ORDER BY due LIMIT 1", now)
@@ -74,6 +76,14 @@ class Outbox(Rows[Mail]):
         """Make due again what waits for a digest or for the morning."""
         waiting = f"person = ? AND {_UNSENT} AND id NOT LIKE ? AND id NOT LIKE ?"
         self.change("status = 'owed', due = ?", waiting, now, person, f"{DIGEST}%", f"{LATER}%")
+
+    def has_reached(self, person: str | None, seat: str) -> bool:
+        return self.count("person = ? AND seat = ? AND status = 'sent'", person, seat) > 0
+
+    def drop_own_copies(self, person: str, since: int) -> None:
+        """For when a receipt says the same."""
+        fresh = "person = ? AND status = 'owed' AND created >= ? AND id LIKE ?"
+        self.change("status = 'dropped'", fresh, person, since, f"{OWN_COPY}%")
 
     def drop_unsent(self) -> None:
         self.change("status = 'dropped'", _UNSENT)

@@ -24,6 +24,8 @@ class Seat(Struct):
     reminded: bool = False
     notes: str = ""
     addition: str | None = None  # the digest of what they added to the dice
+    last_remark_mailed: str | None = None
+    played: bool = True  # False for someone who left without ever accepting
 
 
 class Seats(Rows[Seat]):
@@ -64,10 +66,12 @@ class Remarks(Rows[Remark]):
     name = "remarks"
     indexes = {"remarks_by_game": "(game, after_seq)"}
 
-    def latest(self, game: str, since_seq: int, limit: int) -> list[Remark]:
-        """Oldest first."""
-        condition = "game = ? AND after_seq >= ? ORDER BY after_seq DESC, id DESC LIMIT ?"
-        return self.where(condition, game, since_seq, limit)[::-1]
+    def of_game(self, game: str, after: str = "") -> list[Remark]:
+        """Oldest first, from the one after that id."""
+        return self.where("game = ? AND id > ? ORDER BY id", game, after)
+
+    def last_id(self, game: str) -> str:
+        return next(iter(self.ids("game = ? ORDER BY id DESC LIMIT 1", game)), "")
 
     def count_at(self, game: str) -> int:
         return self.count("game = ?", game)

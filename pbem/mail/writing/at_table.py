@@ -6,14 +6,13 @@ from typing import TypeAlias, TypeVar
 
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.present.art.picture import board_png
-from pbem.present.chronicle import as_last_seen, last_seen, news
+from pbem.present.chronicle import as_last_seen, news
 from pbem.present.exports import file_name
 from pbem.present.links import with_move
 from pbem.present.names import game_title, name_of, names_at
 from pbem.present.ready_moves import ready_moves
 from pbem.present.summary import summary
 from pbem.service.games.table import Table
-from pbem.service.games.talk import remarks
 from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.people.tokens import TABLE
 from pbem.store.seats import Seat
@@ -47,8 +46,6 @@ class AtTable:
         told = [" ".join(item.sentences) for item in news(words, table, self.seat)]
         older, recent = told[: 1 - NEWS_LINES], told[1 - NEWS_LINES :]
         view.news = [" ".join(older), *recent] if older else recent
-        said = remarks(table, last_seen(table, self.seat))
-        view.talk = [(name_of(words, table.seat(remark.seat)), remark.text) for remark in said]
         view.head = table.row.head
 
     def add_picture(self, view: MailView) -> None:
@@ -91,7 +88,9 @@ def game_mail(write: Write[Kind]) -> Write[Kind]:
     """Register the words of a kind of mail that goes to a seat. Its annotation names the kind."""
 
     def view(kind: Kind, reader: Reader, mail: Dispatch) -> MailView:
-        return write(kind, AtTable(reader, mail.table, mail.seat, mail.prompt))
+        written = write(kind, AtTable(reader, mail.table, mail.seat, mail.prompt))
+        written.talk = [(name_of(reader.words, mail.table.seat(r.seat)), r.text) for r in mail.talk]
+        return written
 
     view_of.register(next(iter(write.__annotations__.values())), view)
     return write

@@ -11,6 +11,7 @@ from pbem.service.notifications.game_kinds import (
     PokeMail,
     ReminderMail,
     ResultMail,
+    TalkMail,
     TurnMail,
 )
 from pbem.service.people.tokens import TABLE
@@ -119,4 +120,13 @@ def notice(content: NoticeMail, at: AtTable) -> MailView:
         view.buttons = [at.button()]
     if content.topic == "ended":
         at.add_log(view)
+    return view
+
+
+@game_mail
+def talk(_: TalkMail, at: AtTable) -> MailView:
+    words = at.reader.words
+    subject = words._("New talk in {game}", game=at.title)
+    view = MailView("talk", subject, words._("Something was said at your table"))
+    view.buttons = [at.button()]
     return view

@@ -1,18 +1,21 @@
-"""The mails that are about a person, or for the host, rather than about one game."""
+"""The mails that are about a person rather than about one game."""
 
 from dataclasses import replace
 
-from pbem.mail.writing import game_mails
+from pbem.mail.writing import game_mails, host_mails  # noqa: F401
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import Button, MailView, Reader, Story, view_of
-from pbem.present.names import game_title
-from pbem.present.notices import trouble_in_words
 from pbem.present.status import status_line
 from pbem.service.games.loading import running_tables
 from pbem.service.notifications.answer_kinds import OpenTurnsMail
 from pbem.service.notifications.game_kinds import TurnMail
 from pbem.service.notifications.kind import Dispatch
-from pbem.service.notifications.personal_kinds import AddressMail, DigestMail, HostMail, SignInMail
+from pbem.service.notifications.personal_kinds import (
+    AddressMail,
+    AddressNewsMail,
+    DigestMail,
+    SignInMail,
+)
 
 
 def story(at: AtTable, view: MailView) -> Story:
@@ -56,14 +59,15 @@ def digest(_: DigestMail, reader: Reader, mail: Dispatch) -> MailView:
     """Each open turn once, in the words of its latest mail, and then the other news."""
     words = reader.words
     turns = {at.table.row.id: (at, view) for at, view in _open_turns(reader)}
-    others = []
+    others, talk = [], {}
     for each in mail.enclosed:
         at = AtTable(replace(reader, brief=True), each.table, each.seat, each.prompt)
-        view = view_of(each.kind, at.reader, each)
-        if view.kind == "notice" or at.table.row.id not in turns:
+        view, game = view_of(each.kind, at.reader, each), each.table.row.id
+        talk[game], view.talk = view.talk, []
+        if view.kind == "notice" or game not in turns:
             others.append((at, view))
         elif view.kind == "reminder":
-            turns[at.table.row.id] = (at, view)
+            turns[game] = (at, view)
     count = len(turns)
     headline = words.ngettext("{n} game waits for you", "{n} games wait for you", count)
     headline = headline if count else words._("News from your games")
@@ -71,6 +75,7 @@ def digest(_: DigestMail, reader: Reader, mail: Dispatch) -> MailView:
     subject = f"{words._('The Red Cathedral')}: {headline} ({today})"
     whole = MailView("digest", subject, headline)
     for at, view in (*turns.values(), *others):
+        view.talk = talk.pop(at.table.row.id, [])
         whole.stories.append(story(at, view))
         whole.logs |= view.logs
     return whole
@@ -111,15 +116,12 @@ def address_check(content: AddressMail, reader: Reader, mail: Dispatch) -> MailV
 
 
 @view_of.register
-def trouble(content: HostMail, reader: Reader, mail: Dispatch) -> MailView:
-    """It holds no host link, as that would hand the whole server to whoever reads the mail."""
+def address_news(content: AddressNewsMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
-    about = reader.services.store.people.get(content.about)
-    headline = trouble_in_words(
-        words, content, about.email if about else words._("A former player")
+    subject = words._("Your new address cannot be reached")
+    return MailView(
+        "address",
+        subject,
+        words._("Mail to {email} is refused", email=content.email),
+        [words._("Check its spelling, and ask again. Your mail still comes here.")],
     )
-    view = MailView("host", words._("Your Red Cathedral server needs you"), headline)
-    if game := mail.mail.game:
-        view.paragraphs.append(f"{game_title(game)} ({game})")
-    view.paragraphs.append(words._("See the host's page. “pbem host-link” prints its address."))
-    return view

@@ -6,7 +6,7 @@ from pbem.log.events import Ending, GameEnded, SecretRevealed
 from pbem.service.games.loading import lock_table
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
-from pbem.service.notifications.personal_kinds import HostMail
+from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
 from pbem.store.application import DamagedGame

@@ -9,7 +9,7 @@ from pbem.log.events import SeatChange, SeatChanged
 from pbem.service.games.table import Table
 from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone
 from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
-from pbem.service.notifications.personal_kinds import HostMail
+from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
 from pbem.store.people import Person
@@ -100,6 +100,7 @@ def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | N
         status="invited" if person and not vouched else "seated",
         since=services.now(),
         colour=colour,
+        last_remark_mailed=services.store.remarks.last_id(table.row.id),
     )
     table.all_seats.append(seat)
     services.store.seats.add(seat)

@@ -16,7 +16,7 @@ from pbem.service.games.seats import BOT, Guest, fill_table, reassign_seat, repo
 from pbem.service.games.table import Table
 from pbem.service.inputs import in_range, whole_number
 from pbem.service.notifications.game_kinds import NoticeMail
-from pbem.service.notifications.personal_kinds import HostMail
+from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
 from pbem.store.games import GameRow, Pace

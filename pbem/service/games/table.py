@@ -6,8 +6,8 @@ from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry, log_line, seal
 from pbem.log.events import Event
 from pbem.service.notifications.game_kinds import NoticeMail, TurnMail
+from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.notifications.kind import MailKind
-from pbem.service.notifications.personal_kinds import HostMail
 from pbem.service.problems import Problem
 from pbem.service.services import Services
 from pbem.store.games import Clock, GameRow

@@ -11,7 +11,7 @@ from pbem.service.games.seats import BOT, reassign_seat
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
 from pbem.service.notifications.game_kinds import InvitationMail
-from pbem.service.notifications.personal_kinds import HostMail
+from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.services import HOUR, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable

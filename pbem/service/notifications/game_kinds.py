@@ -1,8 +1,14 @@
 """The mails that a game sends of its own accord."""
 
-from typing import Literal, TypeAlias
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from pbem.service.notifications.kind import Dispatch, MailKind, Timing
+from pbem.store.outbox import Mail
+
+if TYPE_CHECKING:
+    from pbem.service.games.table import Table
 
 Topic: TypeAlias = Literal[
     "declined",
@@ -53,6 +59,15 @@ class ReminderMail(MailKind, frozen=True, tag="Reminder"):
     def is_wanted(self, mail: Dispatch) -> bool:
         return self.nudge == mail.table.row.clock.nudges and mail.prompt is not None
 
+    @property
+    def starts_a_clock(self) -> bool:
+        return self.warning
+
+    def start_clock(self, table: Table, mail: Mail) -> None:
+        clock = table.row.clock
+        if (table.aggregate.prompt, clock.nudges) == (mail.prompt, self.nudge):
+            clock.warned_at = clock.warned_at or table.services.now()
+
 
 class PokeMail(MailKind, frozen=True, tag="Poke"):
     by: str
@@ -60,6 +75,16 @@ class PokeMail(MailKind, frozen=True, tag="Poke"):
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return mail.prompt is not None
+
+
+class TalkMail(MailKind, frozen=True, tag="Talk"):
+    """Any mail to a seat brings its talk. This goes last, and only if no other did."""
+
+    timing = Timing.AS_PREFERRED
+    priority = 2
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return bool(mail.talk)
 
 
 class ResultMail(MailKind, frozen=True, tag="Result"):
@@ -87,3 +112,11 @@ class NoticeMail(MailKind, frozen=True, tag="Notice"):
             mover = table.to_move
             return bool(mover and mover.id == self.about and table.row.clock.overdue_told)
         return self.topic == "replaced" or mail.seat.status == "seated"
+
+    @property
+    def starts_a_clock(self) -> bool:
+        return self.topic == "proposed"
+
+    def start_clock(self, table: Table, mail: Mail) -> None:
+        if proposal := table.row.proposal:
+            proposal.passes_at = max(proposal.passes_at, table.services.now() + 72 * 3600)

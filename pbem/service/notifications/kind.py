@@ -12,7 +12,7 @@ from msgspec import Struct, StructMeta
 
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
-from pbem.store.seats import Seat
+from pbem.store.seats import Remark, Seat
 
 if TYPE_CHECKING:
     from pbem.service.games.table import Table
@@ -42,8 +42,28 @@ class MailKind(Struct, frozen=True, tag=True, metaclass=_AbstractStruct):
     def address(self, person: Person | None, host: str | None) -> str | None:
         return person.email if person and not person.blocked else None
 
+    @property
+    def priority(self) -> int:
+        """Of the mail that is due, the lowest goes first."""
+        return 0 if self.timing == Timing.AT_ONCE else 1
+
+    @property
+    def starts_a_clock(self) -> bool:
+        """Whether something may happen only once this mail has really left."""
+        return False
+
+    def start_clock(self, table: Table, mail: Mail) -> None:
+        """Called when such a mail has left, with its table locked."""
+
     def as_json(self) -> str:
         return msgspec.json.encode(self).decode()
+
+
+class NeverOutOfDate(MailKind, frozen=True):
+    timing = Timing.AT_ONCE
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return True
 
 
 def _kinds(base: Any) -> Iterator[type[MailKind]]:
@@ -66,6 +86,7 @@ class Dispatch(Struct):
     game: Table | None
     address: str
     enclosed: tuple[Dispatch, ...] = ()  # what a digest stands for
+    talk: tuple[Remark, ...] = ()  # what its reader has not been mailed yet
 
     @property
     def table(self) -> Table:

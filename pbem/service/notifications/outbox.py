@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from msgspec import DecodeError
 
 from pbem.service.games.loading import lock_table
-from pbem.service.games.proposals import announces_proposal, count_from_now
-from pbem.service.notifications.game_kinds import ReminderMail
+from pbem.service.games.talk import record_talk_mailed
+from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.notifications.kind import Dispatch
-from pbem.service.notifications.personal_kinds import AddressMail, HostMail
 from pbem.service.notifications.routing import route
+from pbem.service.people.addresses import address_refused
 from pbem.service.people.subscription import stop_mail
 from pbem.service.problems import Problem
 from pbem.service.services import DAY, HOUR, Services
@@ -69,21 +69,15 @@ def _settle(services: Services, mail: Mail) -> None:
 def record_sent(services: Services, dispatch: Dispatch) -> None:
     with _handling(services, dispatch.mail.id):
         for each in (dispatch, *dispatch.enclosed):
-            mail, kind = each.mail, each.kind
+            mail = each.mail
             mail.status, mail.due, mail.error = "sent", services.now(), None
             _settle(services, mail)
-            if isinstance(kind, ReminderMail) and kind.warning and mail.game:
-                _record_warning(services, mail.game, mail, kind)
-            elif announces_proposal(mail) and mail.game:
+            if mail.game and (each.talk or each.kind.starts_a_clock):
                 with lock_table(services, mail.game) as table:
-                    count_from_now(table)
-
-
-def _record_warning(services: Services, game: str, mail: Mail, reminder: ReminderMail) -> None:
-    with lock_table(services, game) as table:
-        clock = table.row.clock
-        if (table.aggregate.prompt, clock.nudges) == (mail.prompt, reminder.nudge):
-            clock.warned_at = clock.warned_at or services.now()
+                    if each.kind.starts_a_clock:
+                        each.kind.start_clock(table, mail)
+                    if each.talk:
+                        record_talk_mailed(table, table.seat(mail.seat), each.talk)
 
 
 def put_back(services: Services, dispatch: Dispatch) -> None:
@@ -109,7 +103,9 @@ def record_failure(
         for each in dispatch.mails:
             each.status, each.error = "failed", error
             _settle(services, each)
-        if person and address_is_bad and not isinstance(dispatch.kind, AddressMail):
+        if person and dispatch.address != person.email:
+            address_refused(services, person.id, dispatch.address)
+        elif person and address_is_bad:
             stop_mail(services, person.id, "bounced")
         elif person and services.consume_quota(f"rejected:{person.id}", 1, DAY):
             services.enqueue(HostMail("rejected", person.id), None)

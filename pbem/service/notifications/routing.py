@@ -4,6 +4,8 @@ import time
 from contextlib import suppress
 
 from pbem.service.games.loading import load_table
+from pbem.service.games.talk import unmailed_talk
+from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.kind import Dispatch, Timing, kind_of
 from pbem.service.notifications.personal_kinds import DigestMail
 from pbem.service.notifications.quiet import is_quiet, local, next_hour
@@ -38,6 +40,8 @@ def _if_still_wanted(services: Services, mail: Mail) -> Dispatch | None:
     kind, person = kind_of(mail), services.store.people.get(mail.person) if mail.person else None
     table = load_table(services, mail.game) if mail.game else None
     dispatch = Dispatch(mail, kind, person, table, kind.address(person, services.host_email) or "")
+    if table and mail.seat and not table.row.damaged:
+        dispatch.talk = unmailed_talk(table, dispatch.seat)
     return dispatch if dispatch.address and kind.is_wanted(dispatch) else None
 
 
@@ -73,13 +77,25 @@ def _digest(services: Services, dispatch: Dispatch, person: Person) -> Dispatch 
 
 
 def _enclose_held(services: Services, person: str | None) -> tuple[Dispatch, ...]:
-    """Those that are no longer wanted are dropped."""
-    enclosed = []
-    for held in services.store.outbox.held_for(person):
+    """Each is checked again. What is no longer wanted, or is said twice, is dropped."""
+    held = services.store.outbox.held_for(person)
+    latest: dict[object, Dispatch] = {}
+    for mail in held:
         with suppress(DamagedGame):
-            if dispatch := _if_still_wanted(services, held):
-                enclosed.append(dispatch)
-                continue
-        held.status = "dropped"
-        services.store.outbox.save(held)
-    return tuple(enclosed)
+            if dispatch := _if_still_wanted(services, mail):
+                news = (
+                    mail.content if isinstance(dispatch.kind, NoticeMail) else type(dispatch.kind)
+                )
+                latest[mail.seat, news] = dispatch
+    for mail in held:
+        if not any(each.mail is mail for each in latest.values()):
+            mail.status = "dropped"
+            services.store.outbox.save(mail)
+    return tuple(latest.values())
+
+
+def expected_at(services: Services, timing: Timing, person: Person) -> int:
+    """When a mail that is queued now will go, if the mail server takes it."""
+    in_digest = person.preferences.digest and timing != Timing.AT_ONCE
+    waits = in_digest or _must_wait_for_morning(services, timing, person)
+    return _next_morning(services, person) if waits else services.now()

@@ -1,7 +1,7 @@
 """Changing a person's address, and adding others that they write from."""
 
 from pbem.service.inputs import clean_email, in_range
-from pbem.service.notifications.personal_kinds import AddressMail
+from pbem.service.notifications.personal_kinds import AddressMail, AddressNewsMail
 from pbem.service.people.lookup import known_person, lock_person
 from pbem.service.people.subscription import mail_what_waits
 from pbem.service.problems import require
@@ -51,3 +51,8 @@ def confirm_address(services: Services, person_id: str, email: str) -> Person:
             person.email, person.blocked = email, None
         mail_what_waits(services, person)
     return person
+
+
+def address_refused(services: Services, person_id: str, email: str) -> None:
+    """A mail to an address that was not yet confirmed has failed, or has come back."""
+    services.enqueue(AddressNewsMail("refused", email), person_id)

@@ -3,7 +3,7 @@
 from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail, TurnMail
-from pbem.service.notifications.personal_kinds import HostMail
+from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.people.lookup import lock_person
 from pbem.service.services import DAY, HOUR, Services
 from pbem.store.outbox import LATER
