@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from pbem.present.art.shapes import Box, Disc, Icon, Path, Point, Shape, trace
-from pbem.rules.state import Section
 
 _HEIGHT = 54
 _STRIPES = 7
@@ -35,17 +34,17 @@ def _meridian(drum: Box, side: float, twist: float) -> list[Point]:
     ]
 
 
-def finished_dome(section: Section, drum: Box) -> Iterator[Shape]:
-    ground, stripe, twist = _PATTERNS[(ord(section.tower) - ord("A")) % len(_PATTERNS)]
+def finished_dome(tower: str, ornament: str | None, drum: Box) -> Iterator[Shape]:
+    ground, stripe, twist = _PATTERNS[(ord(tower) - ord("A")) % len(_PATTERNS)]
     middle, tip = drum.x + drum.width / 2, drum.y - _HEIGHT
     yield Path(onion(drum), fill=ground)
     for index in range(1, _STRIPES, 2):
         left, right = (2 * edge / _STRIPES - 1 for edge in (index, index + 1))
         yield Path(onion(drum, left, right, twist), fill=stripe)
     yield Path(onion(drum), stroke="black")
-    if section.ornament:
+    if ornament:
         yield Icon("cross", middle, tip - 11, 30)
         yield Disc(middle, tip + 9, 8, fill="white", stroke="black")
-        yield Icon(f"emblem-{section.ornament}", middle, tip + 8.7, 11.5)
+        yield Icon(f"emblem-{ornament}", middle, tip + 8.7, 11.5)
     else:
         yield Disc(middle, tip, 2.6, fill="gold", stroke="black", weight=0.8)

@@ -16,10 +16,12 @@ def font(pixels: int, bold: bool) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(file, pixels, layout_engine=ImageFont.Layout.BASIC)
 
 
+@lru_cache(maxsize=512)
 def width_of(text: str, size: float, bold: bool = True) -> float:
     return font(_MEASURING_SIZE, bold).getlength(text) * size / _MEASURING_SIZE
 
 
+@lru_cache(maxsize=256)
 def printable(text: str) -> str:
     """The text without what the font lacks, or nothing if that would lose a letter."""
     text = " ".join(normalize("NFC", text).split())

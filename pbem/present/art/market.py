@@ -1,6 +1,7 @@
 """The market: a ring of eight spaces, clockwise from the top, with a guild on each corner."""
 
 from collections.abc import Iterator
+from functools import cache
 from math import cos, radians, sin
 
 from pbem.present.art.changes import Marks
@@ -8,11 +9,13 @@ from pbem.present.art.shapes import (
     WIDTH,
     Disc,
     Drawing,
+    Group,
     Icon,
     Path,
     Point,
     Shape,
     Text,
+    recurring,
     through,
     trace,
 )
@@ -58,7 +61,7 @@ def market(game: Game, marks: Marks) -> Drawing:
     shapes: list[Shape] = []
     for space in SPACES:
         shapes += _stall(game, space, space == visited)
-    shapes += [*_awning(), *_hub()]
+    shapes += [Group(_awning()), Group(_hub())]
     for space in SPACES[::2]:
         shapes += _guild_sign(game, space)
     if visited:
@@ -72,6 +75,7 @@ def market(game: Game, marks: Marks) -> Drawing:
     return Drawing(WIDTH, tuple(shapes))
 
 
+@cache
 def _wedge(space: int) -> str:
     start, end = (space - 1) * _SPAN, space * _SPAN
     return through(*_arc(_RIM - 3, start, end), *_arc(_HUB, end, start)) + " Z"
@@ -81,12 +85,18 @@ def _stall(game: Game, space: int, visited: bool) -> Iterator[Shape]:
     guild, token = game.guild_kind_at(space), game.token_at(space)
     yield Path(_wedge(space), fill="glow" if visited else guild, stroke="paper", weight=2.5)
     x, y = _at(72 if len(game.dice_at(space)) == 3 else 84, _bearing(space))
-    yield Disc(x, y, 20, fill="cream", stroke="timber", weight=1.2)
-    yield Icon(token, x, y, 27)
-    yield Disc(x + 14, y + 14, 8, fill="black", stroke="cream")
-    yield Text(x + 14, y + 18, str(game.components.market[token]), 12, "white", "middle")
+    yield Group(_token(token, game.components.market[token]), x, y)
 
 
+@recurring
+def _token(kind: str, amount: int) -> Iterator[Shape]:
+    yield Disc(0, 0, 20, fill="cream", stroke="timber", weight=1.2)
+    yield Icon(kind, 0, 0, 27)
+    yield Disc(14, 14, 8, fill="black", stroke="cream")
+    yield Text(14, 18, str(amount), 12, "white", "middle")
+
+
+@recurring
 def _awning() -> Iterator[Shape]:
     """Striped cloth round the rim, five scallops to a stall."""
     width = _SPAN / 5
@@ -98,6 +108,7 @@ def _awning() -> Iterator[Shape]:
     yield Disc(_CENTRE, _CENTRE, _RIM, stroke="wall-dark", weight=3)
 
 
+@recurring
 def _hub() -> Iterator[Shape]:
     yield Disc(_CENTRE, _CENTRE, _HUB, fill="wall", stroke="paper", weight=2.5)
     for space in SPACES:

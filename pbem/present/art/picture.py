@@ -1,24 +1,19 @@
 """The whole board as one picture, for a mail."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
-from io import BytesIO
-
-from PIL import Image, ImageColor
 
 from pbem.present.art.cathedral import cathedral
 from pbem.present.art.changes import Marks, changes
 from pbem.present.art.holdings import holdings
 from pbem.present.art.lettering import printable, shortened, width_of, wrapped
 from pbem.present.art.market import market
-from pbem.present.art.palette import PAINTS
 from pbem.present.art.pieces import formula
-from pbem.present.art.raster import raster
-from pbem.present.art.shapes import WIDTH, Box, Drawing, Icon, Shape, Text
+from pbem.present.art.png import png
+from pbem.present.art.shapes import WIDTH, Box, Drawing, Group, Icon, Shape, Text, recurring
+from pbem.present.art.sprites import stacked
 from pbem.present.art.track import track
 from pbem.present.cards import action_in_words
 from pbem.present.words import Words
-from pbem.rules.components import GuildAction
 from pbem.rules.scoring import score
 from pbem.rules.state import Game
 
@@ -26,30 +21,14 @@ PICTURE_WIDTH = 504
 _SCALE = PICTURE_WIDTH / WIDTH
 _CARD = 171
 _CARD_TEXT = 11.5
+_Formula = tuple[tuple[str, bool], ...]
 
 
 def board_png(
     words: Words, game: Game, names: Mapping[str, str], before: Game | None = None
 ) -> bytes:
     """`before` is the position when the reader last moved; what differs from it is marked."""
-    strips = [raster(panel, _SCALE) for panel in _panels(words, game, names, before)]
-    picture = Image.new("RGB", (PICTURE_WIDTH, sum(strip.height for strip in strips)))
-    top = 0
-    for strip in strips:
-        picture.paste(strip, (0, top))
-        top += strip.height
-    file = BytesIO()
-    picture.quantize(palette=_palette(), dither=Image.Dither.NONE).save(file, "PNG")
-    return file.getvalue()
-
-
-@cache
-def _palette() -> Image.Image:
-    """The art's own paints, which keeps flat areas flat and the file small."""
-    colours = dict.fromkeys([*PAINTS.values(), "#54423b", "#9c8c82", "#bdb0a4"])
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([level for colour in colours for level in ImageColor.getrgb(colour)])
-    return palette
+    return png(stacked(list(_panels(words, game, names, before)), _SCALE))
 
 
 def _panels(
@@ -67,6 +46,11 @@ def _panels(
         yield _nameplate(colour, name, points, colour in marks.news.players)
         yield holdings(game, player)
     yield track(game, marks)
+    if any(section.complete for section in game.sections.values()):
+        said = words._("Under a tower: who leads it, and for how many points")
+        yield Drawing(
+            20, (Icon("prestige", 16, 11, 14), Text(28, 15, said, 12, "faint", bold=False))
+        )
     if marks.news:
         key = Text(28, 15, words._("Changed since your last move"), 12, "faint", bold=False)
         yield Drawing(24, (Icon("news", 16, 11, 14), key))
@@ -94,28 +78,36 @@ def _nameplate(colour: str, name: str, points: str, changed: bool) -> Drawing:
 def _guild_cards(words: Words, game: Game, spaces: tuple[int, int]) -> Drawing:
     """Two cards side by side, next to their corners of the ring."""
     places = list(zip(spaces, (6, WIDTH - 6 - _CARD), strict=True))
-    faces = [shape for space, x in places for shape in _guild_card(words, game, space, x)]
-    foot = max(shape.y for shape in faces if isinstance(shape, Text)) + 7
-    backs = [Box(x, 5, _CARD, foot - 5, 7, fill=game.guild_kind_at(space)) for space, x in places]
-    return Drawing(foot + 4, (*backs, *faces))
+    faces = [_guild_card(words, game, space) for space in spaces]
+    foot = max(face[-1].y for face in faces if isinstance(face[-1], Text)) + 7
+    shapes: list[Shape] = []
+    for (space, x), face in zip(places, faces, strict=True):
+        shapes.append(Box(x, 5, _CARD, foot - 5, 7, fill=game.guild_kind_at(space)))
+        shapes.append(Text(x + _CARD - 7, 21, f"{space}–{space + 1}", 12, anchor="end", bold=False))
+        shapes.append(Group(face, x))
+    return Drawing(foot + 4, tuple(shapes))
 
 
-def _guild_card(words: Words, game: Game, space: int, x: float) -> Iterator[Shape]:
-    yield Text(x + 7, 21, words.guild(game.guild_kind_at(space)), 13)
-    yield Text(x + _CARD - 7, 21, f"{space}–{space + 1}", 12, anchor="end", bold=False)
+def _guild_card(words: Words, game: Game, space: int) -> tuple[Shape, ...]:
+    actions = map(game.guild_card_at(space).action, "ab")
+    said = tuple((tuple(formula(each)), action_in_words(words, each)) for each in actions)
+    return _card_face(words.guild(game.guild_kind_at(space)), said)
+
+
+@recurring
+def _card_face(title: str, actions: tuple[tuple[_Formula, str], ...]) -> tuple[Shape, ...]:
+    shapes: list[Shape] = [Text(7, 21, title, 13)]
     y = 21.0
-    for letter in "ab":
-        action = game.guild_card_at(space).action(letter)
+    for letter, (pieces, text) in zip("ab", actions, strict=True):
         y += 19
-        yield Text(x + 7, y, letter, 13, "wall-dark")
-        yield from _formula(action, x + 20, y)
-        for line in wrapped(action_in_words(words, action), _CARD_TEXT, _CARD - 24):
+        shapes += [Text(7, y, letter, 13, "wall-dark"), *_formula(pieces, 20, y)]
+        for line in wrapped(text, _CARD_TEXT, _CARD - 24):
             y += 13
-            yield Text(x + 20, y + 1, line, _CARD_TEXT, bold=False)
+            shapes.append(Text(20, y + 1, line, _CARD_TEXT, bold=False))
+    return tuple(shapes)
 
 
-def _formula(action: GuildAction, x: float, y: float) -> Iterator[Shape]:
-    pieces = formula(action)
+def _formula(pieces: _Formula, x: float, y: float) -> Iterator[Shape]:
     widths = [16 if is_icon else width_of(piece, 13) + 2 for piece, is_icon in pieces]
     squeeze = min(1, (_CARD - 24) / sum(widths))
     for (piece, is_icon), width in zip(pieces, widths, strict=True):

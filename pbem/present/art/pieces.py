@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from pbem.present.art.shapes import Box, Icon, Shape, Text
+from pbem.present.art.shapes import Box, Group, Icon, Shape, Text, recurring
 from pbem.rules.components import GuildAction, Price, Tile
 from pbem.rules.goods import MATERIALS, WHITE_SLOTS
 
@@ -57,18 +57,23 @@ def slot_icon(slot: str) -> str:
     return "die-white" if slot in WHITE_SLOTS else f"die-{slot}"
 
 
-def tile_face(tile: Tile, x: float, y: float, size: float) -> Iterator[Shape]:
-    yield Box(x - size / 2, y - size / 2, size, size, size / 6, fill="cream", stroke="timber")
-    if tile.die:
-        yield Icon(f"die-{tile.die}", x, y, size * 0.8)
+def tile_face(tile: Tile, x: float, y: float, size: float) -> Group:
+    return Group(_tile(tile.die, tuple(tile.gives.items()), size), x, y)
+
+
+@recurring
+def _tile(die: str | None, gives: tuple[tuple[str, int], ...], size: float) -> Iterator[Shape]:
+    yield Box(-size / 2, -size / 2, size, size, size / 6, fill="cream", stroke="timber")
+    if die:
+        yield Icon(f"die-{die}", 0, 0, size * 0.8)
         return
-    units = [kind for kind, amount in tile.gives.items() for _ in range(amount)]
-    if len(tile.gives) == 1 and len(units) > 2:
-        yield Icon(units[0], x + size * 0.2, y - size * 0.18, size * 0.55)
-        yield Text(x - size * 0.42, y + size * 0.42, str(len(units)), size * 0.55, "black")
+    units = [kind for kind, amount in gives for _ in range(amount)]
+    if len(gives) == 1 and len(units) > 2:
+        yield Icon(units[0], size * 0.2, -size * 0.18, size * 0.55)
+        yield Text(-size * 0.42, size * 0.42, str(len(units)), size * 0.55, "black")
         return
-    shown = units if len(units) <= 2 else list(tile.gives)
+    shown = units if len(units) <= 2 else [kind for kind, _ in gives]
     each = size * (0.8 if len(shown) == 1 else 0.62)
     for index, kind in enumerate(shown):
         shift = (index - (len(shown) - 1) / 2) * size * 0.28 / max(1, len(shown) - 1)
-        yield Icon(kind, x + shift, y + shift, each)
+        yield Icon(kind, shift, shift, each)

@@ -1,29 +1,55 @@
 """Paint shapes with Pillow, which does not smooth edges: draw large, then reduce."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from math import floor
 
 from PIL import Image, ImageDraw
 
 from pbem.present.art.icons import GRID, ICONS
-from pbem.present.art.lettering import font
+from pbem.present.art.lettering import font, width_of
 from pbem.present.art.palette import PAINTS
-from pbem.present.art.shapes import Box, Disc, Drawing, Icon, Path, Point, Shape, Text
+from pbem.present.art.shapes import Box, Disc, Figure, Group, Icon, Path, Point, Shape, Text
 
 _OVERSAMPLING = 2
 _CURVE_PIECES = 10
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 
 
-def raster(drawing: Drawing, scale: float) -> Image.Image:
-    size = (round(side * scale) * _OVERSAMPLING for side in (drawing.width, drawing.height))
-    canvas = Image.new("RGB", (next(size), next(size)), PAINTS["paper"])
-    _Painter(canvas, scale * _OVERSAMPLING).paint(drawing.shapes)
-    return canvas.reduce(_OVERSAMPLING)
+def raster(shape: Shape, scale: float) -> tuple[Image.Image, int, int]:
+    """The shape on a clear ground, and the pixel at which its top left corner belongs."""
+    left, top, right, foot = (floor(edge * scale) for edge in bounds(shape))
+    size = ((right - left + 1) * _OVERSAMPLING, (foot - top + 1) * _OVERSAMPLING)
+    canvas = Image.new("RGBA", size)
+    _Painter(canvas, scale * _OVERSAMPLING, (-left / scale, -top / scale)).paint([shape])
+    return canvas.reduce(_OVERSAMPLING), left, top
 
 
-@lru_cache(maxsize=512)
+def bounds(shape: Shape) -> tuple[float, float, float, float]:
+    """Left, top, right and foot, with room for a stroke."""
+    match shape:
+        case Box(x, y, width, height):
+            corners = [(x, y), (x + width, y + height)]
+        case Disc(x, y, radius):
+            corners = [(x - radius, y - radius), (x + radius, y + radius)]
+        case Icon(_, x, y, size):
+            corners = [(x - size / 2, y - size / 2), (x + size / 2, y + size / 2)]
+        case Path(data):
+            corners = [point for line in _lines(data) for point in line]
+        case Text(x, y, text, size):
+            width = width_of(text, size, shape.bold) * 1.1  # small letters are set wider
+            x -= width * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
+            corners = [(x, y - size), (x + width, y + size / 3)]
+        case Group(shapes, x, y):
+            edges = [bounds(each) for each in shapes]
+            corners = [(x + each[at], y + each[at + 1]) for each in edges for at in (0, 2)]
+    room = 1 + (shape.weight / 2 if isinstance(shape, Figure) else 0)
+    across, down = zip(*corners, strict=True)
+    return min(across) - room, min(down) - room, max(across) + room, max(down) + room
+
+
+@lru_cache(maxsize=128)
 def _stamp(icon: str, pixels: int) -> Image.Image:
     canvas = Image.new("RGBA", (pixels * _OVERSAMPLING,) * 2)
     _Painter(canvas, canvas.width / GRID).paint(ICONS[icon])
@@ -31,10 +57,11 @@ def _stamp(icon: str, pixels: int) -> Image.Image:
 
 
 class _Painter:
-    def __init__(self, canvas: Image.Image, scale: float) -> None:
+    def __init__(self, canvas: Image.Image, scale: float, origin: Point = (0, 0)) -> None:
         self._canvas = canvas
         self._pen = ImageDraw.Draw(canvas)
         self._scale = scale
+        self._origin = origin
 
     def paint(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -49,6 +76,12 @@ class _Painter:
                     self._text(shape)
                 case Icon():
                     self._icon(shape)
+                case Group(inside, x, y):
+                    origin = (self._origin[0] + x, self._origin[1] + y)
+                    _Painter(self._canvas, self._scale, origin).paint(inside)
+
+    def _point(self, x: float, y: float) -> tuple[int, int]:
+        return self._pixels(self._origin[0] + x), self._pixels(self._origin[1] + y)
 
     def _pixels(self, length: float) -> int:
         return round(length * self._scale)
@@ -58,7 +91,7 @@ class _Painter:
         rim = shape.weight / 2 if shape.stroke else 0
         left, top, right, bottom = edges
         self._pen.rounded_rectangle(
-            [self._pixels(edge) for edge in (left - rim, top - rim, right + rim, bottom + rim)],
+            (*self._point(left - rim, top - rim), *self._point(right + rim, bottom + rim)),
             self._pixels(radius + rim) if radius else 0,
             fill=shape.fill and PAINTS[shape.fill],
             outline=shape.stroke and PAINTS[shape.stroke],
@@ -67,13 +100,13 @@ class _Painter:
 
     def _path(self, path: Path) -> None:
         for line in _lines(path.data):
-            points = [(x * self._scale, y * self._scale) for x, y in line]
+            points = [self._point(x, y) for x, y in line]
             if path.fill:
                 self._pen.polygon(points, PAINTS[path.fill])
             if path.stroke:
                 self._line(points, PAINTS[path.stroke], self._pixels(path.weight))
 
-    def _line(self, points: list[Point], colour: str, width: int) -> None:
+    def _line(self, points: Sequence[Point], colour: str, width: int) -> None:
         self._pen.line(points, colour, width)
         if width > 4:  # round the joins and ends where it would show
             for point in points:
@@ -81,16 +114,16 @@ class _Painter:
 
     def _text(self, text: Text) -> None:
         face = font(self._pixels(text.size), text.bold)
-        place = (self._pixels(text.x), self._pixels(text.y))
+        place = self._point(text.x, text.y)
         self._pen.text(place, text.text, PAINTS[text.fill], face, _ANCHORS[text.anchor])
 
     def _icon(self, icon: Icon) -> None:
         stamp = _stamp(icon.name, self._pixels(icon.size))
-        corner = (self._pixels(icon.x - icon.size / 2), self._pixels(icon.y - icon.size / 2))
-        self._canvas.paste(stamp, corner, stamp)
+        corner = self._point(icon.x - icon.size / 2, icon.y - icon.size / 2)
+        self._canvas.alpha_composite(stamp, corner)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _lines(data: str) -> list[list[Point]]:
     """Path data as runs of straight pieces."""
     lines: list[list[Point]] = []

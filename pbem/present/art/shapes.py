@@ -1,11 +1,14 @@
 """What a drawing is made of. Fills and strokes are names in `palette.PAINTS`."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Iterable
+from functools import lru_cache, wraps
+from typing import Literal, ParamSpec, TypeAlias, cast
 
 from msgspec import Struct
 
 WIDTH = 360  # of every panel: one unit is one pixel on a small phone
 
+P = ParamSpec("P")
 Point: TypeAlias = tuple[float, float]
 
 
@@ -54,13 +57,31 @@ class Icon(Struct, frozen=True):
     size: float
 
 
-Shape: TypeAlias = Box | Disc | Path | Text | Icon
+class Group(Struct, frozen=True):
+    """Shapes that recur together, and so are painted once. They are measured from x and y."""
+
+    shapes: tuple["Shape", ...]
+    x: float = 0
+    y: float = 0
+
+
+Shape: TypeAlias = Box | Disc | Path | Text | Icon | Group
 
 
 class Drawing(Struct, frozen=True):
     height: float
     shapes: tuple[Shape, ...]
     width: float = WIDTH
+
+
+def recurring(draw: Callable[P, Iterable[Shape]]) -> Callable[P, tuple[Shape, ...]]:
+    """Remember the shapes that `draw` yields, which depend on its arguments alone."""
+
+    @wraps(draw)
+    def drawn(*args: P.args, **kwargs: P.kwargs) -> tuple[Shape, ...]:
+        return tuple(draw(*args, **kwargs))
+
+    return cast("Callable[P, tuple[Shape, ...]]", lru_cache(maxsize=128)(drawn))
 
 
 def trace(*parts: str | Point) -> str:

@@ -1,13 +1,13 @@
 """Paint shapes as SVG, with no style attribute, so that a strict content policy allows it."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from markupsafe import Markup, escape
 
 from pbem.present.art.icons import GRID, ICONS
 from pbem.present.art.palette import PAINTS, THEMED
-from pbem.present.art.shapes import Box, Disc, Icon, Path, Shape, Text
+from pbem.present.art.shapes import Box, Disc, Group, Icon, Path, Shape, Text
 
 
 def svg(shapes: Iterable[Shape]) -> Markup:
@@ -25,11 +25,14 @@ def icon_sheet() -> Markup:
     )
 
 
+@lru_cache(maxsize=1024)
 def _element(shape: Shape) -> str:
     match shape:
         case Icon(name, x, y, size):
             place = _numbers(x=x - size / 2, y=y - size / 2, width=size, height=size)
             return f'<use href="#art-{name}" {place}/>'
+        case Group(shapes, x, y):
+            return f'<g transform="translate({x:g} {y:g})">{svg(shapes)}</g>'
         case Text():
             return _text(shape)
         case Box(x, y, width, height, radius):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from pbem.present.art.changes import Marks
-from pbem.present.art.shapes import WIDTH, Box, Disc, Drawing, Icon, Path, Shape, Text, through
+from pbem.present.art.shapes import WIDTH, Box, Disc, Drawing, Icon, Shape, Text
 from pbem.rules.components import Track
 from pbem.rules.state import Game
 from pbem.rules.track import marks_reached
@@ -31,7 +31,7 @@ def track(game: Game, marks: Marks) -> Drawing:
         for changed, paint in ((marks.news, "news"), (marks.draft, "draft")):
             if (was := changed.players.get(colour)) and was.position != player.position:
                 origin = (x_of(was.position), y)
-                shapes.append(Path(through(origin, (x, y)), stroke=paint, weight=2.5))
+                shapes.append(Box(min(x, origin[0]), y - 1.25, abs(x - origin[0]), 2.5, fill=paint))
                 shapes.append(Disc(*origin, 3, fill="paper", stroke=paint, weight=1.5))
         shapes.append(Icon(f"emblem-{colour}", x, y, 17))
     return Drawing(foot + 16, tuple(shapes))
@@ -46,7 +46,7 @@ def _scale(
         x, reached = x_of(space), marks_reached(printed, space)
         is_mark = reached > marks_reached(printed, space - 1)
         paint, weight = ("gold", 2.5) if is_mark else ("line", 1)
-        yield Path(through((x, _TOP), (x, foot)), stroke=paint, weight=weight)
+        yield Box(x - weight / 2, _TOP, weight, foot - _TOP, fill=paint)
         if is_mark and x - labelled >= _LABEL_ROOM:
             labelled = x
             yield Icon("prestige", x, _TOP - 8, 15)

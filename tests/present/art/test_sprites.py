@@ -1,0 +1,40 @@
+from io import BytesIO
+
+from PIL import Image, ImageColor
+
+from pbem.present.art import sprites
+from pbem.present.art.cathedral import cathedral
+from pbem.present.art.changes import Marks
+from pbem.present.art.palette import PAINTS
+from pbem.present.art.png import png
+from pbem.present.art.shapes import Box, Disc, Drawing, Group, Icon, Text
+from tests.support.games import position
+
+
+def test_the_file_holds_what_was_drawn():
+    shapes = (Box(0, 0, 10, 20, fill="sky"), Group((Disc(0, 0, 5, fill="gold"),), 20, 10))
+    drawn = sprites.stacked([Drawing(20, shapes, 31)] * 2, 1)
+    read = Image.open(BytesIO(png(drawn)))
+    assert (read.size, read.tobytes()) == ((31, 40), drawn.tobytes())
+    paints = [read.convert("RGB").getpixel(at) for at in ((0, 39), (20, 30), (30, 0))]
+    assert paints == [ImageColor.getrgb(PAINTS[each]) for each in ("sky", "gold", "paper")]
+
+
+def test_a_full_shelf_stays_within_its_memory_and_changes_no_picture(monkeypatch):
+    panels = [cathedral(position(), Marks())]
+    roomy = sprites.stacked(panels, 1.4).tobytes()
+    monkeypatch.setattr(sprites, "_shelf", sprites._Shelf())
+    monkeypatch.setattr(sprites, "_MEMORY", 30_000)
+    assert sprites.stacked(panels, 1.4).tobytes() == roomy
+    assert 0 < sum(sprite.size for sprite in sprites._shelf.values()) <= 30_000
+
+
+def test_a_towers_leaders_stand_under_it_with_their_points():
+    sections = {"A1": "red complete blue", "A2": "red complete", "B1": "blue complete green"}
+    drawing = cathedral(position(players=3, sections=sections), Marks())
+    labels = [each for each in drawing.shapes if isinstance(each, Icon | Text)]
+    under = [each for each in labels if each.y > drawing.height - 20]
+    assert [each.name if isinstance(each, Icon) else each.text for each in under] == [
+        *("emblem-red", "5", "prestige"),
+        *("emblem-blue", "emblem-green", "2", "prestige"),
+    ]
