@@ -13,10 +13,13 @@ from pbem.web import (
     me,
     metrics,
     personal_links,
+    playing,
     public,
     table_actions,
 )
 from pbem.web.context import WebParts
+from pbem.web.forms import once
+from pbem.web.mounting import MountedApp
 
 MAX_REQUEST = 64 * 1024
 
@@ -33,7 +36,7 @@ _GUARDS = {
 
 
 def create_app(web_parts: WebParts) -> Flask:
-    app = Flask(__name__)
+    app = MountedApp(__name__, web_parts.links.base)
     app.extensions["pbem"] = web_parts
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, SEND_FILE_MAX_AGE_DEFAULT=3600)
     for module in (
@@ -41,6 +44,7 @@ def create_app(web_parts: WebParts) -> Flask:
         metrics,
         public,
         game,
+        playing,
         table_actions,
         history,
         invitation,
@@ -51,6 +55,8 @@ def create_app(web_parts: WebParts) -> Flask:
     ):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(Exception, errors.answer)
+    app.before_request(once.earlier_answer)
+    app.after_request(once.remember)
     app.after_request(_guard)
     return app
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from flask import Response, current_app, g, request, url_for
 
@@ -12,6 +13,7 @@ from pbem.present.words import Words, words_in
 from pbem.resources import LANGUAGES
 from pbem.service.services import Services
 from pbem.store.people import Person
+from pbem.web.forms.state import Forms
 
 
 @dataclass(frozen=True)
@@ -52,15 +54,20 @@ def zone() -> str:
 
 
 def page(template: str, status_code: int = 200, /, **context: Any) -> Response:
+    game_key = (request.view_args or {}).get("key")
     html = render(
         f"web/{template}.html",
         words(),
         url_for=url_for,
         static=lambda name: url_for("static", filename=name),
-        how_to_play_url=url_for("public.how_to_play", language=words().language),
+        how_to_play_url=url_for("public.how_to_play", language=words().language, game=game_key),
         moment=lambda instant: words().moment(instant, zone()),
+        languages=[words_in(language) for language in LANGUAGES],
         mail_is_local=web_parts().mail_is_local,
         done=request.args.get("done"),
+        query=request.args.to_dict(),
+        here=quote(request.script_root + request.path),
+        forms=Forms(services().keys, g.get("failure")),
         **context,
     )
     return Response(html, status_code)

@@ -1,27 +1,22 @@
 """Being signed in. One browser can hold several people, as in a family or a trial."""
 
-from flask import Response, request
+from flask import Response, g, request
 
 from pbem.service.people.tokens import open_person, person_token
 from pbem.service.services import DAY
 from pbem.store.people import Person
 from pbem.web.context import services, web_parts
+from pbem.web.forms.origin import cookie_name, is_foreign_post
 
 _MOST_PEOPLE = 8
 
 
-def _name() -> str:
-    """Browsers share cookies between ports, so each server has a name of its own."""
-    return f"pbem-{services().keys.sign('cookie-name', length=6)}"
-
-
 def signed_in_people() -> list[Person]:
-    if request.method == "POST" and request.headers.get("Sec-Fetch-Site") in (
-        "cross-site",
-        "same-site",
-    ):
+    keys = services().keys
+    # Remembered, as the page that a refused post is answered with is drawn by a GET.
+    if g.setdefault("is_foreign_post", is_foreign_post(keys, web_parts().links.base)):
         return []
-    tokens = request.cookies.get(_name(), "").split("_")[:_MOST_PEOPLE]
+    tokens = request.cookies.get(cookie_name(keys), "").split("_")[:_MOST_PEOPLE]
     return [found[0] for token in tokens if (found := open_person(services(), "cookie", token))]
 
 
@@ -42,11 +37,15 @@ def _others(person: Person) -> list[Person]:
 
 
 def _keep(response: Response, people: list[Person]) -> Response:
+    name, path = cookie_name(services().keys), request.script_root or "/"
+    if path != "/":
+        response.delete_cookie(name)  # version 1.0 set it for the whole host
     response.set_cookie(
-        _name(),
+        name,
         "_".join(person_token(services(), "cookie", person) for person in people[:_MOST_PEOPLE]),
         max_age=400 * DAY if people else 0,
         secure=web_parts().links.base.startswith("https:"),
+        path=path,
         httponly=True,
         samesite="Lax",
     )

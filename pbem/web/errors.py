@@ -1,9 +1,10 @@
 """Every failure as an answer: JSON for programs, and a page for people."""
 
 import logging
+from urllib.parse import quote
 
 import msgspec
-from flask import Response, request
+from flask import Response, g, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from pbem.present.problems import problem_in_words
@@ -13,6 +14,9 @@ from pbem.service.problems import Problem
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.web.context import page, services, words
+from pbem.web.forms.asking import ANSWER, Changed, Question
+from pbem.web.forms.returning import form_again
+from pbem.web.forms.state import Failure, faulty_field
 
 logger = logging.getLogger(__name__)
 
@@ -39,23 +43,41 @@ def api_error(status: int, code: str, message: str, **more: object) -> Response:
     return as_json({"error": code, "message": message, **more}, status)
 
 
-def status_of(problem: Problem) -> int:
-    return _PROBLEM_STATUSES.get(problem.cause, 400)
-
-
 def answer(error: Exception) -> Response:
     for_program = request.path.startswith(("/api/", "/healthz", "/metrics"))
+    if isinstance(error, Question):
+        return page("question", asked=error, fields={**request.form, ANSWER: error.fingerprint})
+    if isinstance(error, MethodNotAllowed) and request.method == "GET" and not for_program:
+        return _one_level_up()
     status, code, message = _describe(words_in("en") if for_program else words(), error)
-    if for_program:
-        response = api_error(status, code, message)
-    else:
-        response = page("error", status, message=message, dead_link=isinstance(error, DeadLink))
+    response = api_error(status, code, message) if for_program else _page(error, status, message)
+    response.status_code = status
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(error.valid_methods or ())
     response.headers.update(
         {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}.get(status, {})
     )
     return response
+
+
+def _one_level_up() -> Response:
+    """From an address that only takes a form, to that form's page."""
+    above = request.script_root + request.path.rpartition("/")[0]
+    return Response(status=303, headers={"Location": quote(above) or "/"})
+
+
+def _page(error: Exception, status: int, message: str) -> Response:
+    """The form that failed, with its error, or else a page that offers a way on."""
+    too_large = (request.content_length or 0) > (request.max_content_length or 0)
+    typed = {} if too_large or status == 413 else request.form.to_dict()
+    if request.method == "POST" and isinstance(error, Problem | Changed):
+        try:
+            if again := form_again(Failure(message, typed, faulty_field(error))):
+                return again
+        except (Problem, DeadLink, DamagedGame, StoreUnavailable):
+            pass  # the form's page is gone too
+    g.failure = Failure(message, typed)
+    return page("error", dead_link=isinstance(error, DeadLink), again=status == 503 and typed)
 
 
 def _describe(words: Words, error: Exception) -> tuple[int, str, str]:
@@ -66,8 +88,15 @@ def _describe(words: Words, error: Exception) -> tuple[int, str, str]:
                 "unauthorized",
                 words._("This link does not work. It may be cut short, revoked or out of date."),
             )
+        case Changed():
+            message = words._("Nothing was done, as things have changed. This is how they stand.")
+            return 409, "stale", message
         case Problem():
-            return status_of(error), "malformed", problem_in_words(words, error)
+            return (
+                _PROBLEM_STATUSES.get(error.cause, 400),
+                "malformed",
+                problem_in_words(words, error),
+            )
         case StoreUnavailable():
             logger.warning("the store is unavailable: %s", error)
             return (

@@ -1,34 +1,41 @@
 """The host's page. Its link is its key, so it needs no cookie."""
 
-from typing import Any
+from typing import Any, Literal
 
 from flask import Blueprint, Response, abort, g, request
 
 from pbem.mail.erasing import erase_person
 from pbem.present.names import game_title, name_of
-from pbem.present.problems import problem_in_words
 from pbem.present.status import status_line
-from pbem.present.words import words_in
-from pbem.resources import LANGUAGES
 from pbem.service import overview
 from pbem.service.games.ending import close_game, hand_over
-from pbem.service.games.loading import lock_table
+from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.pace import mail_again
-from pbem.service.games.seats import BOT, Guest
-from pbem.service.games.starting import MAX_HOURS, NewGame, create_game, hours_from, replace_player
+from pbem.service.games.seats import BOT, Guest, cleaned
+from pbem.service.games.starting import (
+    MAX_HOURS,
+    NewGame,
+    checked_pace,
+    create_game,
+    hours_from,
+    replace_player,
+)
 from pbem.service.games.table import Table
-from pbem.service.inputs import whole_number
+from pbem.service.inputs import clean_name, whole_number
 from pbem.service.keys import same
 from pbem.service.notifications import outbox
 from pbem.service.people.addresses import offer_address
+from pbem.service.people.lookup import known_person
 from pbem.service.people.preferences import suggest_timezone
 from pbem.service.people.tokens import spectator_token
-from pbem.service.problems import Problem
+from pbem.service.problems import require
 from pbem.store.games import Pace
 from pbem.store.people import Person
 from pbem.web.context import field, page, redirect_to, services, speak_to, web_parts, words, zone
 from pbem.web.cookies import sign_in, signed_in_people
-from pbem.web.errors import DeadLink, status_of
+from pbem.web.errors import DeadLink
+from pbem.web.forms.asking import Changed, ask_first
+from pbem.web.forms.state import about
 
 
 def host_blueprint(name: str) -> Blueprint:
@@ -64,57 +71,75 @@ def _summary(table: Table, signed_in: list[Person]) -> dict[str, Any]:
 
 
 @blueprint.get("")
-def home(status_code: int = 200, error: str = "") -> Response:
+def home() -> Response:
     number = min(max(request.args.get("page", 0, type=int), 0), 10**6)
     signed_in = signed_in_people()
     games = [_summary(table, signed_in) for table in overview.games(services(), number)]
     return page(
         "host/home",
-        status_code,
-        error=error,
-        typed=request.form,
         games=games,
         next_page=number + 1 if len(games) == overview.PAGE else None,
         mail_report=overview.mail_report(services()),
-        languages=[words_in(language) for language in LANGUAGES],
         pace=Pace(),
     )
 
 
 @blueprint.post("")
 def act() -> Response:
-    try:
-        match action := field("action"):
-            case "new":
-                return _new_game()
-            case "retry":
-                outbox.retry(services(), field("mail"))
-            case "new-address":
+    match action := field("action"):
+        case "new":
+            return _new_game()
+        case "retry":
+            outbox.retry(services(), field("mail"))
+        case "new-address":
+            with about("old"):
+                known_person(services(), field("old"))
+            with about("email"):
                 offer_address(services(), field("old"), field("email"))
-            case "erase":
-                erase_person(services(), web_parts().mailbox, field("email"))
-            case _:
-                abort(400)
-    except Problem as problem:
-        return home(status_of(problem), problem_in_words(words(), problem))
+        case "erase":
+            with about("email"):
+                _ask_before_erasing(known_person(services(), field("email")))
+            erase_person(services(), web_parts().mailbox, field("email"))
+        case _:
+            abort(400)
     return redirect_to(".home", done=action)
+
+
+def _ask_before_erasing(person: Person) -> None:
+    seats = overview.games_of(services(), person)
+    names = words().all_of(dict.fromkeys(seat.name for _, seat in seats))
+    running = words().all_of(game_title(table.row.id) for table, _ in seats if table.running)
+    details = [words()._("Their name, addresses, talk and stored mail go for good.")]
+    if running:
+        details.append(words()._("The bot takes their seat in: {games}.", games=running))
+    who = f"{names} ({person.email})" if names else person.email
+    ask_first(words()._("Erase {name}?", name=who), *details, yes=words()._("Erase"))
 
 
 def _guest(suffix: str = "") -> Guest | None:
     name, email = field(f"name{suffix}").strip(), field(f"email{suffix}").strip()
-    return Guest(name, email, field(f"language{suffix}") or None) if name or email else None
+    if not (name or email):
+        return None
+    guest = Guest(name, email, field(f"language{suffix}") or None)
+    with about(f"name{suffix}"):
+        clean_name(name)
+    with about(f"email{suffix}"):
+        return cleaned(guest)
+
+
+def _pace() -> Pace:
+    with about("turn_hours"):
+        hours = whole_number(field("turn_hours"), 1, MAX_HOURS)
+    on_timeout: Literal["bot", "wait"] = "bot" if field("on_timeout") == "bot" else "wait"
+    with about("reminder_hours"):
+        return checked_pace(Pace(hours, hours_from(field("reminder_hours")), on_timeout))
 
 
 def _new_game() -> Response:
     """The first row is the host's own, who need not be invited."""
     host = _guest("0")
     guests = [host, *map(_guest, "1234"), *[BOT] * whole_number(field("bots") or "0", 0, 4)]
-    pace = Pace(
-        whole_number(field("turn_hours"), 1, MAX_HOURS),
-        hours_from(field("reminder_hours")),
-        "bot" if field("on_timeout") == "bot" else "wait",
-    )
-    plan = NewGame(tuple(filter(None, guests)), field("rules"), "start" in request.form, pace)
+    plan = NewGame(tuple(filter(None, guests)), field("rules"), "start" in request.form, _pace())
     table = create_game(services(), plan, first_accepts=host is not None)
     if host and (person := table.person(table.seats[0])):
         suggest_timezone(services(), person.id, field("timezone"))
@@ -125,11 +150,9 @@ def _new_game() -> Response:
 
 
 @blueprint.get("/games/<game>")
-def game(game: str, status_code: int = 200, error: str = "") -> Response:
+def game(game: str) -> Response:
     return page(
         "host/game",
-        status_code,
-        error=error,
         game=_summary(overview.checked_table(services(), game), signed_in_people()),
         key=spectator_token(services(), game, services().keys.host_token),
     )
@@ -137,21 +160,45 @@ def game(game: str, status_code: int = 200, error: str = "") -> Response:
 
 @blueprint.post("/games/<game_id>")
 def act_on_game(game_id: str) -> Response:
-    try:
-        match action := field("action"):
-            case "end":
-                close_game(services(), game_id)
-            case "hand-over":
-                hand_over(services(), game_id)
-            case "fresh":
-                with lock_table(services(), game_id) as table:
-                    mail_again(table, table.seat(field("seat")))
-            case "replace" | "to-bot":
-                successor = BOT if action == "to-bot" else _guest() or Guest()
-                with lock_table(services(), game_id) as table:
-                    replace_player(table, table.seat(field("seat")), successor, "host")
-            case _:
-                abort(400)
-    except Problem as problem:
-        return game(game_id, status_of(problem), problem_in_words(words(), problem))
+    match action := field("action"):
+        case "end":
+            question = words()._("End {game}?", game=game_title(game_id))
+            _ask_before_closing(game_id, question, words()._("End the game"))
+            close_game(services(), game_id)
+        case "hand-over":
+            question = words()._("Close {game} here, to hand it over?", game=game_title(game_id))
+            _ask_before_closing(game_id, question, words()._("Hand the game over"))
+            hand_over(services(), game_id)
+        case "fresh":
+            with lock_table(services(), game_id) as table:
+                mail_again(table, table.seat(field("seat")))
+        case "replace" | "to-bot":
+            with about("name"):
+                successor = BOT if action == "to-bot" else _guest() or cleaned(Guest())
+            _replace(game_id, successor)
+        case _:
+            abort(400)
     return redirect_to(".game", game=game_id, done=action)
+
+
+def _ask_before_closing(game_id: str, question: str, yes: str) -> None:
+    table = load_table(services(), game_id)
+    require(table.running)
+    names = words().all_of(name_of(words(), seat) for seat in table.seats)
+    ask_first(question, words()._("At the table: {names}.", names=names), yes=yes)
+
+
+def _replace(game_id: str, successor: Guest) -> None:
+    with lock_table(services(), game_id) as table:
+        seat = table.seat(field("seat"))
+        if seat not in table.seats:
+            raise Changed
+        facts = {"name": name_of(words(), seat), "game": game_title(game_id)}
+        if successor.bot:
+            question = words()._("Give the bot the seat that {name} has in {game}?", **facts)
+            ask_first(question, yes=words()._("Give the seat to the bot"))
+        elif seat.person and seat.status == "seated":
+            question = words()._("Give away the seat that {name} has in {game}?", **facts)
+            invited = words()._("{name} is invited to take it.", name=successor.name)
+            ask_first(question, invited, yes=words()._("Invite this person"))
+        replace_player(table, seat, successor, "host")

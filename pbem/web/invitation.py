@@ -11,6 +11,7 @@ from pbem.service.people.tokens import TABLE, SeatAccess, open_seat, seat_token
 from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import sign_in
 from pbem.web.errors import DeadLink
+from pbem.web.forms.asking import ask_first
 
 blueprint = Blueprint("invitation", __name__, url_prefix="/i/<token>")
 
@@ -65,5 +66,12 @@ def say_no(token: str) -> Response:
     key = _invited(token)
     with lock_table(services(), key.seat.game) as table:
         if (seat := table.seat(key.seat.id)).status != "declined":
+            game = game_title(table.row.id)
+            others = words().all_of(name_of(words(), each) for each in table.seats if each != seat)
+            ask_first(
+                words()._("{name}, decline the invitation to {game}?", name=seat.name, game=game),
+                words()._("Also at the table: {names}.", names=others),
+                yes=words()._("Decline"),
+            )
             decline(table, seat)
     return redirect_to("public.home", done="declined")

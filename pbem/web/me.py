@@ -5,10 +5,7 @@ from collections.abc import Callable
 from flask import Blueprint, Response, abort, request
 
 from pbem.present.names import game_title, name_of
-from pbem.present.problems import problem_in_words
 from pbem.present.status import status_line
-from pbem.present.words import words_in
-from pbem.resources import LANGUAGES
 from pbem.service import overview
 from pbem.service.games import pace
 from pbem.service.inputs import timezones, whole_number
@@ -17,11 +14,13 @@ from pbem.service.people.preferences import set_preferences
 from pbem.service.people.sign_in import ask_to_sign_in, revoke_links
 from pbem.service.people.subscription import resume_mail
 from pbem.service.people.tokens import seat_token
-from pbem.service.problems import Problem
+from pbem.service.problems import require
 from pbem.store.people import Person, Preferences
 from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import is_signed_in, sign_in, sign_out
-from pbem.web.errors import DeadLink, status_of
+from pbem.web.errors import DeadLink
+from pbem.web.forms.asking import ask_first
+from pbem.web.forms.state import about
 
 blueprint = Blueprint("me", __name__, url_prefix="/me/<person_id>")
 
@@ -37,10 +36,8 @@ def _person(person_id: str) -> Person:
 @blueprint.get("")
 def show(person_id: str) -> Response:
     person = _person(person_id)
-    return _own_page(person) if is_signed_in(person) else page("sign_in", person_id=person.id)
-
-
-def _own_page(person: Person, status_code: int = 200, error: str = "") -> Response:
+    if not is_signed_in(person):
+        return page("sign_in", person_id=person.id)
     games = [
         {
             "title": game_title(table.row.id),
@@ -54,14 +51,11 @@ def _own_page(person: Person, status_code: int = 200, error: str = "") -> Respon
     ]
     return page(
         "me",
-        status_code,
-        error=error,
         person=person,
         games=games,
         zone=zone(),
         zones=[(each, each.replace("_", " ")) for each in timezones().values()],
         hours=[(hour, f"{hour}:00") for hour in range(24)],
-        languages=[words_in(language) for language in LANGUAGES],
         aliases=services().store.aliases.of(person.id),
         away=person.absence.until > services().now(),
         days_left=pace.days_left(services(), person),
@@ -83,7 +77,9 @@ def _save_preferences(person: Person) -> None:
 
 
 def _go_away(person: Person) -> None:
-    pace.set_days_away(services(), person.id, whole_number(field("days"), 0, pace.DAYS_AWAY_A_YEAR))
+    with about("days"):
+        days = whole_number(field("days"), 0, pace.DAYS_AWAY_A_YEAR)
+        pace.set_days_away(services(), person.id, days)
 
 
 _ACTIONS: dict[str, Callable[[Person], None]] = {
@@ -102,17 +98,20 @@ def act(person_id: str) -> Response:
     if action == "ask":
         ask_to_sign_in(services(), person)
         return redirect_to(".show", person_id=person.id, done="link-sent")
-    if not is_signed_in(person):
-        return page("sign_in", 403, person_id=person.id)
+    require(is_signed_in(person), "link-is-old")
     if action == "sign-out":
         return sign_out(redirect_to("public.home"), person)
     if action == "revoke":
+        ask_first(
+            words()._("Revoke all the links of {email}?", email=person.email),
+            words()._(
+                "Every mail that you have had stops working, and so does every other browser."
+            ),
+            yes=words()._("Revoke all my links"),
+        )
         return sign_in(
             redirect_to(".show", person_id=person.id, done=action),
             revoke_links(services(), person.id),
         )
-    try:
-        (_ACTIONS.get(action) or abort(400))(person)
-    except Problem as problem:
-        return _own_page(person, status_of(problem), problem_in_words(words(), problem))
+    (_ACTIONS.get(action) or abort(400))(person)
     return redirect_to(".show", person_id=person.id, done=action)

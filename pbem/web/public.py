@@ -5,31 +5,48 @@ from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 
-from flask import Blueprint, Response, current_app, request
+from flask import Blueprint, Response, current_app, request, url_for
 
 from pbem.present.board.lesson import lesson
 from pbem.service.people.sign_in import ask_to_sign_in_by_address
+from pbem.store.people import Person
 from pbem.web.context import field, page, redirect_to, services, speak, words
 from pbem.web.cookies import signed_in_people
+from pbem.web.forms.state import about
 
 blueprint = Blueprint("public", __name__)
 
 
+def _choose_language(people: list[Person]) -> None:
+    own = services().language_of(people[0]) if people else None
+    speak(request.args.get("language") or own)
+
+
 @blueprint.get("/")
 def home() -> Response:
-    return page("home", people=signed_in_people())
+    people = signed_in_people()
+    _choose_language(people)
+    return page("home", people=people)
 
 
 @blueprint.post("/")
 def ask_for_link() -> Response:
-    ask_to_sign_in_by_address(services(), field("email"))
-    return redirect_to(".home", done="asked")
+    _choose_language(signed_in_people())
+    with about("email"):
+        ask_to_sign_in_by_address(services(), field("email"))
+    return redirect_to(".home", done="asked", language=request.args.get("language"))
 
 
 @blueprint.get("/how-to-play")
 def how_to_play() -> Response:
-    speak(request.args.get("language"))
-    return page("how_to_play", lesson=lesson(words()))
+    _choose_language(signed_in_people())
+    return page("how_to_play", lesson=lesson(words()), back=_way_back())
+
+
+def _way_back() -> str | None:
+    """The game that the reader came from. No page has a referrer, so its link says."""
+    key = request.args.get("game")
+    return url_for("game.show", key=key) if key else None
 
 
 @blueprint.get("/check")

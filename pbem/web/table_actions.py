@@ -4,20 +4,22 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response, abort, request
 
-from pbem.present.problems import problem_in_words
+from pbem.present.names import game_title
 from pbem.service.games import pace, proposals, talk
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import rematch, replace_player
 from pbem.service.games.table import Table
 from pbem.service.people.tokens import TABLE, seat_token
-from pbem.service.problems import Problem, require
+from pbem.service.problems import require
 from pbem.store.seats import Seat
 from pbem.web.context import field, page, redirect_to, services, words
-from pbem.web.errors import status_of
-from pbem.web.game import game_page
+from pbem.web.forms.asking import ask_first, require_as_shown
+from pbem.web.forms.state import about
 from pbem.web.viewer import Viewer, lock_for_viewer, viewer_of
 
 blueprint = Blueprint("table", __name__, url_prefix="/t/<key>")
+
+Action = Callable[[Table, Seat], object]
 
 
 def _propose(table: Table, seat: Seat) -> None:
@@ -27,46 +29,78 @@ def _propose(table: Table, seat: Seat) -> None:
     proposals.propose(table, seat, successors[field("outcome")])
 
 
+def _say(table: Table, seat: Seat) -> None:
+    with about("text"):
+        talk.say(table, seat, field("text"))
+
+
+def _keep_notes(table: Table, seat: Seat) -> None:
+    with about("notes"):
+        talk.keep_notes(table, seat, field("notes"))
+
+
+def _unshare(table: Table, seat: Seat) -> None:
+    require_as_shown(table.row.share)
+    talk.share(table, False)
+
+
+def _about_this_turn(do: Action) -> Action:
+    def checked(table: Table, seat: Seat) -> None:
+        require_as_shown(table.row.version)
+        do(table, seat)
+
+    return checked
+
+
 # What each button does, and what its key must allow.
-_ACTIONS: dict[str, tuple[Callable[[Table, Seat], None], Callable[[Viewer], bool]]] = {
+_ACTIONS: dict[str, tuple[Action, Callable[[Viewer], bool]]] = {
     "fresh": (pace.mail_again, lambda at: True),
-    "say": (lambda table, seat: talk.say(table, seat, field("text")), lambda at: at.may_act),
-    "poke": (pace.poke, lambda at: at.may_act),
-    "more-time": (pace.give_more_time, lambda at: at.may_act),
-    "propose": (_propose, lambda at: at.signed_in if field("outcome") == "person" else at.may_act),
+    "say": (_say, lambda at: at.may_act),
+    "poke": (_about_this_turn(pace.poke), lambda at: at.may_act),
+    "more-time": (_about_this_turn(pace.give_more_time), lambda at: at.may_act),
+    "propose": (
+        _about_this_turn(_propose),
+        lambda at: at.signed_in if field("outcome") == "person" else at.may_act,
+    ),
     "object": (proposals.object_to_proposal, lambda at: at.may_act),
     "share": (lambda table, _: talk.share(table, True), lambda at: at.may_act),
-    "unshare": (lambda table, _: talk.share(table, False), lambda at: at.may_act),
+    "unshare": (_unshare, lambda at: at.may_act),
     "snooze": (pace.snooze, lambda at: at.is_private),
-    "notes": (
-        lambda table, seat: talk.keep_notes(table, seat, field("notes")),
-        lambda at: at.is_private,
-    ),
+    "notes": (_keep_notes, lambda at: at.is_private),
 }
+_ANCHORS = {"say": "talk", "notes": "talk", "share": "about", "unshare": "about"}
 
 
 @blueprint.post("/<action>")
 def act(key: str, action: str) -> Response:
     do, allowed = _ACTIONS.get(action) or abort(404)
-    try:
-        with lock_for_viewer(key) as (at, seat):
-            require(allowed(at), "link-is-old")
-            do(at.table, seat)
-    except Problem as problem:
-        return game_page(viewer_of(key), "", status_of(problem), problem_in_words(words(), problem))
-    move, anchor = request.args.get("move") or None, "talk" if action == "say" else None
-    return redirect_to("game.show", key=key, done=action, move=move, _anchor=anchor)
+    with lock_for_viewer(key) as (at, seat):
+        require(allowed(at), "link-is-old")
+        keep_edited_notes(at, seat)
+        do(at.table, seat)
+    kept = {"move": request.values.get("move"), "text": action != "say" and field("text")}
+    return redirect_to(
+        "game.show",
+        key=key,
+        done=action,
+        _anchor=_ANCHORS.get(action),
+        **{name: text for name, text in kept.items() if text},
+    )
+
+
+def keep_edited_notes(at: Viewer, seat: Seat) -> None:
+    """Notes share their form with Play and Say. Untouched ones must not undo another tab's."""
+    if at.is_private and field("notes") != request.form.get("notes-shown", field("notes")):
+        _keep_notes(at.table, seat)
 
 
 @blueprint.get("/<action>")
 def confirm(key: str, action: str) -> Response:
-    """Only the snooze is linked from mail. The others are reached by reloading a refused post."""
+    """Only the snooze is linked from mail. The others are reached from a refused post."""
     at = viewer_of(key)
-    return (
-        page("snooze", at=at)
-        if action == "snooze" and at.prompt
-        else redirect_to("game.show", key=key)
-    )
+    if action == "snooze" and at.prompt:
+        return page("snooze", at=at)
+    return redirect_to("game.show", key=key, move=request.args.get("move"))
 
 
 @blueprint.post("/rematch")
@@ -84,5 +118,11 @@ def play_again(key: str) -> Response:
 def resign(key: str) -> Response:
     with lock_for_viewer(key) as (at, seat):
         require(at.signed_in, "link-is-old")
+        game = game_title(at.table.row.id)
+        ask_first(
+            words()._("{name}, resign from {game}?", name=seat.name, game=game),
+            words()._("The bot takes your seat for the rest of the game."),
+            yes=words()._("Resign"),
+        )
         replace_player(at.table, seat, BOT, "resigned")
     return redirect_to("me.show", person_id=seat.person, done="resigned")

@@ -53,6 +53,13 @@ class Viewer:
             return seat_token(self.table.services, "link", self.seat, self.person, prompt)
         return None
 
+    def key_to_table(self) -> str:
+        """A key that outlasts the turn, to talk and poke with."""
+        assert self.seat and self.person
+        if self.signed_in:
+            return self.seat.id
+        return seat_token(self.table.services, "link", self.seat, self.person, TABLE)
+
     @property
     def is_private(self) -> bool:
         return self.signed_in or self.prompt is not None

@@ -67,7 +67,7 @@ def test_alone_against_the_bot_from_the_hosts_page(browser, served):
     page.locator("#bots").select_option("1")
     person.press(page.get_by_role("button", name="Start a game"))
     for _ in range(3):
-        person.press(page.locator("a.choice[data-step^=move]").first)
+        person.press(page.locator("#ring a[data-step]").first)
         page.locator("#draft").wait_for()
         person.play()
     (game,) = served.store.games.ids("TRUE")
@@ -79,7 +79,6 @@ def test_enter_in_the_text_field_previews_and_never_plays(browser, served):
     person, game = Person(browser, keyboard=True), served.new_game()
     page = person.page
     page.goto(served.mail_to("Anna").link)
-    page.get_by_text("Type the move").click()
     page.locator("#move").fill("Posuň bílou + 1")
     page.keyboard.press("Enter")
     assert "Anna pays 1 ruble to move the white die" in page.locator("#draft").inner_text()

@@ -14,6 +14,8 @@ _SMALL_TARGETS = """() =>
     .filter(([, box]) => Math.min(box.width, box.height) < 43.9)
     .map(([each]) => each.outerHTML.slice(0, 120))"""
 _WHERE_IS_THE_FOCUS = "(it) => it.compareDocumentPosition(document.activeElement)"
+_PASS_THE_MOMENT = """() =>
+  document.getAnimations().forEach((each) => each.animationName === "shield" && each.finish())"""
 _FURTHER_ON = 4
 
 
@@ -29,8 +31,14 @@ class Person:
         )
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
+    def pause(self):
+        """Let the moment pass in which the page ignores a tap, without really waiting."""
+        self.page.evaluate(_PASS_THE_MOMENT)
+
     def press(self, target):
         if not self.keyboard:
+            target.wait_for()
+            self.pause()
             target.tap()
             return
         element = target.element_handle()
@@ -46,14 +54,19 @@ class Person:
         """Find the link to this draft, open whatever hides it, and press it."""
         links = self.page.locator("a[data-step]")
         hrefs = links.evaluate_all("(all) => all.map((each) => each.getAttribute('href'))")
-        index = [parse_qs(href[1:])["move"][0] for href in hrefs].index(notation)
-        link = links.nth(index)
-        if sheet := link.evaluate("(it) => it.closest('.sheet')?.id"):
-            self.press(self.page.locator(f"#{sheet.replace('section', 'plot')}"))
+        drafts = [parse_qs(href[1:])["move"][0] for href in hrefs]
+        ways = [links.nth(index) for index, each in enumerate(drafts) if each == notation]
+        link = next((each for each in ways if each.is_visible()), ways[-1])
+        if not link.is_visible() and (sheet := link.evaluate("(it) => it.closest('.sheet').id")):
+            openers = self.page.locator(f"a[href='#{sheet}']:not([aria-hidden]):visible")
+            if openers.count():
+                self.press(openers.last)
         while (closed := link.locator("xpath=ancestor::details[not(@open)]/summary")).count():
             self.press(closed.first)
         self.press(link)
-        self.page.locator(f'#draft code:first-of-type:text-is("{notation}")').wait_for()
+        self.page.locator(f'#notation code:first-of-type:text-is("{notation}")').wait_for(
+            state="attached"
+        )
 
     def play(self):
         with self.page.expect_navigation():

@@ -18,7 +18,7 @@ def test_a_turn_link_plays_its_own_turn_and_then_only_shows_the_game(site):
     refused = play(site.web, link, "claim A2 red free", say="keep me")
     assert refused.status_code == 422
     assert "A1 must be claimed before A2" in refused.text
-    assert 'value="keep me"' in refused.text
+    assert ">keep me</textarea>" in refused.text
     assert play(site.web, link, "move white").status_code == 303
     site.move(game)
 

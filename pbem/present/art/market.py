@@ -56,6 +56,10 @@ def die_places(game: Game) -> dict[str, Point]:
     }
 
 
+def sign_place(first_space: int) -> Point:
+    return _at(212, first_space * _SPAN)
+
+
 def market(game: Game, marks: Marks) -> Drawing:
     visited = game.dice[game.turn.die].space if game.turn.die else None
     shapes: list[Shape] = []
@@ -120,7 +124,7 @@ def _hub() -> Iterator[Shape]:
 
 def _guild_sign(game: Game, space: int) -> Iterator[Shape]:
     guild = game.guild_kind_at(space)
-    x, y = _at(212, space * _SPAN)
+    x, y = sign_place(space)
     yield Disc(x, y, 23, fill=guild, stroke="line", weight=1.5)
     yield Icon(guild, x, y, 30)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Literal
 
 from msgspec import Struct
 
@@ -28,7 +29,7 @@ class Group(Struct, frozen=True):
     sections: list[str] = []  # whose own sheets hold the choices
     groups: "list[Group]" = []
     folded: bool = False
-    anchor: str = ""
+    topic: Literal["", "guild", "workshop"] = ""  # for those that are also shown on the board
 
     def __bool__(self) -> bool:
         return bool(self.choices or self.obstacles or self.sections or any(self.groups))
@@ -133,7 +134,9 @@ class Menu:
             )
             return Group(words._("Collect"), self._collecting(), hint)
         if self._must_choose_workshop(game):
-            return Group(words._("Choose a workshop"), self._of(steps.UseWorkshop))
+            return Group(
+                words._("Choose a workshop"), self._of(steps.UseWorkshop), topic="workshop"
+            )
         return Group("")
 
     def _collecting(self) -> list[Choice]:
@@ -150,7 +153,7 @@ class Menu:
         return Group(
             self._words._("Visit the guild: {guild}", guild=self._words.guild(guild)),
             groups=list(self._actions(game, self._of(steps.UseGuild), explain=not self._visiting)),
-            anchor="guild",
+            topic="guild",
         )
 
     def may_still_visit(self) -> bool:

@@ -12,14 +12,15 @@ from pbem.present.board.choices import Choice, choice
 from pbem.present.board.drafts import Draft, href, is_closed, read_draft
 from pbem.present.board.drawbacks import drawbacks
 from pbem.present.board.menu import Group, Menu
-from pbem.present.board.obstacles import blocked_section, dear_workshops
+from pbem.present.board.obstacles import blocked_dice, blocked_section, dear_workshops
 from pbem.present.board.view import BoardView, marked_board
 from pbem.present.refusals import explain, reason_in_words
 from pbem.present.sentences import tell
 from pbem.present.totals import sums
 from pbem.present.words import Words
 from pbem.rules import steps
-from pbem.rules.goods import DICE, Goods
+from pbem.rules.goods import DICE, SPACES, Goods
+from pbem.rules.market import landing
 from pbem.rules.state import Game
 from pbem.rules.turn import objection
 
@@ -51,7 +52,12 @@ class TurnView(Struct, frozen=True):
     end: Choice | None
     dice: dict[str, Choice]
     swaps_die: bool  # whether pressing a die replaces the one that was pressed last
+    further: Choice | None  # the die that was pressed last, pushed one more space
+    blocked_dice: list[str]
+    ways_to: dict[int, list[Choice]]  # the die moves that reach each guild, by its first space
     sections: dict[str, Offer]
+    ends_turn: bool
+    shows: str  # the id of the part of the board that the last step changed
     is_early: bool  # so the player may be new to the game
 
 
@@ -65,7 +71,10 @@ def turn_view(
     marks = Marks(news=changes(before, game), draft=changes(game, shown))
     paid, gained = sums(current.settled.effects)
     playable = isinstance(played, Move) and not current.refusal
-    swaps_die = bool(written.steps) and isinstance(written.steps[-1], steps.MoveDie)
+    last = written.steps[-1] if written.steps else None
+    swaps_die = isinstance(last, steps.MoveDie)
+    base = draft(game, write_move(written.steps[:-1])) if swaps_die else written
+    die_moves = _die_moves(words, game, base)
     return TurnView(
         board=marked_board(words, shown, names, game.to_move, marks),
         text=_field(current, text),
@@ -83,9 +92,12 @@ def turn_view(
         may_still_visit=playable and menu.may_still_visit(),
         groups=menu.groups(),
         end=menu.end(),
-        dice=_dice(
-            words, game, draft(game, write_move(written.steps[:-1])) if swaps_die else written
-        ),
+        dice={step.die: each for step, each in die_moves.items() if not step.extra},
+        further=_further(words, game, base, last) if isinstance(last, steps.MoveDie) else None,
+        blocked_dice=list(blocked_dice(words, base.after)) if die_moves else [],
+        ways_to=_by_guild(base.after, die_moves),
+        ends_turn=isinstance(played, Move) and steps.End() in played.steps,
+        shows=_part_changed_by(last),
         swaps_die=swaps_die,
         is_early=game.turn_number <= 2 * len(game.players),
         sections={name: _offer(words, menu, shown, name) for name in game.sections},
@@ -108,11 +120,31 @@ def _obstacle(words: Words, current: Draft) -> str:
     return reason_in_words(words, current.played.reason)
 
 
-def _dice(words: Words, game: Game, base: Move) -> dict[str, Choice]:
-    if is_closed(base):
-        return {}
-    moves = [step for step in map(steps.MoveDie, DICE) if objection(base.after, step) is None]
-    return {step.die: choice(words, game, base, step) for step in moves}
+def _die_moves(words: Words, game: Game, base: Move) -> dict[steps.MoveDie, Choice]:
+    """Up to once round the market, the cheapest first."""
+    moves = [steps.MoveDie(die, extra) for extra in range(len(SPACES)) for die in DICE]
+    legal = [] if is_closed(base) else [each for each in moves if not objection(base.after, each)]
+    return {step: choice(words, game, base, step) for step in legal}
+
+
+def _further(words: Words, game: Game, base: Move, last: steps.MoveDie) -> Choice | None:
+    """A full space is passed over."""
+    pushes = (steps.MoveDie(last.die, last.extra + more) for more in (1, 2))
+    step = next((each for each in pushes if not objection(base.after, each)), None)
+    return choice(words, game, base, step) if step else None
+
+
+def _by_guild(game: Game, moves: dict[steps.MoveDie, Choice]) -> dict[int, list[Choice]]:
+    return {
+        first: [each for step, each in moves.items() if landing(game, step) in (first, first + 1)]
+        for first in SPACES[::2]
+    }
+
+
+def _part_changed_by(step: steps.Step | None) -> str:
+    if isinstance(step, steps.Claim | steps.Build | steps.Decorate):
+        return f"plot-{step.section}"
+    return "ring" if isinstance(step, steps.MoveDie) else ""
 
 
 def _offer(words: Words, menu: Menu, game: Game, name: str) -> Offer:

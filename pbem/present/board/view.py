@@ -8,7 +8,7 @@ from msgspec import Struct
 from pbem.present.art.cathedral import cathedral, plots
 from pbem.present.art.changes import Marks, changes
 from pbem.present.art.holdings import holdings
-from pbem.present.art.market import die_places, market
+from pbem.present.art.market import die_places, market, sign_place
 from pbem.present.art.pieces import formula
 from pbem.present.art.shapes import Box, Drawing, Point
 from pbem.present.art.svg import icon_sheet, svg
@@ -46,6 +46,7 @@ class GuildView(Struct, frozen=True):
     kind: str
     name: str
     first_space: int
+    sign: Point
     actions: list[ActionView]
     visited: bool
 
@@ -133,8 +134,8 @@ def guild_view(words: Words, game: Game, space: int) -> GuildView:
         for letter, action in (("a", card.a), ("b", card.b))
     ]
     die = game.turn.die
-    visited = die is not None and game.guild_at(game.dice[die].space) == game.guild_at(space)
-    return GuildView(kind, words.guild(kind), space, actions, visited)
+    visited = die is not None and game.dice[die].space in (space, space + 1)
+    return GuildView(kind, words.guild(kind), space, sign_place(space), actions, visited)
 
 
 def _players(

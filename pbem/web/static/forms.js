@@ -1,5 +1,49 @@
-// Fills in what only the browser knows. Every form also works without it.
-"use strict";
+// Helps every form, though each also works without it.
+
+const KEPT = "typed";
+
+export const fields = (root) => [...root.querySelectorAll("input:not([type=hidden]), textarea")];
+export const isEdited = (field) => field.value !== field.defaultValue || "typed" in field.dataset;
+
+// One press at a time. The page shows that it is waiting, and keeps what its other forms hold.
+
+const isSending = () => document.body.classList.contains("sending");
+
+addEventListener("submit", (event) => {
+  if (isSending()) event.preventDefault();
+  if (event.defaultPrevented) return;
+  document.body.classList.add("sending");
+  setTimeout(() => document.body.classList.remove("sending"), 20000); // the reader may press Stop
+  const others = fields(document).filter((field) => field.form !== event.target && isEdited(field));
+  const typed = others.map((field) => [identity(field), field.value]);
+  sessionStorage.setItem(KEPT, JSON.stringify(typed));
+});
+
+addEventListener("pageshow", () => document.body.classList.remove("sending"));
+
+// Typing comes back only on a page of the same game, or else at the same address.
+const identity = (field) => `${document.querySelector("[data-scope]")?.dataset.scope ?? location.pathname} ${field.id}`;
+
+function restoreTyping() {
+  const typed = new Map(JSON.parse(sessionStorage.getItem(KEPT) ?? "[]"));
+  if (!document.querySelector(".question")) sessionStorage.removeItem(KEPT);
+  for (const field of fields(document).filter((each) => typed.has(identity(each)))) {
+    field.value = typed.get(identity(field));
+    field.closest("details")?.setAttribute("open", "");
+  }
+}
+
+// A field that the browser itself objects to must not stay folded away.
+addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
+
+document.addEventListener("keydown", (event) => {
+  const button = document.getElementById(event.target.dataset?.enterPresses);
+  if (!button || event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  button.click();
+});
+
+// What only the browser knows
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -23,3 +67,5 @@ for (const input of document.querySelectorAll("input[data-random]")) {
   const bytes = crypto.getRandomValues(new Uint8Array(12));
   input.value ||= Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
+
+restoreTyping();

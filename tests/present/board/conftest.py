@@ -1,6 +1,7 @@
 """Render the board's templates as the site does, and read the result as a player would."""
 
 from html.parser import HTMLParser
+from types import SimpleNamespace
 from urllib.parse import parse_qs
 
 import pytest
@@ -49,7 +50,12 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="session")
 def render():
-    shared = {"static": "/static/{}".format, "how_to_play_url": "/how-to-play"}
+    shared = {
+        "static": "/static/{}".format,
+        "how_to_play_url": "/how-to-play",
+        "here": "/t/key",
+        "forms": SimpleNamespace(begin=lambda name: {}),
+    }
     return lambda name, **context: Page(templating.render(name, WORDS, **shared, **context))
 
 
@@ -60,4 +66,11 @@ def view():
 
 @pytest.fixture
 def page(render, view):
-    return lambda game, text="": render("web/board/turn.html", turn=view(game, text))
+    """The two parts of a game's page that a turn is played on."""
+
+    def both(game, text=""):
+        turn = view(game, text)
+        parts = (f"web/board/{name}.html" for name in ("turn", "table"))
+        return Page("".join(render(each, turn=turn, board=turn.board).html for each in parts))
+
+    return both

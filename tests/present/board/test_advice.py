@@ -82,5 +82,5 @@ def test_a_draft_that_cannot_be_played_yet_says_why(view):
 )
 def test_beside_play_an_unvisited_guild_is_offered(page, text, offered):
     shown = page(position(guild="teamsters-1"), text)
-    assert any(link["href"] == "#guild" for link in shown.all("a")) is offered
-    assert not offered or any(each.get("id") == "guild" for each in shown.all("div"))
+    offers = [link["href"] for link in shown.all("a") if link.get("class") == "button offer"]
+    assert offers == (["#guild-1"] if offered else [])

@@ -112,9 +112,7 @@ def test_a_long_push_survives_the_address(page):
 
 def test_pressing_another_die_on_the_ring_replaces_the_first(page):
     links = page(position(), "move red").drafts
-    assert [text for link, text in links if link.get("data-instead") == "move blue"] == [
-        "move blue"
-    ]
+    assert [text for link, text in links if link.get("id") == "die-blue"] == ["move blue"]
 
 
 @pytest.mark.parametrize(
@@ -150,4 +148,26 @@ def test_there_is_one_form_and_enter_only_previews(page, text):
     shown = page(position(), text)
     assert shown.all("form") == [{"id": "play", "method": "post"}]
     assert shown.move == text
-    assert [button.get("formmethod") for button in shown.all("button")] == ["get", None]
+    methods = [button.get("formmethod") for button in shown.all("button")]
+    assert methods == (["get", None] if text == "move red" else ["get"])
+
+
+def test_a_guild_lists_the_dice_that_reach_it_the_cheapest_first(view):
+    ways = view(position()).ways_to
+    assert [each.notation for each in ways[3]] == [
+        "move green",
+        "move yellow",
+        "move red +2",
+        "move red +3",
+    ]
+
+
+def test_a_die_is_pushed_further_for_as_long_as_the_rubles_last(view):
+    game = position()
+    assert view(game, "move red +2").further.notation == "move red +3"
+    assert view(game, "move red +3").further is view(game, "move blue").further is None
+
+
+@pytest.mark.parametrize(("text", "ends"), [("move red", True), ("move red; reroll 1", False)])
+def test_play_says_whether_it_ends_the_turn(page, text, ends):
+    assert ("and end the turn" in page(position(red={"position": 6}), text).text) is ends

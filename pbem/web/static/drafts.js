@@ -1,0 +1,72 @@
+// Loads each draft into the page. It only ever reads: Play is a plain form.
+
+import { isEdited } from "./forms.js";
+import { address, fetchPage, main, redraw } from "./redraw.js";
+import { openSheet } from "./sheets.js";
+
+// A refused form is answered under the address that it was sent to.
+const own = document.querySelector("[data-address]");
+if (own) history.replaceState(null, "", own.dataset.address);
+
+let shown = address();
+let latest = 0;
+
+export const isLoading = () => main().hasAttribute("aria-busy");
+
+export function show(page) {
+  shown = address();
+  redraw(page);
+  leaveRoomForDock();
+}
+
+async function draft(url, { remember = true } = {}) {
+  const request = ++latest;
+  main().setAttribute("aria-busy", "true");
+  document.getElementById("play-button")?.setAttribute("disabled", "");
+  const answer = await fetchPage(url).catch(() => null);
+  if (request !== latest) return;
+  if (!answer) {
+    location.assign(url);
+    return;
+  }
+  // A sheet's place in the history is taken over, so that Back goes to the draft before.
+  if (remember) history[openSheet() || url === location.search ? "replaceState" : "pushState"](null, "", url);
+  for (const fold of main().querySelectorAll(".sheet details")) fold.open = false;
+  show(answer.page);
+  const box = document.getElementById("move");
+  if (box) box.value = box.defaultValue;
+  const outcome = document.getElementById("outcome");
+  if (!outcome || openSheet()) return;
+  outcome.focus({ preventScroll: true });
+  document.getElementById(outcome.dataset.shows)?.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("click", (event) => {
+  if (event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  const href = event.target.closest("a")?.getAttribute("href");
+  if (!href?.startsWith("?move=")) return;
+  event.preventDefault();
+  if (!document.body.classList.contains("sending")) draft(href);
+});
+
+document.addEventListener("submit", (event) => {
+  const box = document.getElementById("move");
+  const pressed = event.submitter?.id;
+  if (pressed === "preview" || (pressed === "play-button" && isEdited(box))) {
+    event.preventDefault();
+    draft(`?move=${encodeURIComponent(box.value)}`);
+  }
+});
+
+// The page leaves room for the dock, however much that has to say.
+function leaveRoomForDock() {
+  const height = document.getElementById("dock")?.offsetHeight ?? 0;
+  document.documentElement.style.setProperty("--dock", `${height}px`);
+}
+
+leaveRoomForDock();
+addEventListener("resize", leaveRoomForDock);
+
+addEventListener("popstate", () => {
+  if (address() !== shown || isLoading()) draft(address(), { remember: false });
+});
