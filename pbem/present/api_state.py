@@ -8,7 +8,7 @@ from pbem.log.chain import iso_time
 from pbem.rules.goods import SPACES
 from pbem.rules.state import Game, Section
 from pbem.service.games.table import Table
-from pbem.service.games.timetable import awaited, deadline
+from pbem.service.games.timetable import awaited, timetable_of
 from pbem.service.people.tokens import seat_token
 from pbem.store.seats import Seat
 
@@ -23,8 +23,9 @@ def table_state(table: Table, you: str | None, draft: Game | None = None) -> dic
         "status": aggregate.status,
         "rules": aggregate.rules,
         "head": aggregate.head,
-        "deadline": iso_time(deadline(table.row)) if awaited(table) else None,
+        "deadline": iso_time(timetable_of(table).deadline) if awaited(table) else None,
         "components": aggregate.components.as_json,
+        "scores": table.result and {colour: s.total for colour, s in table.result.scores.items()},
     }
     game = draft or aggregate.game
     if game is None:

@@ -1,85 +1,205 @@
-"""News of the table, for players and for the host."""
+"""News of the table, in the second person where it is about its reader."""
+
+from msgspec import Struct
 
 from pbem.log.events import MovePlayed
-from pbem.present.chronicle import ending_in_words, item_at
-from pbem.present.names import name_of
+from pbem.present.chronicle import item_at
+from pbem.present.names import game_title, name_of
+from pbem.present.proposals import proposal_in_words
+from pbem.present.status import status_line
 from pbem.present.words import Words
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
-from pbem.store.games import Proposal
+from pbem.store.seats import Seat
 
 
-def notice_in_words(words: Words, table: Table, notice: NoticeMail, zone: str) -> list[str]:
-    """The news, then what follows from it."""
-    name = name_of(words, table.seat(notice.about)) if notice.about else ""
+class News(Struct, frozen=True):
+    subject: str  # free of users' text
+    lines: list[str]  # what happened, then what follows from it
+
+
+def notice_in_words(
+    words: Words, table: Table, notice: NoticeMail, zone: str, reader: Seat
+) -> News:
+    for subject in (_seats, _time, _proposals, _game):
+        if found := subject(_Telling(words, table, notice, zone, reader)):
+            return News(f"{game_title(table.row.id)}: {found[0]}", found[1:])
+    raise NotImplementedError(notice)
+
+
+class _Telling(Struct, frozen=True):
+    words: Words
+    table: Table
+    notice: NoticeMail
+    zone: str
+    reader: Seat
+
+    def name(self, seat: str | None) -> str:
+        return name_of(self.words, self.table.seat(seat)) if seat else ""
+
+
+def _seats(telling: _Telling) -> list[str] | None:
+    words, notice, name = telling.words, telling.notice, telling.name(telling.notice.about)
     match notice.topic:
         case "declined":
             return [
+                words._("an invitation is declined"),
                 words._("{name} declines the invitation.", name=name),
-                words._("The host can invite someone else."),
+                words._(
+                    "Any of you can seat the bot, invite someone else, or start "
+                    "with those who are left."
+                ),
             ]
-        case "bounced":
+        case "joined":
+            return [words._("a player joins"), words._("{name} accepts the seat.", name=name)]
+        case "regrouped":
             return [
-                words._("{name} is not getting our mail: it comes back undelivered.", name=name),
-                _reach_them(words),
+                words._("your table goes on"),
+                words._("Your table goes on without whoever declined, as this new game."),
             ]
-        case "unsubscribed":
+        case "to-bot" | "to-person":
+            return _seat_change(telling, name)
+        case "replaced":
+            reasons = {
+                "resigned": words._("You have resigned, and the bot takes your seat."),
+                "agreed": words._(
+                    "As you did not move, the others have agreed to hand your seat on."
+                ),
+                "host": words._("The host has handed your seat on."),
+            }
+            unknown = words._("Your seat in this game has been handed on.")
+            return [words._("you have left the game"), reasons.get(notice.why, unknown)]
+        case "uninvited" if notice.why == "ended":
             return [
-                words._("{name} no longer takes mail from this server.", name=name),
-                _reach_them(words),
+                words._("your invitation is off"),
+                words._("The game that you were invited to is called off."),
             ]
+        case "uninvited":
+            return [
+                words._("your invitation is off"),
+                words._("The seat that you were invited to has gone to someone else."),
+            ]
+        case "bounced" | "unsubscribed":
+            return [
+                words._("a player gets no mail"),
+                words._("{name} is not getting our mail: it comes back undelivered.", name=name)
+                if notice.topic == "bounced"
+                else words._("{name} no longer takes mail from this server.", name=name),
+                words._("Please tell them some other way. They or the host can set a new address."),
+            ]
+    return None
+
+
+def _seat_change(telling: _Telling, name: str) -> list[str]:
+    words, notice = telling.words, telling.notice
+    if not telling.table.seat(notice.about).played:
+        what = words._("{name} will not be playing.", name=name)
+    elif notice.why == "resigned":
+        what = words._("{name} resigns.", name=name)
+    else:
+        what = words._("{name} leaves the game.", name=name)
+    if notice.topic == "to-bot":
+        lines = [words._("the bot takes a seat"), what, words._("The bot takes the seat.")]
+    else:
+        lines = [
+            words._("a new player is invited"),
+            what,
+            words._("A new player is invited to the seat."),
+        ]
+    return lines + [words._("The open proposal has lapsed.")] * notice.number
+
+
+def _time(telling: _Telling) -> list[str] | None:
+    words, notice, name = telling.words, telling.notice, telling.name(telling.notice.about)
+    match notice.topic:
         case "away":
-            time = words.moment(notice.number, zone)
+            time = words.moment(notice.number, telling.zone)
             return [
+                words._("a player is away"),
                 words._("{name} is away. Back: {time}.", name=name, time=time),
                 words._("Their clock stops until then."),
             ]
+        case "back":
+            return [words._("a player is back"), words._("{name} is back early.", name=name)]
+        case "more-time" if notice.by is None or notice.about == telling.reader.id:
+            giver = telling.name(notice.by or notice.about)  # format 1 told only the player to move
+            return [
+                words._("you have more time"),
+                words._("{name} gives you more time.", name=giver),
+            ]
         case "more-time":
-            return [words._("{name} gives you more time.", name=name)]
+            return [
+                words._("the deadline has moved"),
+                words._("{name} gets more time for this turn.", name=name),
+            ]
         case "overdue":
             return [
+                words._("a player is not answering"),
                 words._("{name} is a week past the deadline.", name=name),
                 words._(
                     "You can propose to hand the seat to the bot or to a new person, "
                     "or to end the game."
                 ),
             ]
-        case "proposed":
-            assert table.row.proposal
-            return proposal_in_words(words, table, table.row.proposal, zone)
-        case "objected":
-            return [
-                words._("{name} objects to the proposal, so the game keeps waiting.", name=name)
-            ]
-        case "to-bot":
-            return [words._("{name} leaves the game, and the bot takes the seat.", name=name)]
-        case "to-person":
-            return [
-                words._(
-                    "{name} leaves the game, and a new player is invited to the seat.", name=name
-                )
-            ]
-        case "replaced":
-            return [words._("Your seat in this game has been handed on.")]
         case "stood-in":
-            played = item_at(words, table, notice.number)
             return [
+                words._("the bot played your turn"),
                 words._("Your time ran out, so the bot played one turn for you."),
-                " ".join(played.sentences),
+                " ".join(item_at(words, telling.table, notice.number).sentences),
             ]
+    return None
+
+
+def _proposals(telling: _Telling) -> list[str] | None:
+    words, notice, name = telling.words, telling.notice, telling.name(telling.notice.about)
+    is_reader, off = notice.about == telling.reader.id, words._("the proposal is off")
+    match notice.topic:
+        case "proposed":
+            proposal = telling.table.row.proposal
+            assert proposal
+            if proposal.outcome in ("end", "score"):
+                subject = words._("a proposal to end the game")
+            elif telling.table.prompt_of(telling.reader):
+                subject = words._("move, or your seat is handed on")
+            else:
+                subject = words._("a proposal to hand a seat on")
+            return [
+                subject,
+                *proposal_in_words(words, telling.table, proposal, telling.zone, telling.reader),
+            ]
+        case "objected" | "withdrawn" if is_reader:
+            return [off, words._("You have stopped the proposal, so the game goes on.")]
+        case "objected":
+            return [off, words._("{name} objects to the proposal, so the game goes on.", name=name)]
+        case "withdrawn":
+            return [off, words._("{name} withdraws the proposal, so the game goes on.", name=name)]
+        case "proposal-off" if notice.why == "unanswered":
+            return [off, words._("Not everyone has agreed in time, so the game goes on.")]
+        case "proposal-off":
+            return [off, words._("The game has moved on, so the proposal has lapsed.")]
+    return None
+
+
+def _game(telling: _Telling) -> list[str] | None:
+    words, table = telling.words, telling.table
+    match telling.notice.topic:
         case "ended":
             return [
-                ending_in_words(words, table.aggregate.ending),
+                words._("the game has ended"),
+                status_line(words, table, telling.zone),
                 words._("The log is attached, with the dice secret."),
             ]
         case "damaged":
-            return [words._("This game's record is damaged, so it cannot go on.")]
+            return [
+                words._("the game cannot go on"),
+                words._("This game's record is damaged, so it cannot go on."),
+            ]
         case "resumed":
-            return _resumption(words, table, notice.number)
-
-
-def _reach_them(words: Words) -> str:
-    return words._("Please tell them some other way. They or the host can set a new address.")
+            return [
+                words._("the game goes on with new dice"),
+                *_resumption(words, table, telling.notice.number),
+            ]
+    return None
 
 
 def _resumption(words: Words, table: Table, seq: int) -> list[str]:
@@ -92,34 +212,5 @@ def _resumption(words: Words, table: Table, seq: int) -> list[str]:
         resumed.entry.prev,
         words._(
             "If you remember a later move, it has been lost. Compare with your last turn mail."
-        ),
-    ]
-
-
-def proposal_in_words(words: Words, table: Table, proposal: Proposal, zone: str) -> list[str]:
-    assert table.to_move
-    facts = {
-        "name": name_of(words, table.seat(proposal.by)),
-        "absent": name_of(words, table.to_move),
-    }
-    if proposal.outcome == "end":
-        what = words._("As {absent} does not answer, {name} proposes to end the game.", **facts)
-    elif proposal.outcome == "bot":
-        what = words._(
-            "As {absent} does not answer, {name} proposes that the bot take the seat.", **facts
-        )
-    else:
-        what = words._(
-            "As {absent} does not answer, {name} proposes that {new} take the seat.",
-            new=proposal.name,
-            **facts,
-        )
-    time = words.moment(proposal.passes_at, zone)
-    return [
-        what,
-        words._(
-            "It passes unless someone objects or {absent} moves. Deadline: {time}.",
-            time=time,
-            **facts,
         ),
     ]

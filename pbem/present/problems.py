@@ -63,3 +63,29 @@ def problem_in_words(words: Words, problem: Problem) -> str:
             return words._("A server is using this store. Stop it first.")
         case "mail-stopped":
             return words._("Mail to this player is stopped. They can sign in to turn it on again.")
+        case "game-over":
+            return words._("This game is over.")
+        case "not-your-turn":
+            return words._("It is not your turn.")
+        case "nobody-awaited":
+            return words._("The game is not waiting for another player's move.")
+        case "nobody-declined":
+            return words._("No seat is free at this table.")
+        case "is-away":
+            return words._("{name} is away, and is left in peace until they are back.", **facts)
+        case "too-late-to-snooze":
+            return words._("The deadline has passed, so the bot cannot be put off again.")
+        case "not-overdue":
+            return words._(
+                "A seat can be handed on only when its player is a week past the deadline."
+            )
+        case "proposal-open":
+            return words._("Another proposal is open. Answer that one first.")
+        case "proposal-changed":
+            return words._("That proposal is no longer open, so nothing was done.")
+        case "object-by-moving":
+            return words._("To stop this proposal, play your move.")
+        case "link-used":
+            return words._("This link has been used. Ask for a new one.")
+        case "request-gone":
+            return words._("This request was cancelled, replaced or is over a week old.")

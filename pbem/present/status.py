@@ -4,11 +4,12 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from pbem.present.chronicle import ending_in_words
-from pbem.present.names import name_of, names_at
+from pbem.present.names import game_title, name_of, names_at
+from pbem.present.proposals import proposal_in_words
 from pbem.present.words import Words
 from pbem.rules.state import Result
 from pbem.service.games.table import Table
-from pbem.service.games.timetable import awaited, deadline
+from pbem.service.games.timetable import awaited, timetable_of
 from pbem.store.games import Pace
 from pbem.store.seats import Seat
 
@@ -24,40 +25,94 @@ class ScoreLine(Struct, frozen=True):
 
 
 def status_line(words: Words, table: Table, zone: str, reader: Seat | None = None) -> str:
+    if table.row.damaged and not table.running:
+        return words._("This game's record is damaged, and the game is closed.")
     if table.row.damaged:
         return words._("This game's record is damaged, so it cannot go on.")
     if table.row.status == "ended":
-        return ending_in_words(words, table.aggregate.ending)
+        return _ending(words, table)
     if table.row.status == "finished":
         return verdict(words, table)
     if seat := awaited(table):
         return _deadline_line(words, table, seat, zone, bool(reader and reader.id == seat.id))
     if (seat := table.to_move) and seat.person is None:
         return words._("{name} is thinking.", name=name_of(words, seat))
-    missing = [name_of(words, each) for each in table.seats if each.status != "seated"]
-    return words._("Yet to accept: {names}.", names=words.all_of(missing))
+    invited, declined = (
+        words.all_of(name_of(words, seat) for seat in table.seats if seat.status == status)
+        for status in ("invited", "declined")
+    )
+    lines = [words._("Yet to accept: {names}.", names=invited)] if invited else []
+    return " ".join(lines + [words._("Declined: {names}.", names=declined)] * bool(declined))
+
+
+def _ending(words: Words, table: Table) -> str:
+    if table.row.scored:
+        return f"{words._('The game is scored as it stood.')} {verdict(words, table)}"
+    if table.row.rematch and table.aggregate.game is None:
+        return words._("This table goes on as the game {game}.", game=game_title(table.row.rematch))
+    return ending_in_words(words, table.aggregate.ending)
 
 
 def _deadline_line(words: Words, table: Table, seat: Seat, zone: str, is_reader: bool) -> str:
-    name, time = name_of(words, seat), words.moment(deadline(table.row), zone)
-    if is_reader:
-        line = words._("Deadline for your move: {time} ({zone}).", time=time, zone=zone)
+    times = timetable_of(table)
+    facts = {"name": name_of(words, seat), "time": words.moment(times.deadline, zone), "zone": zone}
+    if times.deadline <= table.services.now():
+        own, other = (
+            words._("Your move is past its deadline."),
+            words._("{name} is to move, and is past the deadline.", **facts),
+        )
     else:
-        facts = {"name": name, "time": time, "zone": zone}
-        line = words._("{name} is to move. Deadline: {time} ({zone}).", **facts)
-    if (until := table.away_until(seat)) > table.services.now():
-        back = words.moment(until, zone)
-        if is_reader:
-            line += " " + words._("Your days away end: {time}.", time=back)
-        else:
-            line += " " + words._("{name} is away. Back: {time}.", name=name, time=back)
-    if table.row.pace.on_timeout == "bot":
-        line += " " + words._("After the deadline, the bot plays this turn.")
-    return line
+        own = words._("Deadline for your move: {time} ({zone}).", **facts)
+        other = words._("{name} is to move. Deadline: {time} ({zone}).", **facts)
+    lines = [own if is_reader else other]
+    if table.is_away(seat):
+        lines.append(_absence(words, table, seat, zone, is_reader))
+    if is_reader and table.row.clock.snoozed_until and times.reminder:
+        lines.append(words._("No reminder before {time}.", time=words.moment(times.reminder, zone)))
+    if times.bot:
+        lines.append(
+            words._("The bot may play this turn from {time}.", time=words.moment(times.bot, zone))
+        )
+    return " ".join(lines)
+
+
+def _absence(words: Words, table: Table, seat: Seat, zone: str, is_reader: bool) -> str:
+    back = words.moment(table.away_until(seat), zone)
+    if is_reader:
+        return words._("Your days away end: {time}.", time=back)
+    return words._("{name} is away. Back: {time}.", name=name_of(words, seat), time=back)
+
+
+def absence_lines(words: Words, table: Table, zone: str, reader: Seat | None) -> list[str]:
+    """Of all but the player to move, whose absence is in the status line."""
+    away = [
+        s for s in table.players if table.running and table.is_away(s) and s is not awaited(table)
+    ]
+    return [_absence(words, table, s, zone, bool(reader and reader.id == s.id)) for s in away]
+
+
+def table_lines(words: Words, table: Table, zone: str, reader: Seat) -> list[str]:
+    """Who sits where, who is away and what is proposed. Every mail of a running game has them."""
+    seats = [
+        name_of(words, seat) + (f" ({words.colour(seat.colour)})" if seat.colour else "")
+        for seat in table.seats
+        if seat.status != "declined"
+    ]
+    proposal = table.row.proposal
+    return [
+        words._("At the table: {names}.", names=words.all_of(seats)),
+        *absence_lines(words, table, zone, reader),
+        *(proposal_in_words(words, table, proposal, zone, reader) if proposal else ()),
+    ]
+
+
+def bot_time(table: Table, reader: Seat) -> int | None:
+    """What the status line tells this reader of the bot and their own turn."""
+    return timetable_of(table).bot if table.prompt_of(reader) else None
 
 
 def _result(table: Table) -> Result:
-    result = table.aggregate.position.result
+    result = table.result
     assert result
     return result
 

@@ -28,6 +28,18 @@ Cause: TypeAlias = Literal[
     "store-not-empty",
     "store-in-use",
     "mail-stopped",
+    "game-over",
+    "not-your-turn",
+    "nobody-awaited",
+    "nobody-declined",
+    "is-away",
+    "too-late-to-snooze",
+    "not-overdue",
+    "proposal-open",
+    "proposal-changed",
+    "object-by-moving",
+    "link-used",
+    "request-gone",
 ]
 
 

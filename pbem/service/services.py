@@ -40,9 +40,18 @@ class Services:
         """Count an attempt, and say whether it is within its limit."""
         return self.store.counters.add_one(what, self.now(), period) <= times
 
+    def has_quota(self, what: str, times: int) -> bool:
+        """Whether an attempt would be within its limit."""
+        used = self.store.counters.get(what)
+        return used is None or used.expires <= self.now() or used.count < times
+
     def is_first(self, what: str, period: int) -> bool:
         """True for one caller in each period: the holder of a lease, or the first to see a mail."""
         return self.store.counters.set_marker(what, self.now(), period)
+
+    def is_marked(self, what: str) -> bool:
+        """Whether somebody has been first."""
+        return not self.has_quota(what, 1)
 
     def enqueue(self, kind: MailKind, person: str | None, **details: Any) -> None:
         """Queue a mail to a person, or else to the host. `details` are fields of `Mail`."""

@@ -27,13 +27,29 @@ class Clock(Struct):
     warned_at: int | None = None  # when the warning really left
     overdue_told: bool = False
 
+    def take_back_reminders(self) -> None:
+        """Any that is queued is out of date, and the bot needs a new warning."""
+        self.nudges += 1
+        self.warning_owed, self.warned_at = False, None
+
+
+TIME_TO_OBJECT = 72 * 3600
+
 
 class Proposal(Struct):
-    outcome: Literal["bot", "person", "end"]
+    outcome: Literal["bot", "person", "end", "score"]
     by: str  # a seat
-    passes_at: int
+    passes_at: int  # or lapses, if it needs everyone
     name: str = ""
     email: str = ""
+    id: str = "first"
+    needs_everyone: bool = False  # otherwise somebody is overdue, and silence is consent
+    agreed: tuple[str, ...] = ()  # seats
+
+    def count_from(self, told: int) -> None:
+        """Whoever is told then has the whole time. A few minutes in the outbox change nothing."""
+        if told + TIME_TO_OBJECT > self.passes_at + 300:
+            self.passes_at = told + TIME_TO_OBJECT
 
 
 class GameRow(Struct):
@@ -49,8 +65,9 @@ class GameRow(Struct):
     wake_at: int | None = None  # when the scheduler next has something to do
     bot_at: int | None = None
     share: str | None = None
-    rematch: str | None = None
+    rematch: str | None = None  # the game that this table went on to
     damaged: bool = False
+    scored: bool = False  # it was ended early, and scored as it stood
 
 
 class Games(Rows[GameRow]):
@@ -82,6 +99,10 @@ class Games(Rows[GameRow]):
 
     def with_proposal(self) -> list[GameRow]:
         return self.where("proposal <> 'null'")
+
+    def shared_with(self, person: str) -> list[str]:
+        theirs = "id IN (SELECT game FROM seats WHERE person = ? AND status = 'seated')"
+        return self.ids(f"share IS NOT NULL AND {theirs} ORDER BY id", person)
 
     def postpone(self, game: str, until: int) -> None:
         self.change("wake_at = ?", "id = ?", until, game)

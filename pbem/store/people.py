@@ -19,13 +19,26 @@ class Preferences(Struct, frozen=True):
     digest: bool = False
     receipts: bool = True
     attach_log: bool = False
-    own_choice: bool = False  # once true, a host's new game no longer sets language and zone
+    own_choice: bool = False  # once true, the club's spreadsheet no longer sets the language
 
 
 class Absence(Struct):
     until: int = 0
     year: int = 0
-    days_used: int = 0
+    days_used: int = 0  # in that year
+    days_used_next: int = 0  # in the year after
+    since: int | None = None  # None in format 1
+
+
+class PendingAddress(Struct):
+    """It takes effect once both the player and the new mailbox have said yes."""
+
+    id: str
+    email: str
+    purpose: Literal["move", "alias"]
+    expires: int  # 0 once it is done or cancelled
+    player_agrees: bool = False
+    mailbox_agrees: bool = False
 
 
 class Person(Struct):
@@ -35,6 +48,8 @@ class Person(Struct):
     absence: Absence = field(default_factory=Absence)
     epoch: int = 0  # signed into every link, cookie and token; raising it revokes them
     blocked: Blocked | None = None
+    pending: PendingAddress | None = None  # the latest
+    revocations: int = 0  # unlike the epoch, these end even the links that unsubscribe
 
 
 class People(Rows[Person]):
@@ -44,9 +59,9 @@ class People(Rows[Person]):
     def at(self, email: str, lock: bool = False) -> Person | None:
         return self.first("email = ?", email, lock=lock)
 
-    def sending_from(self, email: str) -> Person | None:
+    def sending_from(self, email: str, lock: bool = False) -> Person | None:
         aliased = "id IN (SELECT person FROM aliases WHERE email = ?)"
-        return self.at(email) or self.first(aliased, email)
+        return self.at(email, lock) or self.first(aliased, email, lock=lock)
 
     def of_game(self, game: str) -> list[Person]:
         return self.where(AT_GAME, game)
@@ -78,3 +93,14 @@ class Aliases(Rows[Alias]):
 
     def erase_mentions(self, email: str) -> None:
         self.delete("email = ?", email)
+
+
+class SignOut(Struct):
+    """A cookie that no longer counts, whoever has a copy."""
+
+    id: str
+    person: str
+
+
+class SignOuts(Rows[SignOut]):
+    name = "sign_outs"

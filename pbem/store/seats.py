@@ -46,6 +46,10 @@ class Seats(Rows[Seat]):
         running = f"game IN (SELECT id FROM games WHERE id = seats.game AND {RUNNING})"
         return self.where(f"{_PRESENT} AND {running} ORDER BY game", person)
 
+    def left_by(self, person: str, limit: int) -> list[Seat]:
+        condition = "person = ? AND status = 'left' AND played AND colour IS NOT NULL"
+        return self.where(f"{condition} ORDER BY since DESC LIMIT ?", person, limit)
+
     def has_seated(self, person: str) -> bool:
         return self.count("person = ? AND status = 'seated'", person) > 0
 

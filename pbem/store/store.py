@@ -9,7 +9,7 @@ from pbem.store.database import Database
 from pbem.store.games import GameRow, Games
 from pbem.store.meta import NamedValues
 from pbem.store.outbox import Outbox
-from pbem.store.people import AT_GAME, Aliases, People, Person
+from pbem.store.people import AT_GAME, Aliases, People, Person, SignOuts
 from pbem.store.presses import Presses
 from pbem.store.questions import IgnoredLines, Questions
 from pbem.store.rows import Rows
@@ -36,6 +36,7 @@ class Store:
         self.seats = Seats(database)
         self.people = People(database)
         self.aliases = Aliases(database)
+        self.sign_outs = SignOuts(database)
         self.outbox = Outbox(database)
         self.remarks = Remarks(database)
         self.counters = Counters(database)

@@ -2,7 +2,7 @@
 
 from flask import Response, g, request
 
-from pbem.service.people.tokens import open_person, person_token
+from pbem.service.people.sign_in import end_session, session_holder, start_session
 from pbem.service.services import DAY
 from pbem.store.people import Person
 from pbem.web.context import services, web_parts
@@ -11,13 +11,18 @@ from pbem.web.forms.origin import cookie_name, is_foreign_post
 _MOST_PEOPLE = 8
 
 
-def signed_in_people() -> list[Person]:
+def _sessions() -> dict[str, Person]:
+    """By token."""
     keys = services().keys
     # Remembered, as the page that a refused post is answered with is drawn by a GET.
     if g.setdefault("is_foreign_post", is_foreign_post(keys, web_parts().links.base)):
-        return []
+        return {}
     tokens = request.cookies.get(cookie_name(keys), "").split("_")[:_MOST_PEOPLE]
-    return [found[0] for token in tokens if (found := open_person(services(), "cookie", token))]
+    return {token: person for token in tokens if (person := session_holder(services(), token))}
+
+
+def signed_in_people() -> list[Person]:
+    return list(_sessions().values())
 
 
 def is_signed_in(person: Person) -> bool:
@@ -25,25 +30,30 @@ def is_signed_in(person: Person) -> bool:
 
 
 def sign_in(response: Response, person: Person) -> Response:
-    return _keep(response, [person, *_others(person)])
+    return _keep(response, [start_session(services(), person), *_end_sessions_of(person)])
 
 
 def sign_out(response: Response, person: Person) -> Response:
-    return _keep(response, _others(person))
+    return _keep(response, _end_sessions_of(person))
 
 
-def _others(person: Person) -> list[Person]:
-    return [each for each in signed_in_people() if each.id != person.id]
+def _end_sessions_of(person: Person) -> list[str]:
+    """Returns the tokens of the others in this browser."""
+    sessions = _sessions()
+    for token, holder in sessions.items():
+        if holder.id == person.id:
+            end_session(services(), person, token)
+    return [token for token, holder in sessions.items() if holder.id != person.id]
 
 
-def _keep(response: Response, people: list[Person]) -> Response:
+def _keep(response: Response, tokens: list[str]) -> Response:
     name, path = cookie_name(services().keys), request.script_root or "/"
     if path != "/":
         response.delete_cookie(name)  # version 1.0 set it for the whole host
     response.set_cookie(
         name,
-        "_".join(person_token(services(), "cookie", person) for person in people[:_MOST_PEOPLE]),
-        max_age=400 * DAY if people else 0,
+        "_".join(tokens[:_MOST_PEOPLE]),
+        max_age=400 * DAY if tokens else 0,
         secure=web_parts().links.base.startswith("https:"),
         path=path,
         httponly=True,

@@ -8,11 +8,10 @@ from pbem.present.board.turn import turn_view
 from pbem.present.board.view import board_view
 from pbem.present.chronicle import as_last_seen, last_seen, news
 from pbem.present.names import game_title, name_of, names_at
-from pbem.present.notices import proposal_in_words
-from pbem.present.status import score_lines, status_line, terms_line
+from pbem.present.proposals import proposal_in_words
+from pbem.present.status import absence_lines, score_lines, status_line, terms_line
+from pbem.service.games.actions import possible
 from pbem.service.games.playing import answer_to
-from pbem.service.games.proposals import may_propose
-from pbem.service.games.starting import may_rematch
 from pbem.service.games.table import Table
 from pbem.service.games.talk import remarks
 from pbem.service.games.timetable import awaited
@@ -47,7 +46,7 @@ def show(key: str) -> Response:
         version=_version(table),
         news=news(words(), table, at.seat),
         played=answer_to(table, at.linked_prompt) if not at.prompt else None,
-        scores=score_lines(words(), table) if aggregate.status == "finished" else [],
+        scores=score_lines(words(), table) if table.result else [],
         seats=[(seat, name_of(words(), seat), table.person(seat)) for seat in table.seats],
         addition=at.seat.addition if at.seat and aggregate.game is None else None,
         **_board(at, draft),
@@ -72,7 +71,7 @@ def version(key: str) -> Response:
 def _version(table: Table) -> str:
     """Changes whenever the page would. It takes a few rows, and no replaying or drawing."""
     row = table.row
-    game = (row.version, row.clock.started, row.proposal, row.rematch, bool(row.share))
+    game = (row.version, row.clock, row.proposal, row.rematch, bool(row.share))
     seats = [(seat.id, seat.status, table.away_until(seat)) for seat in table.seats]
     said = services().store.remarks.count_at(row.id)
     return services().keys.sign("version", game, seats, said, length=12)
@@ -107,12 +106,17 @@ def _company(at: Viewer) -> dict[str, Any]:
     """What only players see."""
     table, row = at.table, at.table.row
     if at.seat is None:
-        return {"awaited": None}
+        return {
+            "awaited": None,
+            "can": set(),
+            "absences": absence_lines(words(), table, zone(), None),
+        }
     mover = awaited(table)
     return {
         "awaited": name_of(words(), mover) if mover and mover.id != at.seat.id else None,
-        "proposal": row.proposal and proposal_in_words(words(), table, row.proposal, zone()),
-        "may_propose": may_propose(table, at.seat),
-        "may_rematch": may_rematch(table),
+        "proposal": row.proposal
+        and proposal_in_words(words(), table, row.proposal, zone(), at.seat),
+        "can": possible(table, at.seat),
+        "absences": absence_lines(words(), table, zone(), at.seat),
         "share_url": web_parts().links.spectator(row.id, row.share) if row.share else None,
     }

@@ -3,11 +3,12 @@
 import pytest
 
 from pbem.scheduler.once import list_due
+from pbem.service.games.absence import days_left, set_days_away
 from pbem.service.games.outages import record_heartbeat
-from pbem.service.games.pace import days_left, give_more_time, poke, set_days_away, snooze
+from pbem.service.games.pace import give_more_time, poke, snooze
 from pbem.service.games.seats import Guest
 from pbem.service.games.tick import tick
-from pbem.service.games.timetable import deadline
+from pbem.service.games.timetable import timetable_of
 from pbem.service.problems import Problem
 from tests.support.harness import TUESDAY_NOON, kinds
 
@@ -139,12 +140,14 @@ def test_the_bot_does_not_move_for_someone_who_cannot_be_warned(system):
     assert system.table(game).aggregate.moves == 0
 
 
-def test_snoozing_does_not_put_the_bot_off(system):
+def test_snoozing_puts_the_bot_off_only_so_far(system):
     game = system.new_game(on_timeout="bot")
     for _ in range(6):
         system.act(game, "Anna", snooze)
         system.mail(hours=12)
-    assert system.table(game).aggregate.moves == 1
+    with pytest.raises(Problem, match="too-late-to-snooze"):
+        system.act(game, "Anna", snooze)
+    assert hours_of(system, "notice", 48) == [116]
 
 
 def test_anyone_else_can_give_more_time_and_the_warning_starts_afresh(system):
@@ -189,7 +192,7 @@ def test_a_turn_that_opens_during_an_absence_starts_at_the_return(system):
     game = system.new_game()
     set_days_away(system.services, system.person("Boris").id, 10)
     system.move(game)
-    assert deadline(system.table(game).row) == TUESDAY_NOON + 13 * 24 * HOUR
+    assert timetable_of(system.table(game)).deadline == TUESDAY_NOON + 13 * 24 * HOUR
 
 
 def test_the_allowance_is_limited_and_unused_days_come_back(system):
@@ -198,7 +201,7 @@ def test_the_allowance_is_limited_and_unused_days_come_back(system):
     system.now += 9 * 24 * HOUR + 1
     set_days_away(system.services, anna, 0)
     assert days_left(system.services, system.person("Anna")) == 30
-    assert deadline(system.table(game).row) == system.now + 72 * HOUR
+    assert timetable_of(system.table(game)).deadline == system.now + 72 * HOUR
     with pytest.raises(Problem) as problem:
         set_days_away(system.services, anna, 31)
     assert problem.value.facts == {"days": 30}

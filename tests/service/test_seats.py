@@ -60,7 +60,7 @@ def test_a_new_person_is_invited_and_the_bot_steps_in_if_they_do_not_come(system
     assert system.mail_to("Dana", hours=72).kind == "invitation"
     if answer == "accepts":
         system.act(stuck, "Dana", accept)
-        assert kinds(system.mail()) == [("turn", "dana")]
+        assert kinds(system.mail()) == [("notice", "boris"), ("notice", "cyril"), ("turn", "dana")]
     else:
         if answer == "declines":
             system.act(stuck, "Dana", decline)
@@ -155,7 +155,7 @@ def test_a_digest_that_cannot_go_does_not_hold_a_proposal_up(system, stuck, mish
         stop_mail(system.services, system.person("Anna").id, mishap)
     system.mail(hours=24)
     assert system.store.outbox.count("status = 'held'") == 0
-    system.mail(hours=48)
+    system.mail(hours=68)  # 72 hours after the digest would have gone
     assert len(seat_changes(system, stuck)) == 1
 
 

@@ -3,8 +3,9 @@ import pytest
 from pbem.audit.verify import verify
 from pbem.log.dice import digest_of_words
 from pbem.service.games.ending import close_game
+from pbem.service.games.regrouping import rematch
 from pbem.service.games.seats import BOT, Guest
-from pbem.service.games.starting import accept, decline, rematch, replace_player
+from pbem.service.games.starting import accept, decline, replace_player
 from pbem.service.problems import Problem
 from tests.support.harness import guest, kinds
 
@@ -54,7 +55,7 @@ def test_after_a_decline_the_host_invites_someone_else(system, successor):
     assert kinds(system.mail()) == [("host", "host"), ("notice", "anna")]
     system.act(game, "Boris", replace_player, successor, "host")
     if not successor.bot:
-        assert kinds(system.mail()) == [("invitation", "cyril")]
+        assert kinds(system.mail()) == [("invitation", "cyril"), ("notice", "anna")]
         system.act(game, "Cyril", accept)
     assert system.table(game).row.status == "playing"
     assert "boris@example.org" not in {letter.to for letter in system.mail(hours=24)}
@@ -102,7 +103,7 @@ def test_what_people_type_is_cleaned(site):
     )
 
 
-def test_a_rematch_invites_the_others_once(system):
+def test_a_rematch_invites_the_others_once_and_a_second_joins_it(system):
     game = system.new_game("Anna", "Boris", "bot", rules="simple", turn_hours=24)
     close_game(system.services, game)
     system.mail()
@@ -110,5 +111,5 @@ def test_a_rematch_invites_the_others_once(system):
     assert kinds(system.mail()) == [("invitation", "anna")]
     again = system.table(system.table(game).row.rematch)
     assert (again.aggregate.rules, again.row.pace.turn_hours, len(again.seats)) == ("simple", 24, 3)
-    with pytest.raises(Problem):
-        system.act(game, "Anna", rematch)
+    assert system.act(game, "Anna", rematch).row.id == again.row.id
+    assert (system.table(again.row.id).row.status, system.store.games.count()) == ("playing", 2)

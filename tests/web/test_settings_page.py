@@ -67,15 +67,20 @@ def test_a_new_address_confirms_itself_and_gets_the_open_turn(system, me):
     (confirmation,) = system.mail()
     assert (confirmation.to, len(confirmation.links)) == ("anna@new.example.org", 1)
     assert system.web.post(confirmation.link).status_code == 303
-    assert [(each.kind, each.to) for each in system.mail()] == [("turn", "anna@new.example.org")]
+    assert system.web.post(system.mail_to("Anna").link).status_code == 303
+    assert {(each.kind, each.to) for each in system.mail()} == {
+        ("turn", "anna@new.example.org"),
+        ("address", "anna@example.org"),
+    }
     assert system.web.post(confirmation.link).status_code == 403
     assert system.receive(system.turn.reply("move red")) == "stranger"
     assert system.web.get(system.turn.link).status_code == 403
 
 
-def test_another_players_address_cannot_be_taken(system, me):
-    me(action="new-address", email="boris@example.org")
-    assert "belongs to another player" in system.web.post(system.mail_to("Boris").link).text
+@pytest.mark.parametrize("action", ["new-address", "add-alias"])
+def test_another_players_address_cannot_be_taken(system, me, action):
+    assert "belongs to another player" in me(action=action, email="boris@example.org").text
+    assert system.mail() == []
 
 
 def test_revoking_kills_links_replies_and_other_cookies_and_mails_the_turn_again(system, me):

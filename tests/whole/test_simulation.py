@@ -13,7 +13,7 @@ from pbem.log.events import MovePlayed
 from pbem.mail.writing import at_table
 from pbem.scheduler.once import run_once
 from pbem.service.games import outages
-from pbem.service.games.pace import set_days_away
+from pbem.service.games.absence import set_days_away
 from pbem.service.games.seats import Guest
 from pbem.service.notifications.quiet import local
 from tests.support.games import random_move
@@ -119,7 +119,8 @@ class Crowd(Harness):
 
     def signed_in(self, email):
         client = self.app.test_client()
-        client.post(self.parts.links.personal("sign-in", self.services.store.people.at(email)))
+        person = self.store.people.at(email)
+        client.post(self.parts.links.personal("sign-in", person, str(next(self.order))))
         return client
 
     def play(self, link):

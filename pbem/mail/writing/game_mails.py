@@ -4,7 +4,8 @@ from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
 from pbem.present.names import name_of
 from pbem.present.notices import notice_in_words
-from pbem.present.status import score_lines, terms_line, verdict
+from pbem.present.status import bot_time, score_lines, terms_line, verdict
+from pbem.service.games.actions import Action, possible
 from pbem.service.notifications.game_kinds import (
     InvitationMail,
     NoticeMail,
@@ -12,16 +13,21 @@ from pbem.service.notifications.game_kinds import (
     ReminderMail,
     ResultMail,
     TalkMail,
+    Topic,
     TurnMail,
 )
-from pbem.service.people.tokens import TABLE
+from pbem.service.people.tokens import TABLE, history_share
 
 
 @game_mail
 def invitation(content: InvitationMail, at: AtTable) -> MailView:
     words, table = at.reader.words, at.table
     assert at.reader.person
-    others = words.all_of(name_of(words, seat) for seat in table.seats if seat.id != at.seat.id)
+    others = words.all_of(
+        name_of(words, seat)
+        for seat in table.seats
+        if seat.id != at.seat.id and seat.status != "declined"
+    )
     subject = words._("An invitation to The Red Cathedral ({game})", game=at.title)
     headline = words._("{name}, you are invited to a game", name=name_of(words, at.seat))
     view = MailView("reminder" if content.again else "invitation", subject, headline)
@@ -72,14 +78,13 @@ def reminder(content: ReminderMail, at: AtTable) -> MailView:
     words, view = at.reader.words, turn(TurnMail(), at)
     view.kind, view.subject = "reminder", f"Re: {view.subject}"
     view.headline = words._("{name}, it is still your turn", name=name_of(words, at.seat))
-    if content.warning:
+    if content.warning and (bot_at := bot_time(at.table, at.seat)):
+        time = words.moment(bot_at, at.reader.zone)
         view.paragraphs.append(
-            words._(
-                "If you do not move, the bot plays this turn for you: "
-                "after the deadline, and no sooner than 24 hours from now."
-            )
+            words._("If you do not move, the bot plays this turn for you: {time}.", time=time)
         )
-    view.buttons.append(Button(words._("Remind me tomorrow"), f"{at.link()}/snooze"))
+    if "snooze" in possible(at.table, at.seat):
+        view.buttons.append(Button(words._("Remind me tomorrow"), f"{at.link()}/snooze", "snooze"))
     return view
 
 
@@ -113,14 +118,37 @@ def result(_: ResultMail, at: AtTable) -> MailView:
 
 @game_mail
 def notice(content: NoticeMail, at: AtTable) -> MailView:
-    words = at.reader.words
-    headline, *paragraphs = notice_in_words(words, at.table, content, at.reader.zone)
-    view = MailView("notice", words._("News from {game}", game=at.title), headline, paragraphs)
-    if content.topic not in ("replaced", "damaged"):
-        view.buttons = [at.button()]
+    words, table, person = at.reader.words, at.table, at.reader.person
+    news = notice_in_words(words, table, content, at.reader.zone, at.seat)
+    view = MailView("notice", news.subject, news.lines[0], news.lines[1:])
+    if content.topic == "replaced" and person and at.seat.colour:
+        link = at.reader.links.spectator(table.row.id, history_share(at.seat, person))
+        view.buttons = [Button(words._("See the game and its history"), link)]
+    elif at.seat.status == "seated" and not table.row.damaged:
+        view.buttons = [at.button(), *_answers(at, content)]
     if content.topic == "ended":
+        view.scores = score_lines(words, table) if table.row.scored else []
         at.add_log(view)
     return view
+
+
+def _answers(at: AtTable, content: NoticeMail) -> list[Button]:
+    """Each leads to the page, where the press is, or does it by reply."""
+    words = at.reader.words
+    offers: dict[tuple[Topic, Action], tuple[str, str]] = {
+        ("proposed", "agree"): (words._("Agree"), "agree"),
+        ("proposed", "object"): (words._("Object"), "object"),
+        ("declined", "fill-seat"): (words._("Seat the bot"), "seat bot"),
+        ("declined", "start-now"): (words._("Start as we are"), "start"),
+        ("overdue", "propose-seat"): (words._("Propose that the bot takes over"), "propose bot"),
+        ("overdue", "propose-end"): (words._("Propose to end the game"), "end game"),
+    }
+    now = possible(at.table, at.seat)
+    return [
+        Button(label, f"{at.link()}#table", reply)
+        for (topic, action), (label, reply) in offers.items()
+        if topic == content.topic and action in now
+    ]
 
 
 @game_mail

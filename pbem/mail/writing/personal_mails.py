@@ -2,33 +2,40 @@
 
 from dataclasses import replace
 
-from pbem.mail.writing import game_mails, host_mails  # noqa: F401
+from pbem.mail.writing import address_mails, game_mails, host_mails  # noqa: F401
 from pbem.mail.writing.at_table import AtTable
-from pbem.mail.writing.views import Button, MailView, Reader, Story, view_of
-from pbem.present.status import status_line
+from pbem.mail.writing.views import MailView, Reader, Story, view_of
+from pbem.present.status import bot_time, status_line, table_lines
 from pbem.service.games.loading import running_tables
 from pbem.service.notifications.answer_kinds import OpenTurnsMail
 from pbem.service.notifications.game_kinds import TurnMail
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.notifications.personal_kinds import (
-    AddressMail,
-    AddressNewsMail,
+    AbsenceMail,
     DigestMail,
-    SignInMail,
 )
 
 
 def story(at: AtTable, view: MailView) -> Story:
     lines = [view.headline, *view.paragraphs, *view.news]
     lines += [f"{line.name}: {line.total}" for line in view.scores]
-    lines += [f"{name}: {text}" for name, text in view.talk]
-    if at.table.running:
+    talk = [f"{name}: {text}" for name, text in view.talk]
+    if at.table.running and not at.table.row.damaged and at.seat.status == "seated":
         lines.append(status_line(at.reader.words, at.table, at.reader.zone, at.seat))
+        lines += table_lines(at.reader.words, at.table, at.reader.zone, at.seat)
     if view.kind == "invitation":
         lines.append(view.hint)
     if view.head:
         lines.append(f"{at.reader.words._('Latest hash')}: {view.head}")
-    return Story(at.title, lines, next(iter(view.buttons), None))
+    return Story(at.title, [*dict.fromkeys(lines), *talk], next(iter(view.buttons), None))
+
+
+def _add_stories(whole: MailView, told: list[tuple[AtTable, MailView]]) -> None:
+    for at, view in told:
+        whole.stories.append(story(at, view))
+        whole.logs |= view.logs
+        times = (whole.bot_at, bot_time(at.table, at.seat) if at.prompt else None)
+        whole.bot_at = min(filter(None, times), default=None)
 
 
 def _open_turns(reader: Reader) -> list[tuple[AtTable, MailView]]:
@@ -44,7 +51,7 @@ def _open_turns(reader: Reader) -> list[tuple[AtTable, MailView]]:
 def open_turns(_: OpenTurnsMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
     view = MailView("turns", words._("Your open turns"), words._("Nothing was played"))
-    view.stories = [story(*each) for each in _open_turns(reader)]
+    _add_stories(view, _open_turns(reader))
     view.paragraphs = [
         words._(
             "Your mail was not a reply to a turn mail, so we cannot tell which game it is for."
@@ -76,52 +83,22 @@ def digest(_: DigestMail, reader: Reader, mail: Dispatch) -> MailView:
     whole = MailView("digest", subject, headline)
     for at, view in (*turns.values(), *others):
         view.talk = talk.pop(at.table.row.id, [])
-        whole.stories.append(story(at, view))
-        whole.logs |= view.logs
+        _add_stories(whole, [(at, view)])
     return whole
 
 
 @view_of.register
-def sign_in_link(_: SignInMail, reader: Reader, mail: Dispatch) -> MailView:
-    words, person = reader.words, reader.person
-    assert person
-    view = MailView(
-        "sign-in", words._("Your link to The Red Cathedral"), words._("Your games and settings")
-    )
-    view.paragraphs = [
-        words._("This link works for an hour. If you did not ask for it, do nothing.")
-    ]
-    view.buttons = [Button(words._("Sign in"), reader.links.personal("sign-in", person))]
-    return view
-
-
-@view_of.register
-def address_check(content: AddressMail, reader: Reader, mail: Dispatch) -> MailView:
-    words, person = reader.words, reader.person
-    assert person
-    view = MailView(
-        "address",
-        words._("Your new address for The Red Cathedral"),
-        words._("Is this your address?"),
-    )
-    view.paragraphs = [
-        words._("Confirm it, and your turns will come here. If you do not play, do nothing.")
-    ]
-    view.buttons = [
-        Button(
-            words._("Confirm this address"), reader.links.personal("address", person, content.email)
-        )
-    ]
-    return view
-
-
-@view_of.register
-def address_news(content: AddressNewsMail, reader: Reader, mail: Dispatch) -> MailView:
+def absence(content: AbsenceMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
-    subject = words._("Your new address cannot be reached")
-    return MailView(
-        "address",
-        subject,
-        words._("Mail to {email} is refused", email=content.email),
-        [words._("Check its spelling, and ask again. Your mail still comes here.")],
-    )
+    if content.until > mail.mail.created:
+        time = words.moment(content.until, reader.zone)
+        view = MailView(
+            "notice", words._("You are away"), words._("Your days away end: {time}.", time=time)
+        )
+        view.paragraphs = [words._("Until then your clocks stand still, and nobody reminds you.")]
+    else:
+        view = MailView(
+            "notice", words._("Welcome back"), words._("Your clocks are running again.")
+        )
+    _add_stories(view, _open_turns(reader))
+    return view

@@ -14,12 +14,27 @@ from pbem.store.application import DamagedGame
 logger = logging.getLogger(__name__)
 
 
-def end_game(table: Table, why: Ending) -> None:
-    require(table.running)
+def end_game(table: Table, why: Ending, scored: bool = False) -> None:
+    """With `scored`, the position counts as it stands. The log has no result either way."""
+    close_log(table, why)
+    table.row.scored = scored and table.aggregate.game is not None
+    table.notify_players(NoticeMail("ended"))
+    if why != "lapsed":  # whoever never answered is left in peace
+        _tell_invited(table)
+
+
+def close_log(table: Table, why: Ending) -> None:
+    require(table.running, "game-over")
+    table.row.proposal = None
     table.append(GameEnded(why))
     table.append(SecretRevealed(table.row.secret))
-    table.notify_players(NoticeMail("ended"))
     logger.info("game %s: ended (%s)", table.row.id, why)
+
+
+def _tell_invited(table: Table) -> None:
+    for seat in table.seats:
+        if seat.status == "invited":
+            table.notify(NoticeMail("uninvited", why="ended"), seat)
 
 
 def hand_over(services: Services, game: str) -> Table:

@@ -1,26 +1,35 @@
-"""A way forward when someone has stopped answering."""
+"""Ending a game by agreement, and going on without someone who has stopped answering."""
 
 from pbem.service.games.ending import end_game
-from pbem.service.games.pace import other_awaited
-from pbem.service.games.seats import BOT, Guest, cleaned, reassign_seat, require_newcomer
+from pbem.service.games.seats import (
+    BOT,
+    Guest,
+    cleaned,
+    is_newcomer,
+    reassign_seat,
+    require_newcomer,
+)
 from pbem.service.games.table import Table
-from pbem.service.games.timetable import awaited, overdue_at
-from pbem.service.notifications.game_kinds import NoticeMail
-from pbem.service.notifications.kind import kind_of
-from pbem.service.problems import require
-from pbem.service.services import DAY, HOUR
+from pbem.service.games.timetable import awaited, timetable_of
+from pbem.service.notifications.game_kinds import NoticeMail, Topic
+from pbem.service.notifications.kind import Timing, kind_of
+from pbem.service.notifications.routing import expected_at
+from pbem.service.problems import Problem, require
+from pbem.service.services import DAY
 from pbem.store.games import Proposal
-from pbem.store.outbox import Mail
 from pbem.store.seats import Seat
+from pbem.store.store import new_id
 
-OPEN_FOR = 72 * HOUR
+TIME_TO_AGREE = 7 * DAY
+PROPOSALS_A_DAY = 2
 
 
 def may_propose(table: Table, seat: Seat) -> bool:
+    """Whether another player is so overdue that silence would be consent."""
     mover = awaited(table)
     if mover is None or mover.id == seat.id or table.row.proposal:
         return False
-    return overdue_at(table, mover) <= table.services.now()
+    return timetable_of(table).overdue <= table.services.now()
 
 
 def announce_overdue(table: Table, seat: Seat) -> None:
@@ -28,52 +37,85 @@ def announce_overdue(table: Table, seat: Seat) -> None:
     table.notify_players(NoticeMail("overdue", seat.id), but=seat)
 
 
-def propose(table: Table, by: Seat, successor: Guest | None) -> None:
-    """Hand the overdue seat to `successor`, or without one, end the game."""
-    require(may_propose(table, by))
-    proposal = Proposal("end", by.id, table.services.now() + OPEN_FOR)
+def check_proposal(table: Table, by: Seat, for_seat: bool = False) -> None:
+    require(table.running, "game-over")
+    require(not table.row.proposal, "proposal-open")
+    require(may_propose(table, by) or not for_seat, "not-overdue")
+    require(table.services.has_quota(f"propose:{by.id}", PROPOSALS_A_DAY), "too-often")
+
+
+def propose(table: Table, by: Seat, successor: Guest | None, scored: bool = False) -> None:
+    """Hand the overdue seat to `successor`. Without one, end the game, scored or abandoned."""
+    check_proposal(table, by, for_seat=successor is not None)
+    services = table.services
+    scored = scored and table.row.status == "playing"
+    proposal = Proposal("score" if scored else "end", by.id, 0, id=new_id(), agreed=(by.id,))
     if successor:
         successor = cleaned(successor)
         require_newcomer(table, successor.email, replacing=table.to_move)
         proposal.outcome = "bot" if successor.bot else "person"
         proposal.name, proposal.email = successor.name, successor.email
-    require(table.services.consume_quota(f"propose:{by.id}", 2, DAY), "too-often")
+    if not may_propose(table, by):
+        proposal.needs_everyone, proposal.passes_at = True, services.now() + TIME_TO_AGREE
+    for seat in table.players:  # so that every mail gives the same time
+        proposal.count_from(expected_at(services, Timing.AS_PREFERRED, table.person(seat)))
+        proposal.passes_at = max(proposal.passes_at, table.away_until(seat) + DAY)
+    services.consume_quota(f"propose:{by.id}", PROPOSALS_A_DAY, DAY)
     table.row.proposal = proposal
-    table.notify_players(
-        NoticeMail("proposed", by.id)
-    )  # the proposer too, in case their link was forwarded
+    if not _passes_by_consent(table, proposal):
+        table.notify_players(NoticeMail("proposed", by.id, by=by.id, why=proposal.id))
 
 
-def object_to_proposal(table: Table, seat: Seat) -> None:
+def _open_proposal(table: Table, shown: str | None) -> Proposal:
+    """`shown` is the id of the proposal that the player saw."""
+    proposal = table.row.proposal
+    if proposal is None or shown not in (None, proposal.id):
+        raise Problem("proposal-changed")
+    return proposal
+
+
+def check_agreement(table: Table, seat: Seat, shown: str | None = None) -> Proposal:
+    proposal = _open_proposal(table, shown)
+    require(proposal.outcome in ("end", "score") and seat.id not in proposal.agreed)
+    return proposal
+
+
+def agree(table: Table, seat: Seat, shown: str | None = None) -> None:
+    proposal = check_agreement(table, seat, shown)
+    proposal.agreed += (seat.id,)
+    _passes_by_consent(table, proposal)
+
+
+def _passes_by_consent(table: Table, proposal: Proposal) -> bool:
+    if passes := all(seat.id in proposal.agreed for seat in table.players):
+        end_game(table, "agreed", scored=proposal.outcome == "score")
+    return passes
+
+
+def check_objection(table: Table, seat: Seat, shown: str | None = None) -> None:
     """The absent player objects by moving; a mere objection would let them stall for ever."""
-    other_awaited(table, seat)
-    require(table.row.proposal)
+    proposal = _open_proposal(table, shown)
+    require(proposal.needs_everyone or not table.prompt_of(seat), "object-by-moving")
+
+
+def object_to_proposal(table: Table, seat: Seat, shown: str | None = None) -> None:
+    check_objection(table, seat, shown)
+    topic: Topic = "withdrawn" if _open_proposal(table, shown).by == seat.id else "objected"
     table.row.proposal = None
-    table.notify_players(NoticeMail("objected", seat.id), but=seat)
+    table.notify_players(NoticeMail(topic, seat.id, by=seat.id))
 
 
-def announces_proposal(mail: Mail) -> bool:
-    return isinstance(kind := kind_of(mail), NoticeMail) and kind.topic == "proposed"
-
-
-def count_from_now(table: Table) -> None:
-    """Everyone has the whole time to object, from when their mail really left."""
-    if proposal := table.row.proposal:
-        proposal.passes_at = max(proposal.passes_at, table.services.now() + OPEN_FOR)
-
-
-def pass_proposal(table: Table, seat: Seat) -> None:
-    unsent = table.services.store.outbox.unsent_about(table.row.id)
-    if any(map(announces_proposal, unsent)):
-        count_from_now(table)
-        return
-    proposal, table.row.proposal = table.row.proposal, None
-    assert proposal
-    if proposal.outcome == "end":
-        end_game(table, "agreed")
-        return
-    at_table = {
-        person.email for each in table.seats if each is not seat and (person := table.person(each))
-    }
-    wanted = proposal.outcome == "person" and proposal.email not in at_table
-    reassign_seat(table, seat, Guest(proposal.name, proposal.email) if wanted else BOT, "agreed")
+def close_proposal(table: Table, proposer: Seat) -> None:
+    """Its time is up."""
+    proposal, services = _open_proposal(table, None), table.services
+    unsent = map(kind_of, services.store.outbox.unsent_about(table.row.id))
+    if any(isinstance(kind, NoticeMail) and kind.starts_a_clock for kind in unsent):
+        proposal.count_from(services.now())
+    elif proposal.needs_everyone:
+        table.drop_proposal("unanswered")
+    elif proposal.outcome in ("end", "score"):
+        end_game(table, "agreed", scored=proposal.outcome == "score")
+    elif absent := table.to_move:
+        table.row.proposal, successor = None, Guest(proposal.name, proposal.email)
+        may_sit = proposal.outcome == "person" and is_newcomer(table, proposal.email, absent)
+        reassign_seat(table, absent, successor if may_sit else BOT, "agreed")

@@ -12,7 +12,7 @@ from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
-from pbem.store.people import Person
+from pbem.store.people import Person, Preferences
 from pbem.store.seats import Seat
 from pbem.store.store import new_id
 
@@ -44,25 +44,26 @@ def cleaned(guest: Guest) -> Guest:
 
 
 def _person_for(services: Services, guest: Guest) -> Person:
-    """Locked, so that they cannot be erased before their seat is stored."""
+    """Locked, so that they cannot be erased before their seat is stored.
+
+    A language is taken only for someone new, as nobody else's form may change it.
+    """
     people = services.store.people
-    while not (person := people.at(guest.email, lock=True)):
-        people.add(Person(new_id(), guest.email))
-    chosen = person.preferences
-    wanted = replace(
-        chosen,
-        language=guest.language or chosen.language,
-        timezone=guest.timezone or chosen.timezone,
-    )
-    if wanted != chosen and not chosen.own_choice:
-        person.preferences = wanted
+    while not (person := people.sending_from(guest.email, lock=True)):
+        people.add(Person(new_id(), guest.email, Preferences(guest.language, guest.timezone)))
+    if guest.timezone and person.preferences.timezone is None:
+        person.preferences = replace(person.preferences, timezone=guest.timezone)
         people.save(person)
     return person
 
 
+def is_newcomer(table: Table, email: str, replacing: Seat | None = None) -> bool:
+    known = table.services.store.people.sending_from(email) if email else None
+    return table.seat_of(known.id if known else None) in (None, replacing)
+
+
 def require_newcomer(table: Table, email: str, replacing: Seat | None = None) -> None:
-    others = (table.person(seat) for seat in table.seats if seat is not replacing)
-    require(all(each.email != email for each in others if each), "email-twice", email=email)
+    require(is_newcomer(table, email, replacing), "email-twice", email=email)
 
 
 def fill_table(
@@ -115,15 +116,26 @@ def _free_bot_name(table: Table) -> str:
 
 
 def reassign_seat(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Seat:
-    require(table.running and seat.status != "left")
-    had_accepted = seat.person and seat.status == "seated"
-    seat.status = "left"
+    require(table.running, "game-over")
+    require(seat.status != "left")
+    before = seat.status
+    seat.status, seat.played = "left", before == "seated"
     table.services.store.seats.save(seat)
     successor = _fill(table, seat.place, cleaned(guest), vouched=False, colour=seat.colour)
+    table.notify_players(
+        NoticeMail(
+            "to-bot" if guest.bot else "to-person", seat.id, int(bool(table.row.proposal)), why=why
+        )
+    )
+    table.row.proposal = None
     if seat.colour:
         table.append(SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
-        table.notify_players(NoticeMail("to-bot" if guest.bot else "to-person", seat.id))
     report_unreachable(table, [successor])
-    if had_accepted and why != "resigned":
-        table.enqueue(NoticeMail("replaced", seat.id), seat)
+    if seat.person and before == "seated":
+        table.notify(
+            NoticeMail("replaced", seat.id, why=why, by=seat.id if why == "resigned" else None),
+            seat,
+        )
+    elif before == "invited" and why != "unanswered":
+        table.notify(NoticeMail("uninvited", why="replaced"), seat)
     return successor

@@ -11,6 +11,7 @@ from pbem.log.dice import digest_of_words, new_secret
 from pbem.log.events import RandomnessAdded, SeatChange
 from pbem.rules.goods import COLOURS
 from pbem.rules.rulesets import RULE_SETS
+from pbem.service.games.absence import announce_absence
 from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import BOT, Guest, fill_table, reassign_seat, report_unreachable
 from pbem.service.games.table import Table
@@ -47,6 +48,11 @@ def checked_pace(pace: Pace) -> Pace:
 
 def create_game(services: Services, plan: NewGame, first_accepts: bool = False) -> Table:
     """`first_accepts` is for a player who asks for the game, and so needs no invitation."""
+    return open_game(services, plan, len(plan.players) if plan.start else int(first_accepts))
+
+
+def open_game(services: Services, plan: NewGame, accepted: int) -> Table:
+    """So many of the players, from the first, have said yes already."""
     require(2 <= len(plan.players) <= len(COLOURS), "player-count", low=2, high=len(COLOURS))
     require(plan.rules in RULE_SETS, "bad-rules", known=", ".join(RULE_SETS))
     row = GameRow(new_id(), services.now(), checked_pace(plan.pace), new_secret())
@@ -57,8 +63,7 @@ def create_game(services: Services, plan: NewGame, first_accepts: bool = False) 
         services.store.application.append(row.id, [first])
         with lock_table(services, row.id) as table:
             table.advance_to(project(None, first))
-            vouched = len(plan.players) if plan.start else int(first_accepts)
-            fill_table(table, plan.players, range(vouched))
+            fill_table(table, plan.players, range(accepted))
             _start_if_ready(table, draw_seating=not plan.start)
             report_unreachable(table, table.seats)
     return table
@@ -76,14 +81,19 @@ def _start_if_ready(table: Table, draw_seating: bool = True) -> None:
 
 
 def accept(table: Table, seat: Seat, randomness: str = "") -> None:
-    require(table.running and seat.status == "invited")
+    require(table.running, "game-over")
+    require(seat.status == "invited")
     seat.status = "seated"
     if table.row.status == "inviting" and randomness.strip() and _may_add(table, seat):
         seat.addition = digest_of_words(randomness)
         table.append(RandomnessAdded(seat.place, seat.addition))
     table.services.store.seats.save(seat)
+    if table.row.status == "playing":
+        table.notify_players(NoticeMail("joined", seat.id), but=seat)
+    if table.is_away(seat):
+        announce_absence(table, seat)
     if table.prompt_of(seat):
-        table.start_clock()
+        table.open_turn()
     _start_if_ready(table)
 
 
@@ -93,7 +103,8 @@ def _may_add(table: Table, seat: Seat) -> bool:
 
 
 def decline(table: Table, seat: Seat) -> None:
-    require(table.running and seat.status == "invited")
+    require(table.running, "game-over")
+    require(seat.status == "invited")
     if table.row.status == "playing":
         reassign_seat(table, seat, BOT, "unanswered")
         return
@@ -106,24 +117,3 @@ def decline(table: Table, seat: Seat) -> None:
 def replace_player(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> None:
     reassign_seat(table, seat, guest, why)
     _start_if_ready(table)
-
-
-def may_rematch(table: Table) -> bool:
-    over = not table.running and table.aggregate.ending != "handed-over"
-    return over and table.row.rematch is None
-
-
-def rematch(table: Table, seat: Seat) -> Table:
-    """Invite the same table again. Only the first press does so."""
-    require(may_rematch(table))
-    order = sorted(table.seats, key=lambda each: each.id != seat.id)
-    guests = tuple(_as_guest(table, each) for each in order)
-    plan = NewGame(guests, table.aggregate.rules, pace=table.row.pace)
-    again = create_game(table.services, plan, first_accepts=True)
-    table.row.rematch = again.row.id
-    return again
-
-
-def _as_guest(table: Table, seat: Seat) -> Guest:
-    person = table.person(seat) if seat.status == "seated" else None
-    return Guest(seat.name, person.email) if person else BOT

@@ -1,18 +1,22 @@
 """A game together with the people at it."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry, log_line, seal
-from pbem.log.events import Event
+from pbem.log.events import Event, MovePlayed
+from pbem.rules.scoring import score
+from pbem.rules.state import Result
 from pbem.service.notifications.game_kinds import NoticeMail, TurnMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.notifications.kind import MailKind
 from pbem.service.problems import Problem
 from pbem.service.services import Services
 from pbem.store.games import Clock, GameRow
+from pbem.store.outbox import OWN_COPY
 from pbem.store.people import Person
 from pbem.store.seats import Seat
+from pbem.store.store import new_id
 
 
 def turn_mail_id(seat: str, prompt: str) -> str:
@@ -70,6 +74,17 @@ class Table:
         colour = self.aggregate.position.to_move
         return next(s for s in self.all_seats if s.colour == colour and s.status != "left")
 
+    @property
+    def result(self) -> Result | None:
+        """Of a finished game, or of one that was scored as it stood."""
+        game = self.aggregate.game
+        if game is None:
+            return None
+        return score(game) if self.row.scored else game.result
+
+    def seat_of(self, person: str | None) -> Seat | None:
+        return next((seat for seat in self.seats if person and seat.person == person), None)
+
     def seat(self, seat_id: str | None) -> Seat:
         for seat in self.all_seats:
             if seat.id == seat_id:
@@ -88,6 +103,9 @@ class Table:
     def away_until(self, seat: Seat) -> int:
         person = self.person(seat)
         return person.absence.until if person else 0
+
+    def is_away(self, seat: Seat) -> bool:
+        return self.away_until(seat) > self.services.now()
 
     def prompt_of(self, seat: Seat) -> str | None:
         """The open prompt, if it is this seat's."""
@@ -112,7 +130,9 @@ class Table:
         self.services.store.application.append(self.row.id, [entry])
         self.advance_to(project(before, entry))
         if self.aggregate.prompt != before.prompt:
-            self.start_clock()
+            self.open_turn(
+                goes_on=isinstance(event, MovePlayed) and self.aggregate.position.turn.rerolled
+            )
         return entry
 
     def advance_to(self, aggregate: GameAggregate) -> None:
@@ -124,12 +144,24 @@ class Table:
         )
         self.services.store.application.cache.put(self.row.id, aggregate)
 
-    def start_clock(self) -> None:
+    def open_turn(self, goes_on: bool = False) -> None:
+        """A turn that goes on after a reroll keeps its clock."""
+        row, seat = self.row, self.to_move
+        if row.proposal and not (seat and row.proposal.needs_everyone):
+            self.drop_proposal("overtaken")
+        if seat is None:
+            return
+        if not goes_on:
+            row.clock = Clock(started=max(self.services.now(), self.away_until(seat)))
+        elif row.clock.warned_at is None:
+            row.clock.take_back_reminders()
+        if seat.person and (prompt := self.prompt_of(seat)):
+            self.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
+
+    def drop_proposal(self, why: Literal["overtaken", "unanswered"]) -> None:
+        if self.row.proposal and self.running:
+            self.notify_players(NoticeMail("proposal-off", why=why))
         self.row.proposal = None
-        if seat := self.to_move:
-            self.row.clock = Clock(started=max(self.services.now(), self.away_until(seat)))
-            if seat.person and (prompt := self.prompt_of(seat)):
-                self.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
 
     def enqueue(self, kind: MailKind, seat: Seat, **details: Any) -> None:
         prompt = None if self.row.damaged else self.prompt_of(seat)
@@ -139,7 +171,10 @@ class Table:
     def notify_players(self, notice: NoticeMail, but: Seat | None = None) -> None:
         for seat in self.players:
             if but is None or seat.id != but.id:
-                self.enqueue(notice, seat)
+                self.notify(notice, seat)
+
+    def notify(self, notice: NoticeMail, seat: Seat) -> None:
+        self.enqueue(notice, seat, id=OWN_COPY * (notice.by == seat.id) + new_id(16))
 
     def notify_host(self, trouble: HostMail) -> None:
         self.services.enqueue(trouble, None, game=self.row.id)

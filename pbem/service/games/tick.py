@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pbem.service.games.ending import end_game, report_damage
 from pbem.service.games.loading import lock_table
 from pbem.service.games.pace import remind
-from pbem.service.games.proposals import announce_overdue, pass_proposal
+from pbem.service.games.proposals import announce_overdue, close_proposal
 from pbem.service.games.seats import BOT, reassign_seat
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
@@ -52,7 +52,7 @@ def _do(table: Table, duty: Duty) -> None:
         "lapse": _lapse,
         "remind": remind,
         "announce-overdue": announce_overdue,
-        "pass-proposal": pass_proposal,
+        "close-proposal": close_proposal,
     }
     work[duty.kind](table, duty.seat)
 
@@ -60,7 +60,7 @@ def _do(table: Table, duty: Duty) -> None:
 def _remind_invited(table: Table, seat: Seat) -> None:
     seat.reminded = True
     table.services.store.seats.save(seat)
-    if table.services.now() < seat.since + INVITATION_LAPSES:
+    if table.services.now() < max(seat.since, table.away_until(seat)) + INVITATION_LAPSES:
         table.enqueue(InvitationMail(again=True), seat)
 
 

@@ -1,4 +1,8 @@
-"""When something is due in a game. Only reads; `tick` does the work."""
+"""What happens next in a game, and when. The scheduler acts on it, and pages and mails quote it.
+
+A time that has been quoted may move later. It moves earlier only when its player comes back
+early, and then the bot waits for a new warning.
+"""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -7,7 +11,7 @@ from msgspec import Struct
 
 from pbem.service.games.table import Table
 from pbem.service.services import DAY, HOUR
-from pbem.store.games import GameRow
+from pbem.store.games import Clock, Pace, Proposal
 from pbem.store.seats import Seat
 
 INVITATION_REMINDER = DAY
@@ -16,25 +20,40 @@ WARNING = DAY
 OVERDUE = 7 * DAY
 
 
-class Duty(Struct, frozen=True):
-    at: int
-    kind: Literal["remind-invited", "lapse", "remind", "announce-overdue", "pass-proposal"]
-    seat: Seat
+class Timetable(Struct, frozen=True, kw_only=True):
+    deadline: int
+    reminder: int | None  # the next one
+    warning: int | None  # from when a reminder warns of the bot
+    bot: int | None  # the earliest that it can play
+    bot_is_free: bool  # its warning has really left, so that time is final
+    overdue: int  # from when the others may propose to go on without this player
+    proposal: int | None  # when it passes, or lapses
 
 
-def deadline(row: GameRow) -> int:
-    return row.clock.started + row.pace.turn_hours * HOUR
-
-
-def warning_due(row: GameRow) -> int | None:
-    """When to warn that the bot will play: a day before the deadline, but not before half time."""
-    if row.pace.on_timeout != "bot":
-        return None
-    return deadline(row) - min(WARNING, row.pace.turn_hours * HOUR // 2)
-
-
-def overdue_at(table: Table, seat: Seat) -> int:
-    return max(deadline(table.row) + OVERDUE, table.away_until(seat))
+def timetable(
+    pace: Pace, clock: Clock, proposal: Proposal | None, back: int, now: int
+) -> Timetable:
+    """For the player to move, who is away until `back`. Extra days have moved the clock's start."""
+    deadline = clock.started + pace.turn_hours * HOUR
+    left_alone = max(back, clock.snoozed_until or 0)
+    reminders = [clock.started + h * HOUR for h in pace.reminder_hours if h > clock.reminded_hour]
+    if clock.snoozed_until is not None:
+        reminders = [clock.snoozed_until]
+    warning = bot = None
+    if pace.on_timeout == "bot":
+        warning = max(deadline - min(WARNING, pace.turn_hours * HOUR // 2), left_alone)
+        bot = max(deadline, back, (clock.warned_at or max(warning, now)) + WARNING)
+        reminders = [at for at in reminders if at < bot] + [warning] * (not clock.warning_owed)
+    return Timetable(
+        deadline=deadline,
+        reminder=max(min(reminders), left_alone) if reminders else None,
+        warning=warning,
+        bot=bot,
+        bot_is_free=clock.warned_at is not None,
+        # Another day for someone who is overdue is a day, and not a new week.
+        overdue=max(deadline + (0 if clock.overdue_told else OVERDUE), back),
+        proposal=proposal.passes_at if proposal else None,
+    )
 
 
 def awaited(table: Table) -> Seat | None:
@@ -43,40 +62,40 @@ def awaited(table: Table) -> Seat | None:
     return seat if seat and seat.person and seat.status == "seated" else None
 
 
+def timetable_of(table: Table) -> Timetable:
+    row, mover = table.row, awaited(table)
+    back = table.away_until(mover) if mover else 0
+    return timetable(row.pace, row.clock, row.proposal, back, table.services.now())
+
+
+class Duty(Struct, frozen=True):
+    at: int
+    kind: Literal["remind-invited", "lapse", "remind", "announce-overdue", "close-proposal"]
+    seat: Seat
+
+
 def duties(table: Table) -> Iterator[Duty]:
     if not table.running or table.row.damaged:
         return
     for seat in table.seats:
+        back = table.away_until(seat) if seat.status == "invited" else 0
         if seat.status == "invited" and not seat.reminded:
-            yield Duty(seat.since + INVITATION_REMINDER, "remind-invited", seat)
+            yield Duty(max(seat.since, back) + INVITATION_REMINDER, "remind-invited", seat)
         if seat.status != "seated":
-            back = table.away_until(seat) if seat.status == "invited" else 0
             yield Duty(max(seat.since + INVITATION_LAPSES, back + 3 * DAY), "lapse", seat)
+    times = timetable_of(table)
     if mover := awaited(table):
-        yield from _turn_duties(table, mover)
-
-
-def _turn_duties(table: Table, seat: Seat) -> Iterator[Duty]:
-    row, clock, back = table.row, table.row.clock, table.away_until(seat)
-    hours_left = [hour for hour in row.pace.reminder_hours if hour > clock.reminded_hour]
-    if clock.snoozed_until is not None:
-        yield Duty(max(clock.snoozed_until, back), "remind", seat)
-    elif hours_left:
-        yield Duty(max(clock.started + hours_left[0] * HOUR, back), "remind", seat)
-    # A snooze does not hold the warning back, or it would hold the bot back for ever.
-    if (warning := warning_due(row)) is not None and not clock.warning_owed:
-        yield Duty(max(warning, back), "remind", seat)
-    if not clock.overdue_told:
-        yield Duty(overdue_at(table, seat), "announce-overdue", seat)
-    if row.proposal:
-        yield Duty(max(row.proposal.passes_at, back), "pass-proposal", seat)
+        if times.reminder is not None:
+            yield Duty(times.reminder, "remind", mover)
+        if not table.row.clock.overdue_told:
+            yield Duty(times.overdue, "announce-overdue", mover)
+    if table.row.proposal and times.proposal is not None:
+        yield Duty(times.proposal, "close-proposal", table.seat(table.row.proposal.by))
 
 
 def bot_due(table: Table) -> int | None:
-    row = table.row
-    seat = None if row.damaged else table.to_move
+    seat = None if table.row.damaged else table.to_move
     if seat and seat.person is None:
-        return row.clock.started
-    if seat and row.clock.warned_at is not None:
-        return max(deadline(row), row.clock.warned_at + WARNING, table.away_until(seat))
-    return None
+        return table.row.clock.started
+    times = timetable_of(table) if seat else None
+    return times.bot if times and times.bot_is_free else None

@@ -26,18 +26,27 @@ Topic: TypeAlias = Literal[
     "ended",
     "damaged",
     "resumed",
+    "back",
+    "withdrawn",
+    "proposal-off",
+    "joined",
+    "uninvited",
+    "regrouped",
 ]
 
 
 class InvitationMail(MailKind, frozen=True, tag="Invitation"):
     again: bool = False
+    asked_for: bool = False
 
     @property
     def timing(self) -> Timing:
-        return Timing.WAITS_FOR_MORNING if self.again else Timing.AS_PREFERRED
+        unasked = Timing.WAITS_FOR_MORNING if self.again else Timing.AS_PREFERRED
+        return Timing.AT_ONCE if self.asked_for else unasked
 
     def is_wanted(self, mail: Dispatch) -> bool:
-        return mail.table.running and mail.seat.status == "invited"
+        chases = self.again and mail.table.is_away(mail.seat)
+        return mail.table.running and mail.seat.status == "invited" and not chases
 
 
 class TurnMail(MailKind, frozen=True, tag="Turn"):
@@ -74,7 +83,7 @@ class PokeMail(MailKind, frozen=True, tag="Poke"):
     timing = Timing.WAITS_FOR_MORNING
 
     def is_wanted(self, mail: Dispatch) -> bool:
-        return mail.prompt is not None
+        return mail.prompt is not None and not mail.table.is_away(mail.seat)
 
 
 class TalkMail(MailKind, frozen=True, tag="Talk"):
@@ -97,26 +106,46 @@ class ResultMail(MailKind, frozen=True, tag="Result"):
 class NoticeMail(MailKind, frozen=True, tag="Notice"):
     topic: Topic
     about: str | None = None  # a seat
-    number: int = 0  # a time or a place in the log, as the topic needs
+    number: int = 0  # a time, a place in the log or a flag, as the topic needs
+    by: str | None = None  # the seat that did it
+    why: str = ""  # a cause, or the proposal's id
 
     @property
     def timing(self) -> Timing:
-        by_the_clock = self.topic in ("overdue", "stood-in")
+        by_the_clock = self.topic in ("overdue", "stood-in") or self.why == "unanswered"
         return Timing.WAITS_FOR_MORNING if by_the_clock else Timing.AS_PREFERRED
 
     def is_wanted(self, mail: Dispatch) -> bool:
-        table = mail.table
-        if self.topic == "proposed":
-            return table.row.proposal is not None
-        if self.topic == "overdue":
-            mover = table.to_move
-            return bool(mover and mover.id == self.about and table.row.clock.overdue_told)
-        return self.topic == "replaced" or mail.seat.status == "seated"
+        if self.topic == "uninvited":
+            return mail.table.services.store.outbox.has_reached(mail.mail.person, mail.seat.id)
+        return self.topic == "replaced" or (
+            mail.seat.status == "seated" and self._holds(mail.table)
+        )
+
+    def _holds(self, table: Table) -> bool:
+        """Whether its news is still so. Whatever outdated it has sent a notice of its own."""
+        row, seat = table.row, table.seat(self.about) if self.about else None
+        match self.topic:
+            case "proposed":
+                return row.proposal is not None and self.why in ("", row.proposal.id)
+            case "overdue":
+                return table.to_move is seat and row.clock.overdue_told and not row.proposal
+            case "more-time":
+                return self.by is None or (
+                    table.to_move is seat and row.clock.started == self.number
+                )
+            case "away" | "back" if seat:
+                return seat.status == "seated" and table.away_until(seat) == self.number
+            case "declined" if seat:
+                return table.running and seat.status == "declined"
+            case "bounced" | "unsubscribed" if seat:
+                return (person := table.person(seat)) is not None and person.blocked == self.topic
+        return True
 
     @property
     def starts_a_clock(self) -> bool:
         return self.topic == "proposed"
 
     def start_clock(self, table: Table, mail: Mail) -> None:
-        if proposal := table.row.proposal:
-            proposal.passes_at = max(proposal.passes_at, table.services.now() + 72 * 3600)
+        if table.row.proposal:
+            table.row.proposal.count_from(table.services.now())

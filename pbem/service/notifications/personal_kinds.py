@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pbem.service.notifications.host_kinds import HostMail as HostMail
-from pbem.service.notifications.kind import NeverOutOfDate
+from pbem.service.notifications.kind import Dispatch, MailKind, NeverOutOfDate, Timing
 from pbem.store.people import Person
 
 
@@ -16,13 +16,45 @@ class SignInMail(NeverOutOfDate, frozen=True, tag="SignIn"):
         return person.email if person else None  # even a blocked one: they have just asked
 
 
-class AddressMail(NeverOutOfDate, frozen=True, tag="ConfirmAddress"):
+class AddressMail(MailKind, frozen=True, tag="ConfirmAddress"):
+    """To the new mailbox."""
+
     email: str
+    request: str = ""  # empty in format 1
+    timing = Timing.AT_ONCE
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        pending = mail.person.pending if mail.person else None
+        return self.request == pending.id != "" if pending else not self.request
 
     def address(self, person: Person | None, host: str | None) -> str | None:
         return self.email if person else None
 
 
+class ApprovalMail(MailKind, frozen=True, tag="ApproveAddress"):
+    """To the old mailbox, once the new one has said yes."""
+
+    request: str
+    timing = Timing.AT_ONCE
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return bool(mail.person and mail.person.pending and mail.person.pending.id == self.request)
+
+    def address(self, person: Person | None, host: str | None) -> str | None:
+        return person.email if person and person.blocked != "bounced" else None
+
+
 class AddressNewsMail(NeverOutOfDate, frozen=True, tag="AddressNews"):
-    topic: Literal["refused"]
-    email: str
+    topic: Literal["refused", "moved"]
+    email: str  # the address that was refused, or left
+
+    def address(self, person: Person | None, host: str | None) -> str | None:
+        return self.email if self.topic == "moved" else super().address(person, host)
+
+
+class AbsenceMail(MailKind, frozen=True, tag="Absence"):
+    until: int
+    timing = Timing.AT_ONCE
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return mail.person is not None and mail.person.absence.until == self.until

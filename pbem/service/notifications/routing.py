@@ -94,8 +94,10 @@ def _enclose_held(services: Services, person: str | None) -> tuple[Dispatch, ...
     return tuple(latest.values())
 
 
-def expected_at(services: Services, timing: Timing, person: Person) -> int:
+def expected_at(services: Services, timing: Timing, person: Person | None) -> int:
     """When a mail that is queued now will go, if the mail server takes it."""
+    if person is None:
+        return services.now()
     in_digest = person.preferences.digest and timing != Timing.AT_ONCE
     waits = in_digest or _must_wait_for_morning(services, timing, person)
     return _next_morning(services, person) if waits else services.now()

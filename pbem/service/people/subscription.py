@@ -30,7 +30,7 @@ def mail_what_waits(services: Services, person: Person) -> None:
             prompt = table.prompt_of(seat)
             later = {} if at_once else {"id": f"{LATER}{seat.id}-{prompt}-{due}", "due": due}
             if seat.status == "invited":
-                table.enqueue(InvitationMail(), seat, **later)
+                table.enqueue(InvitationMail(asked_for=True), seat, **later)
             elif prompt:
                 table.enqueue(TurnMail(asked_for=True), seat, **later)
                 if table.row.clock.warned_at is None:

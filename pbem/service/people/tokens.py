@@ -5,6 +5,8 @@ occupant, or when its person raises their epoch.
 """
 
 from base64 import b32decode
+from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -16,12 +18,14 @@ from pbem.store.people import Person
 from pbem.store.seats import Seat
 
 SeatPurpose: TypeAlias = Literal["api", "link", "invitation"]
-PersonPurpose: TypeAlias = Literal["cookie", "unsubscribe", "sign-in", "address", "alias"]
+PersonPurpose: TypeAlias = Literal[
+    "cookie", "unsubscribe", "sign-in", "address", "alias", "approve"
+]
 
 # In place of a prompt: this link may talk, poke, propose and ask for a rematch, but not move.
 TABLE = "table"
 
-LIFETIMES = {"sign-in": HOUR, "address": 7 * DAY, "alias": 7 * DAY}
+LIFETIMES = {"sign-in": HOUR, "address": 7 * DAY, "alias": 7 * DAY, "approve": 7 * DAY}
 
 
 class SeatAccess(Struct, frozen=True):
@@ -61,38 +65,40 @@ def occupant(services: Services, seat_id: str, detail: str = "") -> SeatAccess |
 
 
 def person_token(
-    services: Services, purpose: PersonPurpose, person: Person, email: str = ""
+    services: Services, purpose: PersonPurpose, person: Person, detail: str = ""
 ) -> str:
-    """`email` is an address that the token offers to add or change to."""
+    """`detail` is what the token is about: an address, a request's id, or what makes it unique."""
     expires = services.now() + LIFETIMES[purpose] if purpose in LIFETIMES else 0
-    return _person_token(services, purpose, person, expires, email)
+    return _person_token(services, purpose, person, expires, detail)
 
 
 def _person_token(
-    services: Services, purpose: str, person: Person, expires: int, email: str
+    services: Services, purpose: str, person: Person, expires: int, detail: str
 ) -> str:
-    epoch = "" if purpose == "unsubscribe" else person.epoch
+    epoch = (person.revocations or "") if purpose == "unsubscribe" else person.epoch
     address = "" if purpose == "cookie" else person.email
-    signature = services.keys.sign(purpose, person.id, epoch, address, expires, email)
-    return "-".join((person.id, f"{expires}{email and '.'}{to_base32(email.encode())}", signature))
+    signature = services.keys.sign(purpose, person.id, epoch, address, expires, detail)
+    return "-".join(
+        (person.id, f"{expires}{detail and '.'}{to_base32(detail.encode())}", signature)
+    )
 
 
 def open_person(
     services: Services, purpose: PersonPurpose, token: str
 ) -> tuple[Person, str] | None:
     try:
-        person_id, detail, _ = token.split("-")
-        time, _, encoded = detail.partition(".")
+        person_id, middle, _ = token.split("-")
+        time, _, encoded = middle.partition(".")
         expires = int(time)
-        email = b32decode(encoded.upper() + "=" * (-len(encoded) % 8)).decode()
+        detail = b32decode(encoded.upper() + "=" * (-len(encoded) % 8)).decode()
     except ValueError:
         return None
     person = services.store.people.get(person_id)
     if person is None or 0 < expires <= services.now():
         return None
     return (
-        (person, email)
-        if same(token, _person_token(services, purpose, person, expires, email))
+        (person, detail)
+        if same(token, _person_token(services, purpose, person, expires, detail))
         else None
     )
 
@@ -104,7 +110,28 @@ def spectator_token(services: Services, game: str, share: str) -> str:
 def open_spectator(services: Services, token: str) -> str | None:
     """The game's id. The host's own view uses the host token in place of the players' share."""
     row = services.store.games.get(token.partition("-")[0])
-    shares = filter(None, (row.share, services.keys.host_token)) if row else ()
+    shares = (
+        chain(
+            filter(None, (row.share, services.keys.host_token)), _history_shares(services, row.id)
+        )
+        if row
+        else ()
+    )
     if row and any(same(token, spectator_token(services, row.id, share)) for share in shares):
         return row.id
     return None
+
+
+def history_share(seat: Seat, person: Person) -> str:
+    """With this as the share, someone who has left a game can still look at it."""
+    return f"{seat.id}:{person.epoch}"
+
+
+def _history_shares(services: Services, game: str) -> Iterator[str]:
+    for seat in services.store.seats.of_game(game):
+        if (
+            seat.status == "left"
+            and seat.played
+            and (person := services.store.people.get(seat.person))
+        ):
+            yield history_share(seat, person)

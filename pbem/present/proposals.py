@@ -1,0 +1,47 @@
+"""An open proposal, as each player is to read it."""
+
+from pbem.present.names import name_of
+from pbem.present.words import Words
+from pbem.service.games.table import Table
+from pbem.store.games import Proposal
+from pbem.store.seats import Seat
+
+
+def proposal_in_words(
+    words: Words, table: Table, proposal: Proposal, zone: str, reader: Seat | None = None
+) -> list[str]:
+    absent = None if proposal.needs_everyone else table.to_move
+    is_absent = bool(absent and reader and absent.id == reader.id)
+    facts = {
+        "name": name_of(words, table.seat(proposal.by)),
+        "absent": name_of(words, absent) if absent else "",
+        "time": words.moment(proposal.passes_at, zone),
+    }
+    what = _outcome(words, proposal, facts["absent"], is_absent)
+    if reader and reader.id == proposal.by:
+        opening = words._("You propose {what}.", what=what)
+    else:
+        opening = words._("{name} proposes {what}.", what=what, **facts)
+    if absent is None:
+        names = words.all_of(
+            name_of(words, s) for s in table.players if s.id not in proposal.agreed
+        )
+        terms = words._(
+            "It needs everyone's yes by {time}. Yet to agree: {names}.", names=names, **facts
+        )
+    elif is_absent:
+        terms = words._("To stop it, play your move. Otherwise it passes: {time}.", **facts)
+    else:
+        terms = words._("Unless someone objects or {absent} moves, it passes: {time}.", **facts)
+    return [opening, terms]
+
+
+def _outcome(words: Words, proposal: Proposal, absent: str, is_absent: bool) -> str:
+    if proposal.outcome == "end":
+        return words._("to end the game with no result")
+    if proposal.outcome == "score":
+        return words._("to end the game and score it as it stands")
+    new = proposal.name or words._("the bot")
+    if is_absent:
+        return words._("that {new} take your seat", new=new)
+    return words._("that {new} take the seat, as {absent} does not answer", new=new, absent=absent)
