@@ -1,7 +1,9 @@
 import socket
+import threading
 import time
 
 import pytest
+from werkzeug.serving import make_server
 
 from pbem.service.games.outages import HEARTBEAT
 from pbem.service.notifications.quiet import next_hour
@@ -26,3 +28,38 @@ def served(harness, on_sqlite):
             eventually(lambda: site.store.meta.value(HEARTBEAT))
             site.store.meta.put(HEARTBEAT, str(site.now))
             yield site
+
+
+class Line:
+    """The way to a server in this process. It can hold answers back, and sees every post."""
+
+    def __init__(self):
+        self.site, self.delay = None, 0
+        self.stored_after_posts, self.paths = [], []
+
+    def __call__(self, environ, start_response):
+        self.paths.append(path := environ["PATH_INFO"])
+        answer = self.site.app(environ, start_response)
+        if environ["REQUEST_METHOD"] == "POST":
+            self.stored_after_posts.append(self.site.everything_stored())
+        if not path.startswith("/static/"):
+            time.sleep(self.delay)
+        return answer
+
+
+@pytest.fixture
+def line(harness, on_sqlite):
+    line = Line()
+    server = make_server("127.0.0.1", 0, line, threaded=True)
+    line.site = harness(on_sqlite | {"PBEM_BASE_URL": f"http://127.0.0.1:{server.port}"})
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield line
+    server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def closed_tabs(browser):
+    """An open page would go on asking its server for news."""
+    yield
+    for context in browser.contexts:
+        context.close()

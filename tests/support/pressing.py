@@ -1,8 +1,13 @@
 """A person at a page, who can only press what they can see."""
 
+import time
+from contextlib import suppress
 from urllib.parse import parse_qs
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import TimeoutError as Unanswered
+
+from pbem.service.people.tokens import TABLE
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
@@ -16,14 +21,18 @@ _SMALL_TARGETS = """() =>
 _WHERE_IS_THE_FOCUS = "(it) => it.compareDocumentPosition(document.activeElement)"
 _PASS_THE_MOMENT = """() =>
   document.getAnimations().forEach((each) => each.animationName === "shield" && each.finish())"""
+_SHEET_AROUND = """(it) => {
+  const sheet = it.closest(".sheet");
+  return sheet && !sheet.checkVisibility() && sheet.id;
+}"""
 _FURTHER_ON = 4
 
 
 class Person:
     def __init__(self, browser, keyboard=False, scripts=True, **options):
-        device = DESKTOP if keyboard else PHONE
+        device = (DESKTOP if keyboard else PHONE) | options
         self.page = browser.new_context(
-            **device, java_script_enabled=scripts, reduced_motion="reduce", **options
+            **device, java_script_enabled=scripts, reduced_motion="reduce"
         ).new_page()
         self.keyboard, self.errors = keyboard, []
         self.page.on(
@@ -50,6 +59,32 @@ class Person:
             self.page.keyboard.press("Shift+Tab" if way & _FURTHER_ON else "Tab")
         raise AssertionError(f"the keyboard cannot reach {target}")
 
+    def double_tap(self, target, gap):
+        """Two taps on one spot, whatever has come to be there `gap` milliseconds later."""
+        self.reveal(target)
+        self.tap_quickly(target, target, gap)
+
+    def tap_quickly(self, first, second, gap):
+        self.pause()
+        first.tap(trial=True)
+        boxes = [first.bounding_box(), second.bounding_box()]
+        # Not through Playwright, which would hold the second tap until a new page is there.
+        finger = self.page.context.new_cdp_session(self.page)
+        for box, wait in zip(boxes, (gap / 1000, 0), strict=True):
+            spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+            for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
+                touch = {"type": kind, "touchPoints": points}
+                with suppress(Unanswered):  # a page that is being replaced may never answer
+                    finger.send("Input.dispatchTouchEvent", touch, timeout=2000)
+            time.sleep(wait)
+
+    def reveal(self, target):
+        """Open the sheet and the folds that hide it."""
+        if not target.is_visible() and (sheet := target.evaluate(_SHEET_AROUND)):
+            self.press(self.page.locator(f"a[href='#{sheet}']:not([aria-hidden]):visible").last)
+        while (closed := target.locator("xpath=ancestor::details[not(@open)]/summary")).count():
+            self.press(closed.first)
+
     def draft(self, notation):
         """Find the link to this draft, open whatever hides it, and press it."""
         links = self.page.locator("a[data-step]")
@@ -57,12 +92,7 @@ class Person:
         drafts = [parse_qs(href[1:])["move"][0] for href in hrefs]
         ways = [links.nth(index) for index, each in enumerate(drafts) if each == notation]
         link = next((each for each in ways if each.is_visible()), ways[-1])
-        if not link.is_visible() and (sheet := link.evaluate("(it) => it.closest('.sheet').id")):
-            openers = self.page.locator(f"a[href='#{sheet}']:not([aria-hidden]):visible")
-            if openers.count():
-                self.press(openers.last)
-        while (closed := link.locator("xpath=ancestor::details[not(@open)]/summary")).count():
-            self.press(closed.first)
+        self.reveal(link)
         self.press(link)
         self.page.locator(f'#notation code:first-of-type:text-is("{notation}")').wait_for(
             state="attached"
@@ -86,3 +116,15 @@ class Person:
             if each["impact"] in ("serious", "critical")
         ]
         assert serious == [], self.page.url
+
+
+def link_to_turn(site, game):
+    table = site.table(game)
+    seat = table.to_move
+    return site.parts.links.game(seat, table.person(seat), table.prompt_of(seat))
+
+
+def link_to_table(site, game, name):
+    table = site.table(game)
+    seat = next(each for each in table.seats if each.name == name)
+    return site.parts.links.game(seat, table.person(seat), TABLE)

@@ -60,6 +60,9 @@ def cathedral(game: Game, marks: Marks) -> Drawing:
         if name in marks.draft.sections:
             shapes.append(Box(at.x, at.y, at.width, at.height, 3, stroke="draft", weight=3.5))
         if name in marks.news.sections:
+            shapes.append(
+                Box(at.x + 1, at.y + 1, at.width - 2, at.height - 2, 3, stroke="news", weight=2)
+            )
             shapes.append(Icon("news", at.x + at.width - 25, at.y + 6, 14))
     return Drawing(ground + _GROUND, tuple(shapes))
 
