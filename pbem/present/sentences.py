@@ -83,21 +83,21 @@ def _deed(words: Words, effect: fx.Exchange) -> str | None:
             return words._(
                 "claims {section}, pays {paid} to open a workshop ({slot}) and gains nothing",
                 section=effect.section,
-                slot=words.slot(effect.slot),
+                slot=words.slot_as_object(effect.slot),
                 **facts,
             )
         case fx.SectionClaimed(face_up=True):
             return words._(
                 "claims {section}, pays {paid} to open a workshop ({slot}) and gains {gained}",
                 section=effect.section,
-                slot=words.slot(effect.slot),
+                slot=words.slot_as_object(effect.slot),
                 **facts,
             )
         case fx.SectionClaimed():
             return words._(
                 "claims {section} and lays its tile face down ({slot})",
                 section=effect.section,
-                slot=words.slot(effect.slot),
+                slot=words.slot_as_place(effect.slot),
             )
         case fx.Delivered():
             return words._("delivers {paid} to {section}", section=effect.section, **facts)
@@ -119,7 +119,7 @@ def _deed(words: Words, effect: fx.Exchange) -> str | None:
             return words._("takes {gained}", **facts) if effect.gained else words._("takes nothing")
         case fx.WorkshopUsed(slot=str(slot)) if effect.gained:
             return words._(
-                "gains {gained} from a workshop ({slot})", slot=words.slot(slot), **facts
+                "gains {gained} from a workshop ({slot})", slot=words.slot_as_place(slot), **facts
             )
         case fx.GuildUsed() if effect.paid:
             return words._("pays the guild {paid} for {gained}", **facts)

@@ -59,7 +59,9 @@ def _workshops(words: Words, game: Game, player: Player) -> Iterator[str]:
         if workshop.face_up:
             benefit = tile_in_words(words, game.components.tiles[workshop.tile])
             yield words._(
-                "Workshop ({slot}) gives {benefit}.", slot=words.slot(slot), benefit=benefit
+                "{slot} workshop gives {benefit}.",
+                slot=words.slot(slot).capitalize(),
+                benefit=benefit,
             )
     empty = [
         f"{words.slot(slot)} ({game.components.workshops[slot]})"

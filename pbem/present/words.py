@@ -132,8 +132,31 @@ class Words:
         return ", ".join(f"{self.colour(die)} {pips[die]}" for die in DICE if die in pips)
 
     def slot(self, slot: str) -> str:
-        """As a label, to go after the word for a workshop: `red`, `white 2`."""
-        return f"{self.colour('white')} {slot[-1]}" if slot[-1].isdigit() else self.colour(slot)
+        """As a label: `red`, `white 2`."""
+        whites = {"white1": self._("white 1"), "white2": self._("white 2")}
+        return whites.get(slot) or self.colour(slot)
+
+    def slot_as_object(self, slot: str) -> str:
+        # Translators: agrees with the workshop in "opens a workshop"
+        return {
+            "red": self.pgettext("workshop as object", "red"),
+            "blue": self.pgettext("workshop as object", "blue"),
+            "green": self.pgettext("workshop as object", "green"),
+            "yellow": self.pgettext("workshop as object", "yellow"),
+            "white1": self.pgettext("workshop as object", "white 1"),
+            "white2": self.pgettext("workshop as object", "white 2"),
+        }[slot]
+
+    def slot_as_place(self, slot: str) -> str:
+        # Translators: agrees with the workshop in "from a workshop" and "into a workshop"
+        return {
+            "red": self.pgettext("workshop as place", "red"),
+            "blue": self.pgettext("workshop as place", "blue"),
+            "green": self.pgettext("workshop as place", "green"),
+            "yellow": self.pgettext("workshop as place", "yellow"),
+            "white1": self.pgettext("workshop as place", "white 1"),
+            "white2": self.pgettext("workshop as place", "white 2"),
+        }[slot]
 
     def ornament(self, ornament: str) -> str:
         # Translators: the object of a verb, as in "puts a door on A1"

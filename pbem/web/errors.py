@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from pbem.present.problems import problem_in_words
 from pbem.present.words import Words, words_in
 from pbem.service.games.ending import report_damage
-from pbem.service.problems import Problem
+from pbem.service.problems import Cause, Problem
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.web.context import page, services, words
@@ -21,14 +21,17 @@ from pbem.web.forms.state import Failure, faulty_field
 logger = logging.getLogger(__name__)
 
 _CODES = {401: "unauthorized", 404: "not_found", 405: "not_allowed", 413: "too_large"}
-_PROBLEM_STATUSES = {
-    "link-is-old": 403,
-    "no-such-game": 404,
-    "no-such-mail": 404,
-    "not-now": 409,
-    "not-playing": 409,
-    "too-often": 429,
+_CAUSES: dict[int, tuple[Cause, ...]] = {
+    403: ("link-is-old", "link-used", "request-gone"),
+    404: ("no-such-game", "no-such-mail"),
+    409: (
+        *("not-now", "not-playing", "game-over", "not-your-turn", "nobody-awaited"),
+        *("nobody-declined", "is-away", "too-late-to-snooze", "not-overdue"),
+        *("proposal-open", "proposal-changed", "object-by-moving"),
+    ),
+    429: ("too-often",),
 }
+_PROBLEM_STATUSES = {cause: status for status, causes in _CAUSES.items() for cause in causes}
 
 
 class DeadLink(Exception):

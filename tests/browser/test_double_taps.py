@@ -51,6 +51,19 @@ def overdue(site, page):
     return link
 
 
+def proposal(site, page):
+    game = site.new_game()
+    site.web.post(f"{link_to_table(site, game, 'Anna')}/propose", data={"outcome": "end"})
+    return link_to_table(site, game, "Boris")
+
+
+def free_seat(site, page):
+    game = site.new_game("Anna", "Boris", "Cyril", start=False)
+    for letter in site.mail():
+        site.web.post(letter.link + "/decline" * letter.to.startswith("cyril"))
+    return link_to_table(site, game, "Anna")
+
+
 def result(site, page):
     site.finish(game := site.new_game())
     return link_to_table(site, game, "Anna")
@@ -104,7 +117,12 @@ FORMS = [
     (waiting, "Poke", {}, "Your poke"),
     (waiting, "Give them another day", {}, "given them another day"),
     (waiting, "Mail me a fresh link", {}, "A mail with a fresh link"),
-    (overdue, "Propose that the bot", {}, "told of your proposal"),
+    (overdue, "Propose that the bot", {}, "Your proposal is made"),
+    (waiting, "Propose to score", {}, "Your proposal"),
+    (proposal, "Agree", {}, "agreed to end the game"),
+    (proposal, "Object", {}, "The proposal"),
+    (free_seat, "Seat the bot", {}, "seat is filled"),
+    (free_seat, "Start as we are", {}, "Boris"),
     (result, "Rematch", {}, "Yet to accept: Boris"),
     (signed_out, "Mail me a sign-in link", {}, "its way"),
     (sign_in_link, "Sign in", {}, "Days away"),
@@ -116,7 +134,17 @@ FORMS = [
     (own_turn, "Resign", {}, "bot has taken the seat"),
     (new_address, "Confirm this address", {}, "now comes to this address"),
 ]
-ASK_FIRST = ("Erase", "Invite", "Give the seat", "End", "Hand", "Decline", "Revoke all", "Resign")
+ASK_FIRST = (
+    "Agree",
+    "Erase",
+    "Invite",
+    "Give the seat",
+    "End",
+    "Hand",
+    "Decline",
+    "Revoke all",
+    "Resign",
+)
 
 
 def button(page, label):
@@ -148,7 +176,7 @@ def test_every_form(browser, line, number, round_):
     if label.startswith(ASK_FIRST):
         expect(page.locator(".question")).to_be_visible()
         line.stored_after_posts = []
-        person.double_tap(button(page, label), gap)
+        person.double_tap(page.locator(".question button"), gap)
         settle(page, line)
     expect(page.locator("main")).to_contain_text(success)
     assert page.locator(".error").count() == 0

@@ -7,6 +7,7 @@ from string import Formatter
 import pytest
 from babel.messages.catalog import Catalog
 
+from pbem.notation.moves import play
 from pbem.notation.reading import read_move
 from pbem.notation.vocabulary import VERBS, tokens
 from pbem.present.notation_help import in_own_words, notation_help
@@ -24,6 +25,7 @@ from tests.support.catalogues import (
     updated,
     uses_in,
 )
+from tests.support.games import holding, position
 
 USES = list(all_uses())
 ENGLISH, CZECH = words_in("en"), words_in("cs")
@@ -204,7 +206,7 @@ def test_a_czech_player_can_reply_as_the_mails_say(harness, on_sqlite):
 
 
 FIRST_MAIL_IN_SLOVAK = """
-from tests.support.clubs import Harness
+from tests.support.harness import Harness
 system = Harness({"PBEM_DATA_DIR": "data", "PBEM_LANGUAGE": "sk"})
 system.new_game()
 letter = system.mail_to("Anna")
@@ -224,3 +226,13 @@ def test_a_third_language_is_one_file(tmp_path):
     shown = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
     assert shown.startswith("Ste na ťahu")
     assert '<html lang="sk"' in shown
+
+
+def test_in_czech_a_workshops_colour_agrees_with_it():
+    game, words = position(red=holding(face_up={"red": "gold-1"})), words_in("cs")
+    told = [
+        " ".join(tell(words, {"red": "Anna"}, "red", play(game, move).effects))
+        for move in ("move red", "claim A1 white1 pay", "claim A1 green free")
+    ]
+    phrases = ["díky červené dílně", "otevírá první bílou dílnu", "do zelené dílny"]
+    assert [phrase in text for phrase, text in zip(phrases, told, strict=True)] == [True] * 3

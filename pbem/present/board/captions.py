@@ -103,17 +103,17 @@ def holdings(words: Words, player: Player) -> str:
 
 def workshops(words: Words, game: Game, player: Player) -> Iterator[Caption]:
     for slot in SLOTS:
-        workshop, label = player.workshops.get(slot), words.slot(slot)
+        workshop, label = player.workshops.get(slot), words.slot(slot).capitalize()
         if workshop is None:
             price = words.amount("rubles", game.components.workshops[slot])
             text = words._(
-                "Workshop ({slot}): empty; a face-up tile costs {price}.", slot=label, price=price
+                "{slot} workshop: empty; a face-up tile costs {price}.", slot=label, price=price
             )
         elif workshop.face_up:
             benefit = _benefit(words, game, workshop.tile)
-            text = words._("Workshop ({slot}): gives {benefit}.", slot=label, benefit=benefit)
+            text = words._("{slot} workshop gives {benefit}.", slot=label, benefit=benefit)
         else:
-            text = words._("Workshop ({slot}): face down, so it gives nothing.", slot=label)
+            text = words._("{slot} workshop: face down, so it gives nothing.", slot=label)
         yield Caption((slot_icon(slot),), text)
 
 

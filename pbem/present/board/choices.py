@@ -78,7 +78,9 @@ def _name(words: Words, game: Game, step: Step) -> tuple[str, str]:
         case steps.Take():
             return game.token_at(visited_space(game)), _take(words, game, step)
         case steps.UseWorkshop(str(slot)):
-            return slot_icon(slot), words._("Use the workshop ({slot})", slot=words.slot(slot))
+            return slot_icon(slot), words._(
+                "Use the workshop ({slot})", slot=words.slot_as_object(slot)
+            )
         case steps.UseWorkshop():
             return "tile-back", words._("Use no workshop")
         case steps.UseGuild():
