@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test quick lint messages bench
+.PHONY: run setup test quick lint messages bench
 
 run: .venv/run-ready
 	$(BIN)/pbem serve $(ARGS)
+
+setup: .venv/run-ready
+	$(BIN)/pbem setup $(ARGS)
 
 test: .venv/dev-ready
 	$(BIN)/pytest -n auto $(ARGS)

@@ -3,13 +3,16 @@
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from pbem.mail.addresses import Addresses
+from pbem.mail.endpoint import Endpoint
+from pbem.mail.oauth import MICROSOFT, OAuth
 from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.mail.sending.postman import Postman
-from pbem.mail.sending.smtp import Smtp
+from pbem.mail.sending.smtp import CONNECTIONS, Smtp
 from pbem.mail.writing.composer import Composer
 from pbem.mail.writing.signing import DkimKey
 from pbem.present.links import Links
@@ -63,6 +66,7 @@ def assemble(
 ) -> Parts:
     components, dkim = _components(settings), _dkim_key(settings)
     store = Store(_database(settings))
+    settings = _with_oauth(settings, store)
     kept_key = store.meta.generated_once(
         SECRET_KEY, lambda: settings.secret_key or secrets.token_hex()
     )
@@ -94,9 +98,30 @@ def assemble(
         services=services,
         links=links,
         mailbox=mailbox,
-        postman=Postman(services, composer, transport),
+        postman=Postman(services, composer, transport, CONNECTIONS if settings.smtp_url else 1),
         receiver=Receiver(services, addresses),
         dkim=dkim,
+    )
+
+
+def _with_oauth(settings: Settings, store: Store) -> Settings:
+    """A server whose URL has a user and no password is signed in to with a token."""
+    if not (client_id := settings.oauth_client_id):
+        return settings
+
+    @cache
+    def sign_in_of(user: str) -> OAuth:
+        return OAuth(store.meta, settings.oauth_authority or MICROSOFT, client_id, user)
+
+    def signing_in(server: Endpoint | None) -> Endpoint | None:
+        if server and server.user and not server.password:
+            return replace(server, oauth=sign_in_of(server.user))
+        return server
+
+    return replace(
+        settings,
+        smtp_url=signing_in(settings.smtp_url),
+        inbound_url=signing_in(settings.inbound_url),
     )
 
 

@@ -6,7 +6,6 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from urllib.parse import urlsplit
 
 import waitress
 
@@ -34,14 +33,13 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[Parts], 
         listener = stack.enter_context(_listen(host, port))
         address = _address_of(listener, host)
         parts = stack.enter_context(closing(assemble(settings, serving_at=address)))
-        stack.enter_context(inbound(settings.inbound_url, parts.receiver))
+        stack.enter_context(inbound(parts.settings.inbound_url, parts.receiver))
         parts.note_as_serving()  # only now, when nothing can stop the start
         stack.enter_context(background_work(parts.services, parts.postman))
         server = waitress.create_server(
             create_app(parts.web),
             sockets=[listener],
             threads=_THREADS_ON_POSTGRESQL if settings.database_url else _THREADS_ON_SQLITE,
-            url_prefix=urlsplit(parts.links.base).path,
             max_request_body_size=_LARGEST_REQUEST,
             asyncore_use_poll=True,
             ident="pbem",

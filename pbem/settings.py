@@ -1,5 +1,6 @@
 """The host's settings: a TOML file, overridden by the environment. See docs/settings.md."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,11 +10,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from platformdirs import user_data_path
+from platformdirs import user_config_path, user_data_path
 from tzlocal import get_localzone_name
 
 from pbem.mail.addresses import MAX_LOCAL_PART
-from pbem.mail.endpoint import Endpoint, is_loopback, parse_endpoint
+from pbem.mail.endpoint import Endpoint, fit_for_secrets, is_loopback, parse_endpoint
 from pbem.present.problems import problem_in_words
 from pbem.present.words import words_in
 from pbem.resources import SHIPPED_COMPONENTS
@@ -28,6 +29,7 @@ _SENDER_NAME = "The Red Cathedral"
 class BadSetting(Exception):
     def __init__(self, name: str, problem: object) -> None:
         super().__init__(f"{_PREFIX}{name.upper()}: {problem}")
+        self.problem = problem
 
 
 def _machine_zone() -> str:
@@ -50,6 +52,8 @@ class Settings:
     mail_from: Address = field(default_factory=lambda: Address(_SENDER_NAME, "play", "localhost"))
     smtp_url: Endpoint | None = None
     inbound_url: Endpoint | None = None
+    oauth_client_id: str | None = None
+    oauth_authority: str | None = None
     mail_only: bool = False
     plus_addresses: bool = True
     components: Path = SHIPPED_COMPONENTS
@@ -86,18 +90,19 @@ def _host_token(text: str) -> str:
 def _mail_from(text: str) -> Address:
     name = text.rpartition("<")[0].strip().strip('"')
     user, _, domain = clean_email(text).rpartition("@")
-    if len(user) > MAX_LOCAL_PART or "+" in user:
-        raise ValueError(
-            f"needs room for +TOKEN: no +, and {MAX_LOCAL_PART} characters at most before the @"
-        )
+    if "+" in user:
+        raise ValueError("cannot hold a +, as replies go to name+TOKEN")
     return Address(one_line(name) or _SENDER_NAME, user, domain)
 
 
 def _inbound_url(text: str) -> Endpoint:
-    endpoint = parse_endpoint(text, ("smtp", "lmtp", "imaps", "imap+starttls", "imap", "pipe"))
-    if endpoint.scheme.startswith("imap") and not (endpoint.user and endpoint.password):
-        raise ValueError("must look like imaps://user:password@host/INBOX")
-    return endpoint
+    return parse_endpoint(text, ("smtp", "lmtp", "imaps", "imap+starttls", "imap", "pipe"))
+
+
+def _authority(text: str) -> str:
+    if not re.fullmatch(r"https://[\w.:-]+/[\w.-]+/?", text):
+        raise ValueError("must look like https://login.microsoftonline.com/TENANT")
+    return text.rstrip("/")
 
 
 def _selector(text: str) -> str:
@@ -127,8 +132,23 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "mail_from": _mail_from,
     "smtp_url": lambda text: parse_endpoint(text, ("smtp", "smtp+starttls", "smtps")),
     "inbound_url": _inbound_url,
+    "oauth_client_id": _selector,
+    "oauth_authority": _authority,
     "dkim_selector": _selector,
 }
+
+
+def config_path(environment: Mapping[str, str]) -> Path:
+    """Where `pbem setup` writes."""
+    named = _unquoted(environment.get(f"{_PREFIX}CONFIG", ""))
+    return Path(named).expanduser() if named else user_config_path("pbem") / "pbem.toml"
+
+
+def find_settings(environment: Mapping[str, str]) -> Settings:
+    """With the file that `pbem setup` wrote, unless another is named."""
+    path = config_path(environment)
+    found = {f"{_PREFIX}CONFIG": str(path)} if os.path.isfile(path) else {}  # noqa: PTH113  # a closed folder is no error
+    return load_settings({**environment, **found})
 
 
 def load_settings(environment: Mapping[str, str]) -> Settings:
@@ -137,6 +157,7 @@ def load_settings(environment: Mapping[str, str]) -> Settings:
         environment
     )
     settings = Settings(**values)
+    _check_account(settings)
     mails_afar = settings.smtp_url and not is_loopback(settings.smtp_url.host)
     if mails_afar and not settings.base_url:
         settings = replace(settings, mail_only=values.get("mail_only", bool(settings.inbound_url)))
@@ -151,6 +172,28 @@ def load_settings(environment: Mapping[str, str]) -> Settings:
     return settings
 
 
+def _check_account(settings: Settings) -> None:
+    if settings.plus_addresses and len(settings.mail_from.username) > MAX_LOCAL_PART:
+        raise BadSetting(
+            "mail_from",
+            f"needs room for +TOKEN: {MAX_LOCAL_PART} characters at most before the @; "
+            "or set PBEM_PLUS_ADDRESSES to false",
+        )
+    imap = settings.inbound_url if settings.inbound_url and settings.inbound_url.is_imap else None
+    if imap and not (imap.user and (imap.password or settings.oauth_client_id)):
+        raise BadSetting("inbound_url", "must look like imaps://user:password@host/INBOX")
+    for name, server in {"inbound_url": imap, "smtp_url": settings.smtp_url}.items():
+        try:
+            if server and server.user and settings.oauth_client_id:
+                fit_for_secrets(server)
+        except ValueError as error:
+            raise BadSetting(name, error) from None
+
+
+def setting_named(key: str) -> str:
+    return key.strip().lower().replace("-", "_").removeprefix(_PREFIX.lower())
+
+
 def _from_file(path: Path) -> dict[str, Any]:
     try:
         table = read_toml(path)
@@ -158,7 +201,7 @@ def _from_file(path: Path) -> dict[str, Any]:
         raise BadSetting("config", f"{path}: {error}") from None
     values: dict[str, Any] = {}
     for key, text in table.items():
-        name = key.strip().lower().replace("-", "_").removeprefix(_PREFIX.lower())
+        name = setting_named(key)
         if name not in _READERS:
             raise BadSetting("config", f"{path}: `{key}` is not a setting{_suggestion(name, '')}")
         if name in _SWITCHES and isinstance(text, bool):
@@ -166,7 +209,7 @@ def _from_file(path: Path) -> dict[str, Any]:
         if not isinstance(text, str):
             raise BadSetting(name, f"must be text in quotation marks, in {path}")
         if text.strip():
-            value = _read(name, text.strip())
+            value = read_setting(name, text.strip())
             values[name] = path.parent / value if name in _PATHS else value
     return values
 
@@ -177,7 +220,7 @@ def _from_environment(environment: Mapping[str, str]) -> dict[str, Any]:
         name = key.removeprefix(_PREFIX).lower()
         if key.startswith(_PREFIX) and name != "config" and _unquoted(text):
             if name in _READERS:
-                values[name] = _read(name, _unquoted(text))
+                values[name] = read_setting(name, _unquoted(text))
             elif suggestion := _suggestion(name, _PREFIX):  # others may belong to other programs
                 raise BadSetting(name, f"is not a setting{suggestion}")
     return values
@@ -194,7 +237,7 @@ def _suggestion(name: str, prefix: str) -> str:
     return f"; did you mean {prefix + close[0].upper() if prefix else close[0]}?" if close else ""
 
 
-def _read(name: str, text: str) -> Any:
+def read_setting(name: str, text: str) -> Any:
     try:
         return _READERS[name](text)
     except Problem as problem:

@@ -3,7 +3,9 @@
 import logging
 import os
 import re
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,7 +17,7 @@ from pbem.present.problems import problem_in_words
 from pbem.present.words import words_in
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.problems import Problem
-from pbem.settings import BadSetting, load_settings
+from pbem.settings import BadSetting, find_settings
 from pbem.store.application import DamagedGame
 from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable
@@ -43,9 +45,14 @@ class Commands(click.Group):
 
 
 def open_parts(now: Callable[[], int] = wall_clock) -> Parts:
-    parts = assemble(load_settings(os.environ), now)
+    parts = assemble(find_settings(os.environ), now)
     click.get_current_context().call_on_close(parts.close)
     return parts
+
+
+def own_command() -> str:
+    """As it was typed, since it may not be on the PATH."""
+    return sys.argv[0] if Path(sys.argv[0]).name == "pbem" else "pbem"
 
 
 class _WithoutTokens(logging.Formatter):

@@ -9,6 +9,7 @@ from pbem.cli.common import ENGLISH, GAME, guest_from, open_parts
 from pbem.log.chain import iso_time
 from pbem.mail.erasing import erase_person
 from pbem.present.names import game_title, name_of
+from pbem.present.remedies import remedy
 from pbem.present.status import status_line
 from pbem.service import overview
 from pbem.service.games.ending import close_game
@@ -17,7 +18,7 @@ from pbem.service.games.pace import mail_again
 from pbem.service.games.starting import replace_player
 from pbem.service.games.table import Table
 from pbem.service.inputs import clean_email
-from pbem.service.notifications import outbox
+from pbem.service.notifications import failures
 from pbem.service.people.addresses import offer_address
 from pbem.service.people.lookup import known_person
 from pbem.service.problems import Problem
@@ -49,8 +50,10 @@ def games() -> None:
 
 @click.command("outbox")
 @click.option("--retry", metavar="ID", help="Try this failed mail again.")
+@click.option("--retry-all", is_flag=True, help="Try all failed and refused mail again.")
+@click.option("--resume-all", is_flag=True, help="Mail all addresses again that had bounced.")
 @click.option("--show", metavar="ID", help="Print this incoming mail that was set aside.")
-def outbox_command(retry: str | None, show: str | None) -> None:
+def outbox_command(retry: str | None, retry_all: bool, resume_all: bool, show: str | None) -> None:
     """Show waiting mail, failures and stopped addresses."""
     services = open_parts().services
     if show:
@@ -59,11 +62,20 @@ def outbox_command(retry: str | None, show: str | None) -> None:
         click.echo(b64decode(kept.raw), nl=False)
         return
     if retry:
-        outbox.retry(services, retry)
+        failures.retry(services, retry)
+    if resume_all:
+        click.echo(f"Addresses resumed: {failures.resume_all(services)}.")
+    if retry_all:
+        click.echo(f"Mails to be tried again: {failures.retry_all(services)}.")
     report = overview.mail_report(services)
     click.echo(f"Waiting: {report.queued}. Failed: {report.failed}. {report.trouble}".rstrip())
-    for mail, person in report.stuck:
-        click.echo(f"{mail.status}  {mail.id}  {person.email if person else 'host'}  {mail.error}")
+    if report.mailbox_trouble:
+        click.echo(f"Replies cannot be read: {report.mailbox_trouble}")
+    for mail, address in report.stuck:
+        advice = remedy(ENGLISH, mail.fault)
+        click.echo(
+            f"{mail.status}  {mail.id}  {address or 'host'}  {mail.error}  {advice}".rstrip()
+        )
     for person in report.blocked:
         click.echo(f"{person.blocked}  {person.email}")
     for key, received, sender, error in report.set_aside:

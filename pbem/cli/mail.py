@@ -107,7 +107,11 @@ def _findings(wait: float) -> Iterator[Finding]:
 def _examine(parts: Parts, wait: float) -> Iterator[Finding]:
     settings, dkim = parts.settings, parts.dkim
     yield check_store(parts.services)
-    yield check_links(parts.services, parts.links, settings.base_url is not None, settings.smtp_url)
+    if settings.mail_only:
+        yield Finding("ok", "Links", "none are needed, as players play by mail alone.")
+    else:
+        is_set = settings.base_url is not None
+        yield check_links(parts.services, parts.links, is_set, settings.smtp_url)
     if dkim:
         yield dkim_record(dkim)
     round_trip = RoundTripCheck(

@@ -12,10 +12,11 @@ import click
 from pbem import server
 from pbem.bootstrap import DEFAULT_PORT, Parts, wall_clock
 from pbem.bot.choice import choose_move
-from pbem.cli.common import open_parts, start_logging
+from pbem.cli.common import open_parts, own_command, start_logging
+from pbem.mail.receiving.inbound import read_waiting_replies
 from pbem.scheduler.once import list_due, run_once
 from pbem.service.games import transfer
-from pbem.settings import load_settings
+from pbem.settings import find_settings
 
 
 @click.command()
@@ -24,15 +25,14 @@ from pbem.settings import load_settings
 def serve(host: str, port: int) -> None:
     """Run pages, API, scheduler and mail."""
     start_logging(logging.INFO)
-    server.serve(load_settings(os.environ), host, port, _announce)
+    server.serve(find_settings(os.environ), host, port, _announce)
 
 
 def _announce(parts: Parts) -> None:
     if sys.stdout.isatty():  # anything else may be a log, and the link is a key
         click.echo(f"\nOpen the host's page to start a game:\n\n    {parts.links.host()}\n")
     else:
-        command = sys.argv[0] if Path(sys.argv[0]).name == "pbem" else "pbem"  # perhaps not on PATH
-        click.echo(f"“{command} host-link” prints the link to the host's page.")
+        click.echo(f"“{own_command()} host-link” prints the link to the host's page.")
 
 
 @click.command()
@@ -44,6 +44,8 @@ def tick(now: str | None, dry_run: bool) -> None:
     instant = _instant(now) if now else None
     parts = open_parts(wall_clock if instant is None else lambda: instant)
     services = parts.services
+    if not dry_run:
+        read_waiting_replies(parts.settings.inbound_url, parts.receiver)
     for line in list_due(services) if dry_run else run_once(services, parts.postman, choose_move):
         click.echo(f"(dry run) {line}" if dry_run else line)
 
@@ -57,7 +59,7 @@ def _instant(text: str) -> int:
         raise click.BadParameter(
             "must look like 2027-01-05T18:00:00Z", param_hint="--now"
         ) from None
-    zone = moment.tzinfo or ZoneInfo(load_settings(os.environ).timezone)
+    zone = moment.tzinfo or ZoneInfo(find_settings(os.environ).timezone)
     return int(moment.replace(tzinfo=zone).timestamp())
 
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from ipaddress import ip_address
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
+
+from pbem.mail.oauth import OAuth
 
 DEFAULT_PORTS = {
     "smtp": 25,
@@ -23,6 +25,20 @@ class Endpoint:
     user: str = ""
     password: str = field(default="", repr=False)
     path: str = ""
+    oauth: OAuth | None = field(default=None, compare=False)  # in place of a password
+
+    @property
+    def is_imap(self) -> bool:
+        return self.scheme.startswith("imap")
+
+    @property
+    def server(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def url(self) -> str:
+        login = ":".join(quote(each, safe="") for each in (self.user, self.password) if each)
+        return f"{self.scheme}://{login}@{self.server}/{quote(self.path)}".rstrip("/")
 
 
 def is_loopback(host: str) -> bool:
@@ -50,8 +66,25 @@ def parse_endpoint(url: str, schemes: tuple[str, ...]) -> Endpoint:
             "write / ? # [ ] % as %2F %3F %23 %5B %5D %25"
         ) from None
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
-    if password and scheme in ("smtp", "imap") and not is_loopback(parts.hostname):
+    endpoint = Endpoint(
+        scheme, parts.hostname, port, user, password, unquote(parts.path.strip("/"))
+    )
+    return fit_for_secrets(endpoint) if password else endpoint
+
+
+def fit_for_secrets(endpoint: Endpoint) -> Endpoint:
+    if (scheme := endpoint.scheme) in ("smtp", "imap") and not is_loopback(endpoint.host):
         raise ValueError(
             f"would send the password unencrypted; use {scheme}s: or {scheme}+starttls:"
         )
-    return Endpoint(scheme, parts.hostname, port, user, password, unquote(parts.path.strip("/")))
+    return endpoint
+
+
+def parse_server(text: str, protocol: str) -> Endpoint:
+    """`name`, `name:port` or a URL, for `imap` or `smtp`. The port tells how it is encrypted."""
+    secure, upgraded = f"{protocol}s", f"{protocol}+starttls"
+    if "://" not in text:
+        port = text.rpartition(":")[2]
+        is_secure = not port.isdecimal() or int(port) == DEFAULT_PORTS[secure]
+        text = f"{secure if is_secure else upgraded}://{text}"
+    return fit_for_secrets(parse_endpoint(text, (secure, upgraded, protocol)))

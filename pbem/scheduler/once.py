@@ -36,8 +36,8 @@ def list_due(services: Services) -> list[str]:
             f"game {game}: the bot moves"
             for game in services.store.games.due_for_bot(services.now())
         )
-        while due := outbox.due_mail(services):
-            claimed = filter(None, (outbox.lease(services, mail) for mail in due))
-            lines += (f"{dispatch} is sent" for dispatch in claimed)
+        while dispatch := outbox.lease_next(services):
+            outbox.record_sent(services, dispatch)
+            lines.append(f"{dispatch} is sent")
         raise _Undo
     return lines

@@ -24,6 +24,7 @@ from pbem.store.database import StoreUnavailable
 TICK_SECONDS = 15
 _POLL_SECONDS = 0.5  # for work that another process has stored
 _LONGEST_PAUSE = 60
+_LOGIN_PAUSE = 10 * 60  # trying a wrong password more often can get the account locked
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ class _Workers:
         self._services, self._postman, self._think = services, postman, think
         self._stopping = Event()
         self._ticked = Event()
+        self._refused_logins = 0
 
     def tick(self) -> None:
         try:
@@ -61,8 +63,16 @@ class _Workers:
             event.set()
 
     def _send_due(self) -> None:
-        for line in self._postman.send_due(self._stopping.is_set):
-            logger.info("%s", line)
+        try:
+            for line in self._postman.send_due(self._stopping.is_set):
+                logger.info("%s", line)
+        except ServerTrouble as trouble:
+            logger.warning("no mail can be sent: %s", trouble)
+            self._refused_logins = self._refused_logins + 1 if trouble.login_refused else 0
+            if self._refused_logins > 3:
+                self._stopping.wait(_LOGIN_PAUSE)
+            raise
+        self._refused_logins = 0
 
     def _move_due(self) -> None:
         for game in self._services.store.games.due_for_bot(self._services.now()):
@@ -87,8 +97,8 @@ def _succeeds(work: Callable[[], None]) -> bool:
         work()
     except StoreUnavailable as error:
         logger.warning("the store is unavailable: %s", error)
-    except ServerTrouble as error:
-        logger.warning("no mail can be sent: %s", error)
+    except ServerTrouble:
+        pass  # logged where it is met
     except Exception:
         logger.exception("background work failed")
     else:

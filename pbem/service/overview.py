@@ -1,16 +1,20 @@
 """What the host needs to know, for the host's page, the command line and the metrics."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct
 
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import load_table
 from pbem.service.games.table import Table
+from pbem.service.notifications.blame import HOSTS_FAULTS
+from pbem.service.notifications.host_kinds import MAILBOX_TROUBLE
+from pbem.service.notifications.kind import kind_of
 from pbem.service.notifications.outbox import SENDING_TROUBLE
 from pbem.service.services import Services
 from pbem.store.application import DamagedGame
-from pbem.store.outbox import Mail
+from pbem.store.outbox import Fault, Mail
 from pbem.store.people import Person
 from pbem.store.seats import Seat
 
@@ -21,10 +25,16 @@ class MailReport(Struct, frozen=True):
     queued: int
     failed: int
     oldest_wait: int  # seconds
-    trouble: str
-    stuck: list[tuple[Mail, Person | None]]
+    trouble: str  # with sending
+    fault: Fault | None  # its kind, if the mail server has answered
+    mailbox_trouble: str
+    stuck: list[tuple[Mail, str | None]]  # each with its address, or None for the host's
     blocked: list[Person]
     set_aside: list[tuple[str, int, str, str]]  # id, time, sender and error
+
+    @property
+    def needs_attention(self) -> bool:
+        return any((self.trouble, self.mailbox_trouble, self.stuck, self.blocked, self.set_aside))
 
 
 def checked_table(services: Services, game: str) -> Table:
@@ -47,15 +57,28 @@ def games(services: Services, page: int = 0) -> Iterator[Table]:
 def mail_report(services: Services) -> MailReport:
     store, now = services.store, services.now()
     oldest = store.outbox.longest_due(now)
+    unreachable = store.meta.value(SENDING_TROUBLE)
+    refused = None if unreachable else store.outbox.waiting_with(HOSTS_FAULTS)
     return MailReport(
         queued=store.outbox.count_with("owed"),
         failed=store.outbox.count_with("failed"),
         oldest_wait=now - oldest.due if oldest else 0,
-        trouble=store.meta.value(SENDING_TROUBLE) or "",
-        stuck=[(mail, store.people.get(mail.person)) for mail in store.outbox.in_error(PAGE)],
+        trouble=unreachable or (refused and refused.error) or "",
+        fault=refused.fault if refused else None,
+        mailbox_trouble=store.meta.value(MAILBOX_TROUBLE) or "",
+        stuck=[(mail, _address_of(services, mail)) for mail in store.outbox.in_error(PAGE)],
         blocked=store.people.blocked(),
         set_aside=store.set_aside.headings(),
     )
+
+
+def _address_of(services: Services, mail: Mail) -> str | None:
+    """A mail that asks a new address to confirm itself does not go to its reader's own."""
+    person = services.store.people.get(mail.person)
+    with suppress(DecodeError):
+        if address := kind_of(mail).address(person, None):
+            return address
+    return person.email if person else None
 
 
 def scheduler_lag(services: Services) -> int:

@@ -1,8 +1,9 @@
 """Mail that is to be sent, and for a while what became of it."""
 
-from typing import Literal
+import time
+from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pbem.store.rows import Rows
 
@@ -12,6 +13,32 @@ KEEP_MAIL = 30 * 24 * 3600
 DIGEST, LATER, OWN_COPY = "digest-", "later-", "own-"
 _UNSENT = "status IN ('owed', 'held')"
 _DIGESTS = f"person = ? AND substr(id, 1, {len(DIGEST)}) = '{DIGEST}'"
+
+# The first clause leaves out readers to whom a mail is on its way. The second keeps what nobody has
+# just asked for behind the reader's mail that waits to be tried again.
+_FREE = """status = 'owed' AND due <= ?
+    AND COALESCE(person, '') NOT IN (
+        SELECT COALESCE(person, '') FROM outbox WHERE status = 'owed' AND leased_until > ?)
+    AND (priority = 0 OR fault IS NOT NULL OR COALESCE(person, '') NOT IN (
+        SELECT COALESCE(person, '') FROM outbox
+        WHERE status = 'owed' AND fault IS NOT NULL AND priority > 0))"""
+_IN_TURN = "ORDER BY priority, due, created, serial"
+
+Fault: TypeAlias = Literal[
+    "address",  # its code says that the address is bad
+    "likely-address",  # a recipient is refused with no telling code
+    "full",
+    "policy",
+    "delay",
+    "crowded",  # too many connections
+    "other",
+    "unwritten",
+    "login",
+    "sender",
+    "quota",
+    "relay",
+    "shared",  # several recipients are refused alike
+]
 
 
 class MailThread(Struct, frozen=True):
@@ -38,15 +65,53 @@ class Mail(Struct):
     leased_until: int = 0
     error: str | None = None
     priority: int = 1
+    fault: Fault | None = None  # why it was last refused
+    serial: int = field(default_factory=time.time_ns)  # orders the mail of one second
 
 
 class Outbox(Rows[Mail]):
     name = "outbox"
     indexes = {"outbox_by_status": "(status, due, created)", "outbox_by_person": "(person)"}
 
-    def due(self, now: int, real_now: int) -> list[str]:
-        free = "status = 'owed' AND due <= ? AND leased_until <= ? "
-        return self.ids(f"{free}ORDER BY priority, due, created LIMIT 50", now, real_now)
+    def due_readers(self, now: int, real_now: int) -> list[str | None]:
+        """Those whose mail can go now, the most urgent first."""
+        sql = f"SELECT person FROM outbox WHERE {_FREE} {_IN_TURN} LIMIT 50"
+        return list(dict.fromkeys(row[0] for row in self.database.execute(sql, (now, real_now))))
+
+    def next_for(self, person: str | None, now: int, real_now: int) -> Mail | None:
+        theirs = f"{_FREE} AND COALESCE(person, '') = ? {_IN_TURN} LIMIT 1"
+        return self.first(theirs, now, real_now, person or "", lock=True)
+
+    def renew_lease(self, mail: str, until: int) -> None:
+        self.change("leased_until = ?", "id = ? AND leased_until > 0", until, mail)
+
+    def refused_since(self, since: int) -> list[Mail]:
+        refused = "status IN ('owed', 'failed') AND due >= ? AND fault <> 'address'"
+        return self.where(f"{refused} ORDER BY due DESC LIMIT 100", since)
+
+    def waiting_with(self, faults: tuple[Fault, ...]) -> Mail | None:
+        return self.first(f"{_owed_with(faults)} ORDER BY due DESC LIMIT 1", *faults)
+
+    def make_due_with(self, faults: tuple[Fault, ...], now: int) -> None:
+        self.change("due = ?", f"{_owed_with(faults)} AND due > ?", now, *faults, now)
+
+    def retry_all(self, now: int) -> int:
+        stuck = "status = 'failed' OR (status = 'owed' AND fault IS NOT NULL)"
+        count = self.count(stuck)
+        self.change("status = 'owed', fault = NULL, due = ?", stuck, now)
+        return count
+
+    def failed_for(self, person: str) -> list[Mail]:
+        return self.where("person = ? AND status = 'failed'", person)
+
+    def drop_unsent_saying(self, content: str) -> None:
+        self.change(
+            "status = 'dropped'", f"{_UNSENT} AND leased_until = 0 AND content = ?", content
+        )
+
+    def last_sent_to(self, person: str) -> list[Mail]:
+        sent = "person = ? AND status = 'sent' ORDER BY due DESC, serial DESC LIMIT 200"
+        return self.where(sent, person)
 
     def longest_due(self, now: int) -> Mail | None:
         return self.first("status = 'owed' AND due <= ? ORDER BY due LIMIT 1", now)
@@ -93,3 +158,7 @@ class Outbox(Rows[Mail]):
 
     def erase_mentions(self, address: str) -> None:
         self.delete("replace(content, ?, '') <> content", f'"{address}"')
+
+
+def _owed_with(faults: tuple[Fault, ...]) -> str:
+    return f"status = 'owed' AND fault IN ({', '.join('?' * len(faults))})"

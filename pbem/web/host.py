@@ -1,11 +1,13 @@
 """The host's page. Its link is its key, so it needs no cookie."""
 
+from functools import partial
 from typing import Any, Literal
 
 from flask import Blueprint, Response, abort, g, request
 
 from pbem.mail.erasing import erase_person
 from pbem.present.names import game_title, name_of
+from pbem.present.remedies import remedy
 from pbem.present.status import status_line
 from pbem.service import overview
 from pbem.service.games.ending import close_game, hand_over
@@ -23,7 +25,7 @@ from pbem.service.games.starting import (
 from pbem.service.games.table import Table
 from pbem.service.inputs import clean_name, whole_number
 from pbem.service.keys import same
-from pbem.service.notifications import outbox
+from pbem.service.notifications import failures
 from pbem.service.people.addresses import offer_address
 from pbem.service.people.lookup import known_person
 from pbem.service.people.preferences import suggest_timezone
@@ -80,6 +82,7 @@ def home() -> Response:
         games=games,
         next_page=number + 1 if len(games) == overview.PAGE else None,
         mail_report=overview.mail_report(services()),
+        remedy=partial(remedy, words()),
         pace=Pace(),
     )
 
@@ -90,7 +93,11 @@ def act() -> Response:
         case "new":
             return _new_game()
         case "retry":
-            outbox.retry(services(), field("mail"))
+            failures.retry(services(), field("mail"))
+        case "retry-all":
+            failures.retry_all(services())
+        case "resume-all":
+            failures.resume_all(services())
         case "new-address":
             with about("old"):
                 known_person(services(), field("old"))

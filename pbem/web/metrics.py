@@ -39,6 +39,7 @@ class _Figures(Collector):
             ),
             ("outbox_failures", "Mails that failed in the last 30 days", mail_report.failed),
             ("sending_down", "1 while the mail server takes nothing", bool(mail_report.trouble)),
+            ("receiving_down", "1 while IMAP cannot be read", bool(mail_report.mailbox_trouble)),
             (
                 "stopped_addresses",
                 "Addresses that bounced or unsubscribed",

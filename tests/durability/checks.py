@@ -9,6 +9,7 @@ from pbem.audit.verify import verify
 from pbem.bootstrap import assemble
 from pbem.log.aggregate import prompt_of
 from pbem.log.events import MovePlayed, SecretRevealed
+from pbem.mail.sending.smtp import CONNECTIONS
 from pbem.service.games.loading import load_table
 from pbem.service.notifications.game_kinds import ResultMail, TurnMail
 from pbem.service.notifications.kind import kind_of
@@ -59,7 +60,7 @@ def assert_nothing_is_lost(server, mail, confirmed, kills):
         _assert_moves_are_there(confirmed, logs)
         _assert_everyone_is_told(tables.values(), mail.letters)
     repeats = _repeats(mail)
-    assert repeats <= kills
+    assert repeats <= kills * CONNECTIONS  # a kill can fall on one mail of each
     lost = sum(each.head is None for each in confirmed)
     return (
         f"{kills} kills, {len(logs)} games, {len(confirmed)} confirmed moves "

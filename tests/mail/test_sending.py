@@ -10,7 +10,7 @@ from aiosmtpd.smtp import AuthResult
 
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.service import overview
-from pbem.service.notifications import outbox
+from pbem.service.notifications import failures
 from tests.support.harness import kinds
 from tests.support.servers import MailServer
 
@@ -67,16 +67,16 @@ def test_a_5xx_stops_that_address_and_the_others_are_told(system, smtp):
 
 @pytest.mark.parametrize(
     "answer",
-    ["550 relay not permitted", "554 5.7.1 Client host rejected", "550 5.4.5 Daily quota exceeded"],
+    ["554 5.7.1 Client host rejected", "552 5.2.2 Mailbox full"],
 )
 def test_a_fault_on_our_side_is_not_the_players(system, smtp, answer):
     smtp.refusals["anna@example.org"] = answer
     system.new_game()
     system.mail()
     smtp.refusals.clear()
-    ((mail, person),) = overview.mail_report(system.services).stuck
-    assert person.blocked is None
-    outbox.retry(system.services, mail.id)
+    ((mail, _),) = overview.mail_report(system.services).stuck
+    assert system.person("Anna").blocked is None
+    failures.retry(system.services, mail.id)
     system.mail()
     assert kinds(smtp.letters) == [("host", "host"), ("turn", "anna")]
 

@@ -10,7 +10,7 @@ from email.utils import make_msgid
 
 from pbem.bootstrap import assemble
 from pbem.bot.choice import greedy_move
-from pbem.mail.sending.transport import Rejected
+from pbem.mail.sending.transport import Refused
 from pbem.scheduler.once import run_once
 from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.playing import play_move
@@ -125,7 +125,7 @@ class Harness:
 
     def _deliver(self, envelope):
         if envelope.recipient in self.unknown_addresses:
-            raise Rejected("550 5.1.1 no such user", address_is_bad=True)
+            raise Refused("550 5.1.1 no such user", about_recipient=True)
         self.sent.append(Letter(envelope.raw, envelope.sender))
 
     def mail(self, hours=0):

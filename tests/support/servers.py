@@ -32,7 +32,9 @@ def eventually(condition, seconds=60):
 
 
 def environment_with(settings):
-    return {k: v for k, v in os.environ.items() if not k.startswith("PBEM_")} | settings
+    """Never the developer's own settings, which may name a real mail account."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("PBEM_")}
+    return inherited | {"PBEM_CONFIG": os.devnull} | settings
 
 
 def pbem(settings, *arguments, **options):
@@ -110,12 +112,12 @@ class Server:
 
 
 class MailServer:
-    """`refusals` maps a recipient to the answer that they get in place of 250."""
+    """`refusals` and `data_refusals` map a recipient to their answer at RCPT and after DATA."""
 
     def __init__(self, **options):
         self.port, self._options = free_port(), options
         self.url = f"smtp://127.0.0.1:{self.port}"
-        self.letters, self.refusals = [], {}
+        self.letters, self.refusals, self.data_refusals = [], {}, {}
 
     def __enter__(self):
         self._controller = Controller(
@@ -139,6 +141,8 @@ class MailServer:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if refusal := self.data_refusals.get(envelope.rcpt_tos[0]):
+            return refusal
         self.letters.append(Letter(envelope.original_content, envelope.mail_from))
         return "250 OK"
 

@@ -1,31 +1,25 @@
 """Whether mail goes out and comes back in, tried with a real mail: the probe."""
 
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
-from email import policy
-from email.message import EmailMessage
-from email.utils import formatdate
 from functools import partial
 
 from pbem.mail.doctor.findings import Finding
+from pbem.mail.doctor.probes import Prober
 from pbem.mail.endpoint import Endpoint
 from pbem.mail.receiving.imap import MailboxTrouble, connected
 from pbem.mail.receiving.inbound import inbound
 from pbem.mail.receiving.listener import CannotListen
-from pbem.mail.receiving.receiver import Receiver, probe_note
+from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.sending.maildir import LocalMailbox
-from pbem.mail.sending.transport import Deferred, Rejected, ServerTrouble, Transport
-from pbem.mail.writing.composer import Envelope
+from pbem.mail.sending.transport import Refused, ServerTrouble, Transport
 from pbem.mail.writing.signing import DkimKey
-from pbem.service.people.reply_tokens import probe_token
-from pbem.store.store import new_id
 
-_NOT_SENT = (ServerTrouble, Deferred, Rejected)
+_NOT_SENT = (ServerTrouble, Refused)
 _ALLOW_PLUS = (
     "Replies go to such addresses. Turn on plus addressing for the account, "
-    "or set `recipient_delimiter = +` in Postfix."
+    "set `recipient_delimiter = +` in Postfix, or set PBEM_PLUS_ADDRESSES to false."
 )
 _ok, _note, _fix = partial(Finding, "ok"), partial(Finding, "note"), partial(Finding, "FIX")
 
@@ -52,11 +46,15 @@ class RoundTripCheck:
     def _address(self) -> str:
         return self.receiver.addresses.sender.addr_spec
 
+    @property
+    def _prober(self) -> Prober:
+        return Prober(self.receiver, self.transport, self.dkim, self.way_in is not None)
+
     def _open_way_in(self, stack: ExitStack) -> Finding:
         if self.way_in is None:
             return _note("Receiving", "PBEM_INBOUND_URL is not set, so players move by link only.")
         try:
-            if self.way_in.scheme.startswith("imap"):
+            if self.way_in.is_imap:
                 with connected(self.way_in):
                     pass
             stack.enter_context(inbound(self.way_in, self.receiver))
@@ -69,7 +67,7 @@ class RoundTripCheck:
 
     def _try_maildir(self, local: LocalMailbox) -> Finding:
         try:
-            token = self._send_probe()
+            token = self._prober.send()
             keys = [key for key, headers in local.newest(50) if token in str(headers["To"])]
             for key in keys:
                 local.discard(key)
@@ -86,7 +84,7 @@ class RoundTripCheck:
     def _try_sending(self) -> Finding:
         recipient = self.receiver.services.host_email or self._address
         try:
-            self._send_probe(recipient)
+            self._prober.send(recipient)
         except _NOT_SENT as error:
             return _not_sent(error)
         return _ok("Sending", f"the mail server took a mail to {recipient}. See that it arrives.")
@@ -99,47 +97,25 @@ class RoundTripCheck:
             yield _not_sent(error)
 
     def _round_trip(self, way_in: Endpoint) -> Finding:
-        """If the probe with a token fails, one without tells whether the token is the cause."""
-        with suppress(Rejected):
-            if self._comes_back(token := self._send_probe()):
-                return _came_back(way_in, with_token=self._is_noted(token, in_address=True))
-        if self._comes_back(self._send_probe(self._address)):
-            tagged = self.receiver.addresses.with_token("TOKEN")
-            text = f"mail to {self._address} arrives, but not mail to {tagged}. {_ALLOW_PLUS}"
-            return _fix("Receiving", text)
-        text = f"the mail did not come back within {self.patience:g} s."
-        return _fix("Receiving", f"{text} {_where_to_look(way_in)}")
-
-    def _send_probe(self, recipient: str | None = None) -> str:
-        """Returns its token. With no recipient, it goes to our own address with that token."""
-        addresses, token = self.receiver.addresses, probe_token(self.receiver.services, new_id())
-        recipient = recipient or addresses.with_token(token)
-        probe = EmailMessage(policy.SMTP.clone(max_line_length=998))
-        probe["From"], probe["To"] = addresses.sender, recipient
-        probe["Subject"], probe["Date"] = "A trial by pbem doctor", formatdate(usegmt=True)
-        probe["Message-ID"] = addresses.message_id(token, token)
-        probe["Auto-Submitted"], probe["X-PBEM-Kind"] = "auto-generated", "probe"
-        probe.set_content("This mail tried the server's settings. You can delete it.")
-        raw = self.dkim.signed(probe.as_bytes()) if self.dkim else probe.as_bytes()
-        with self.transport.session() as deliver:
-            deliver(Envelope(self._address, recipient, raw))
-        return token
-
-    def _comes_back(self, token: str) -> bool:
-        give_up = time.monotonic() + self.patience
-        while not any(self._is_noted(token, in_address) for in_address in (True, False)):
-            if time.monotonic() > give_up:
-                return False
-            time.sleep(0.1)
-        return True
-
-    def _is_noted(self, token: str, in_address: bool) -> bool:
-        return self.receiver.services.store.counters.get(probe_note(token, in_address)) is not None
+        addresses, came_back = self.receiver.addresses, f"the mail came back by {way_in.scheme}"
+        arrival = self._prober.round_trip(self.patience, addresses.has_plus)
+        if arrival == "lost":
+            text = f"the mail did not come back within {self.patience:g} s."
+            return _fix("Receiving", f"{text} {_where_to_look(way_in)}")
+        if not addresses.has_plus:
+            return _ok("Receiving", f"{came_back}.")
+        if arrival == "with-token":
+            return _ok("Receiving", f"{came_back}, and +TOKEN survived.")
+        if arrival == "token-dropped":
+            text = f"{came_back} without +TOKEN. Replies are matched by In-Reply-To."
+            return _note("Receiving", text)
+        text = f"mail to {self._address} arrives, but not mail to {addresses.with_token('TOKEN')}."
+        return _fix("Receiving", f"{text} {_ALLOW_PLUS}")
 
 
 def _where_to_look(way_in: Endpoint) -> str:
-    if way_in.scheme.startswith("imap"):
-        return "Look in the spam folder, and see that PBEM_MAIL_FROM is this account's address."
+    if way_in.is_imap:
+        return "See that no filter moves it, and that PBEM_MAIL_FROM is this account's address."
     if way_in.scheme == "pipe":
         return "See the mail server's log, and that its `pbem receive` has these same settings."
     return (
@@ -155,10 +131,3 @@ def _not_sent(error: Exception) -> Finding:
         else "Check that the mail server knows this address, and lets PBEM_MAIL_FROM send."
     )
     return _fix("Sending", f"{error}. {advice}")
-
-
-def _came_back(way_in: Endpoint, with_token: bool) -> Finding:
-    text = f"the mail came back by {way_in.scheme}"
-    if with_token:
-        return _ok("Receiving", f"{text}, and +TOKEN survived.")
-    return _note("Receiving", f"{text} without +TOKEN. Replies are matched by In-Reply-To.")

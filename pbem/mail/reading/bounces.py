@@ -36,6 +36,7 @@ class Bounce(Struct, frozen=True):
     reason: str
     recipients: tuple[str, ...]
     message_ids: tuple[str, ...]  # of the mail that came back
+    status: str = ""  # as a standard report gives it
 
 
 def read_bounce(raw: bytes) -> Bounce | None:
@@ -54,6 +55,7 @@ def read_bounce(raw: bytes) -> Bounce | None:
         reason=printable_line(_reason(report, notice) or subject)[:_MAX_REASON],
         recipients=_recipients(mail, report, notice),
         message_ids=_message_ids(mail, copy),
+        status=next(iter(_fields(report, "status")), "")[:_MAX_REASON],
     )
 
 
@@ -77,7 +79,7 @@ def _fields(text: str, name: str) -> list[str]:
 
 
 def _is_permanent(actions: set[str], report: str, notice: str) -> bool:
-    """In doubt it is not: a permanent bounce stops a player's mail."""
+    """In doubt it is not: a permanent bounce may stop a player's mail."""
     if actions == {"delayed"}:
         return False
     if statuses := _STATUS.findall(" ".join(_fields(report, "status"))):
@@ -112,5 +114,8 @@ def _recipients(mail: MimePart, report: str, notice: str) -> tuple[str, ...]:
 
 
 def _message_ids(mail: MimePart, copy: str) -> tuple[str, ...]:
-    fields = [*_fields(copy, r"[ >]{0,4}message-id"), mail.headers.first("in-reply-to")]
+    fields = [
+        *_fields(copy, r"[ >]{0,4}(?:x-microsoft-original-)?message-id"),
+        mail.headers.first("in-reply-to"),
+    ]
     return tuple(dict.fromkeys(MESSAGE_ID.findall(" ".join(fields))))

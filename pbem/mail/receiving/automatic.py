@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from pbem.mail.addresses import token_in_message_id
-from pbem.mail.reading.bounces import read_bounce
+from pbem.mail.reading.bounces import Bounce, read_bounce
 from pbem.mail.receiving.outcomes import Outcome
-from pbem.service.people.reply_tokens import open_bounce, open_reply
-from pbem.service.people.subscription import stop_mail
+from pbem.service.keys import same
+from pbem.service.notifications.blame import judge
+from pbem.service.notifications.failures import record_bounce
+from pbem.service.people.reply_tokens import bounce_token, open_bounce, open_reply
 from pbem.service.services import DAY, Services
+from pbem.store.outbox import Mail
 from pbem.store.people import Person
+from pbem.store.store import ID_LENGTH
 
 REMEMBER_MAIL = 30 * DAY
 
@@ -20,21 +24,35 @@ def take_automatic(
     bounce = read_bounce(raw)
     if bounce is None or not bounce.permanent:
         return "automatic"
-    if bounced is None:  # the provider has replaced our envelope sender
-        quoted = [*tokens, *filter(None, map(token_in_message_id, bounce.message_ids))]
-        holders = _holders(services, quoted)
-        bounced = next((each for each in holders if each.email in bounce.recipients), None)
-    if bounced is None:
+    found = (bounced, bounced.email) if bounced else next(_readers(services, bounce, tokens), None)
+    if found is None:
         return "automatic"
+    person, address = found
+    answer = bounce.reason if bounce.status in bounce.reason else f"{bounce.reason} {bounce.status}"
+    fault = judge(answer, permanent=True, about_recipient=True)
     with services.store.transaction():
         if not services.is_first(f"seen:{sha256(raw).hexdigest()}", REMEMBER_MAIL):
             return "duplicate"
-        stop_mail(services, bounced.id, "bounced")
+        record_bounce(services, person, address, _mail(services, person, bounce), answer, fault)
     return "bounce"
 
 
-def _holders(services: Services, tokens: list[str]) -> Iterator[Person]:
-    for token in tokens:
+def _readers(services: Services, bounce: Bounce, tokens: list[str]) -> Iterator[tuple[Person, str]]:
+    """For when our envelope sender was replaced, or names an address that is not yet confirmed."""
+    for token in (*tokens, *filter(None, map(token_in_message_id, bounce.message_ids))):
         key = open_reply(services, token)
-        if person := key.person if key else open_bounce(services, token):
-            yield person
+        if (holder := key.person if key else open_bounce(services, token)) is not None:
+            if holder.email in bounce.recipients:
+                yield holder, holder.email
+        elif person := services.store.people.get(token[1 : 1 + ID_LENGTH]):
+            for address in bounce.recipients:
+                if same(token, bounce_token(services, person.id, address)):
+                    yield person, address
+
+
+def _mail(services: Services, person: Person, bounce: Bounce) -> Mail | None:
+    """The one whose Message-ID it quotes; failing that, the latest."""
+    sent = services.store.outbox.last_sent_to(person.id)
+    quoted = {each[1:].partition(".")[0] for each in bounce.message_ids}
+    named = (mail for mail in sent if sha256(mail.id.encode()).hexdigest()[:8] in quoted)
+    return next(named, sent[0] if sent else None)

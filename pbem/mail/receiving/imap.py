@@ -15,15 +15,19 @@ from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from pbem.mail.endpoint import Endpoint, is_loopback
+from pbem.mail.oauth import NoToken
 from pbem.mail.reading.letter import read_headers
 from pbem.mail.reading.limits import MAX_BYTES, MAX_HEADER_BYTES
 from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.receiving.sorting import Sorter
+from pbem.service.notifications import mailbox
 from pbem.store.database import StoreUnavailable
 
 FIRST_LOOK_BACK = timedelta(days=7)
 _POLL_SECONDS, _LOCAL_POLL_SECONDS = 10, 1
-_LONGEST_PAUSE = 300
+_LONGEST_PAUSE = 60
+_LONGEST_LOGIN_PAUSE = 900  # trying a wrong password more often can get the account locked
+_JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "bulk", "bulk mail")
 _TIMEOUT = 20
 _HEADERS_AT_ONCE = 50
 
@@ -32,6 +36,10 @@ logger = logging.getLogger(__name__)
 
 class MailboxTrouble(Exception):
     """The message says what the host can do."""
+
+    @property
+    def login_refused(self) -> bool:
+        return isinstance(self.__cause__, LoginError)
 
 
 @contextmanager
@@ -48,12 +56,33 @@ def connected(account: Endpoint) -> Iterator[IMAPClient]:
         ) as client:
             if account.scheme == "imap+starttls":
                 client.starttls(context)
-            is_ascii = (account.user + account.password).isascii()  # LOGIN can carry nothing else
-            (client.login if is_ascii else client.plain_login)(account.user, account.password)
+            _log_in(client, account)
             client.select_folder(_folder(account))
             yield client
     except (IMAPClientError, OSError, UnicodeError) as error:
-        raise MailboxTrouble(f"{account.host}:{account.port}: {_describe(error)}") from error
+        raise MailboxTrouble(f"{account.server}: {_describe(error)}") from error
+
+
+def _log_in(client: IMAPClient, account: Endpoint) -> None:
+    if account.oauth:
+        try:
+            client.oauth2_login(account.user, account.oauth.token())
+        except LoginError:
+            account.oauth.note_refusal()
+            raise
+    elif (account.user + account.password).isascii():  # LOGIN can carry nothing else
+        client.login(account.user, account.password)
+    else:
+        client.plain_login(account.user, account.password)
+
+
+def _junk_folders(client: IMAPClient) -> Iterator[str]:
+    """Those that are marked so (RFC 6154) or named so."""
+    for flags, separator, name in client.list_folders():
+        marks = {flag.lower() for flag in flags}
+        leaf = name.rpartition((separator or b"/").decode())[2].lower()
+        if b"\\noselect" not in marks and (b"\\junk" in marks or leaf in _JUNK_NAMES):
+            yield name
 
 
 def _folder(account: Endpoint) -> str:
@@ -61,10 +90,12 @@ def _folder(account: Endpoint) -> str:
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, NoToken):
+        return str(error)
     if isinstance(error, LoginError):
         return (
-            f"the login failed ({error}). Check the user and password in PBEM_INBOUND_URL; "
-            "many providers want an app password"
+            f"the login failed ({error}). Run `pbem setup`, or check the user and password "
+            "in PBEM_INBOUND_URL; many providers want an app password"
         )
     if isinstance(error, ssl.SSLCertVerificationError):
         return (
@@ -77,8 +108,7 @@ def _describe(error: Exception) -> str:
 class Fetcher:
     def __init__(self, account: Endpoint, receiver: Receiver) -> None:
         self._account, self._receiver, self._sorter = account, receiver, Sorter(receiver)
-        self._store = receiver.services.store
-        self._place = f"imap-place:{account.user}@{account.host}/{_folder(account)}"
+        self._services, self._store = receiver.services, receiver.services.store
         self.stopping = Event()
 
     def run(self) -> None:
@@ -86,26 +116,47 @@ class Fetcher:
         interval = _LOCAL_POLL_SECONDS if is_loopback(self._account.host) else _POLL_SECONDS
         pause = 1
         while not self.stopping.is_set():
+            has_read, longest = False, _LONGEST_PAUSE
             try:
-                with connected(self._account) as client:
-                    logger.info("fetching mail from %s", self._account.host)
-                    while not self.stopping.is_set():
-                        self.fetch_new(client)
-                        pause = 1
-                        self.stopping.wait(interval)
-            except MailboxTrouble as trouble:
-                logger.warning("no mail can be fetched: %s", trouble)
+                try:
+                    with connected(self._account) as client:
+                        logger.info("fetching mail from %s", self._account.host)
+                        while not self.stopping.is_set():
+                            self.fetch_new(client)
+                            has_read, pause = True, 1
+                            self.stopping.wait(interval)
+                except MailboxTrouble as trouble:
+                    longest = _LONGEST_LOGIN_PAUSE if trouble.login_refused else longest
+                    logger.warning("no mail can be fetched: %s", trouble)
+                    if not has_read:  # sessions end when a token expires or the machine sleeps
+                        mailbox.note_trouble(self._services, str(trouble))
             except StoreUnavailable as error:
                 logger.warning("mail stays in the mailbox, as the store is unavailable: %s", error)
             except Exception:
                 logger.exception("fetching mail failed")
             self.stopping.wait(pause)
-            pause = min(2 * pause, _LONGEST_PAUSE)
+            pause = min(2 * pause, longest)
+
+    def fetch_once(self) -> None:
+        try:
+            with connected(self._account) as client:
+                self.fetch_new(client)
+        except MailboxTrouble as trouble:
+            logger.warning("no mail can be fetched: %s", trouble)
+            mailbox.note_trouble(self._services, str(trouble))
 
     def fetch_new(self, client: IMAPClient) -> None:
-        folder = client.select_folder(_folder(self._account))
+        began, own = self._services.now(), _folder(self._account)
+        for name in dict.fromkeys([own, *_junk_folders(client)]):
+            self._fetch_from(client, name, in_junk=name != own)
+        if not self.stopping.is_set():
+            mailbox.note_read(self._services, began)
+
+    def _fetch_from(self, client: IMAPClient, name: str, in_junk: bool) -> None:
+        place = f"imap-place:{self._account.user}@{self._account.host}/{name}"
+        folder = client.select_folder(name)
         validity, newest = folder[b"UIDVALIDITY"], folder.get(b"UIDNEXT", 1) - 1
-        last = self._last_uid(validity)
+        last = self._last_uid(place, validity)
         nothing_new = not folder[b"EXISTS"] or last == newest != 0  # old servers give no UIDNEXT
         uids = [] if nothing_new else self._uids_after(client, last)
         for start in range(0, len(uids), _HEADERS_AT_ONCE):
@@ -114,14 +165,15 @@ class Fetcher:
             for uid in sorted(found):
                 if self.stopping.is_set():
                     return
-                self._consider(client, uid, _content(found[uid]), found[uid].get(b"RFC822.SIZE", 0))
-            self._store.meta.put(self._place, f"{validity} {batch[-1]}")
+                size = found[uid].get(b"RFC822.SIZE", 0)
+                self._consider(client, uid, _content(found[uid]), size, in_junk)
+            self._store.meta.put(place, f"{validity} {batch[-1]}")
         if newest > max(uids, default=-1 if last is None else last):
-            self._store.meta.put(self._place, f"{validity} {newest}")
+            self._store.meta.put(place, f"{validity} {newest}")
 
-    def _last_uid(self, validity: int) -> int | None:
+    def _last_uid(self, place: str, validity: int) -> int | None:
         """None on a first start, and when the server has numbered its mail anew."""
-        noted_validity, _, uid = (self._store.meta.value(self._place) or "").partition(" ")
+        noted_validity, _, uid = (self._store.meta.value(place) or "").partition(" ")
         return int(uid) if noted_validity == str(validity) else None
 
     def _uids_after(self, client: IMAPClient, last: int | None) -> list[int]:
@@ -131,7 +183,9 @@ class Fetcher:
         # A range that ends in * always holds the newest mail, however old.
         return sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last)
 
-    def _consider(self, client: IMAPClient, uid: int, headers: bytes, size: int) -> None:
+    def _consider(
+        self, client: IMAPClient, uid: int, headers: bytes, size: int, in_junk: bool
+    ) -> None:
         try:
             letter = read_headers(headers)
             wanted = self._sorter.part_to_read(letter, headers)
@@ -143,7 +197,7 @@ class Fetcher:
         if wanted is None:
             return
         raw = headers if wanted == "headers" else _download(client, uid, headers, size)
-        if raw and self._sorter.is_ours(letter, self._receiver.receive(raw)):
+        if raw and self._sorter.is_ours(letter, self._receiver.receive(raw, in_junk=in_junk)):
             _mark_read(client, uid)
 
 
@@ -170,6 +224,7 @@ def _mark_read(client: IMAPClient, uid: int) -> None:
 
 @contextmanager
 def fetching(account: Endpoint, receiver: Receiver) -> Iterator[None]:
+    mailbox.note_unread(receiver.services)
     fetcher = Fetcher(account, receiver)
     thread = Thread(target=fetcher.run, name="fetch_mail")
     thread.start()

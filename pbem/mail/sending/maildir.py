@@ -1,6 +1,7 @@
 """With no SMTP server, mail goes into a folder that the host reads in the browser."""
 
 import mailbox
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email import policy
@@ -46,6 +47,15 @@ class LocalMailbox:
             return BytesParser(policy=policy.default).parsebytes(self._open().get_bytes(key))
         except KeyError:
             return None
+
+    def replace(self, key: str, raw: bytes) -> None:
+        """It keeps its time, and so its place in the list."""
+        for file in self.path.glob("*/*"):
+            if file.name.partition(":")[0] == key:
+                before = file.stat()
+                self._open()[key] = raw.replace(b"\r\n", b"\n")
+                os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+                return
 
     def discard(self, key: str) -> None:
         self._open().discard(key)

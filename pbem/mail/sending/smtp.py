@@ -1,6 +1,5 @@
 """Sending by SMTP: plain, STARTTLS or implicit TLS, with certificates verified."""
 
-import re
 import smtplib
 import ssl
 from base64 import b64encode
@@ -10,18 +9,20 @@ from dataclasses import dataclass
 from functools import partial
 
 from pbem.mail.endpoint import Endpoint
-from pbem.mail.sending.transport import Deferred, Deliver, Rejected, ServerTrouble
+from pbem.mail.oauth import OAuth
+from pbem.mail.sending.transport import Deliver, Refused, ServerTrouble
 from pbem.mail.writing.composer import Envelope
 
-_TIMEOUT = 20
-_LOGGED_IN, _CLOSING, _LOGIN_NEEDED = 235, 421, (530, 534, 535, 538)
-_ABOUT_US = ("relay", "sender", "authenticat", "denied", "blocked", "helo")
+CONNECTIONS = 8
+_LOGGED_IN, _CLOSING = 235, 421
 
 
 @dataclass(frozen=True)
 class Smtp:
     server: Endpoint
     plain_sender: str
+    timeout: float = 20
+    data_timeout: float = 600  # RFC 5321, 4.5.3.2.6: giving up sooner delivers copies
 
     @contextmanager
     def session(self) -> Iterator[Deliver]:
@@ -38,40 +39,67 @@ class Smtp:
             if server.scheme == "smtps":
                 context = ssl.create_default_context()
                 connection = smtplib.SMTP_SSL(
-                    server.host, server.port, name, timeout=_TIMEOUT, context=context
+                    server.host, server.port, name, timeout=self.timeout, context=context
                 )
             else:
-                connection = smtplib.SMTP(server.host, server.port, name, timeout=_TIMEOUT)
+                connection = smtplib.SMTP(server.host, server.port, name, timeout=self.timeout)
             if server.scheme == "smtp+starttls":
                 connection.starttls(context=ssl.create_default_context())
-            if server.user:
+            connection.ehlo_or_helo_if_needed()
+            if server.oauth:
+                _log_in_with_token(connection, server.user, server.oauth)
+            elif server.user:
                 _log_in(connection, server)
         except (OSError, UnicodeError) as error:
             if connection:
                 connection.close()
-            raise ServerTrouble(f"{server.host}:{server.port}: {_describe(error)}") from error
+            refused = isinstance(error, smtplib.SMTPAuthenticationError) and error.smtp_code >= 500
+            raise ServerTrouble(f"{server.server}: {_describe(error)}", refused) from error
         return connection
 
     def _deliver(self, connection: smtplib.SMTP, envelope: Envelope) -> None:
-        try:
-            self._send(connection, envelope)
-        except smtplib.SMTPSenderRefused as error:
-            raise ServerTrouble(f"our sender address is refused: {_describe(error)}") from error
-        except smtplib.SMTPRecipientsRefused as error:
-            raise _verdict(*error.recipients[envelope.recipient], about_recipient=True) from error
-        except smtplib.SMTPResponseException as error:
-            raise _verdict(error.smtp_code, error.smtp_error, about_recipient=False) from error
-        except OSError as error:
-            raise Deferred(_describe(error), connection_lost=True) from error
-
-    def _send(self, connection: smtplib.SMTP, envelope: Envelope) -> None:
         """Some providers let an account send only from its bare address."""
         try:
-            connection.sendmail(envelope.sender, envelope.recipient, envelope.raw)
-        except (smtplib.SMTPSenderRefused, smtplib.SMTPRecipientsRefused) as error:
-            if envelope.sender == self.plain_sender or not _blames_sender(error):
+            self._send(connection, envelope.sender, envelope)
+        except Refused as refusal:
+            is_about_sender = refusal.fault == "sender" and refusal.permanent
+            if envelope.sender == self.plain_sender or not is_about_sender:
                 raise
-            connection.sendmail(self.plain_sender, envelope.recipient, envelope.raw)
+            self._send(connection, self.plain_sender, envelope)
+
+    def _send(self, connection: smtplib.SMTP, sender: str, envelope: Envelope) -> None:
+        try:
+            _expect_yes(connection, "MAIL", *connection.mail(sender))
+            _expect_yes(connection, "RCPT", *connection.rcpt(envelope.recipient))
+            _expect_yes(connection, "DATA", *self._send_data(connection, envelope.raw))
+        except OSError as error:
+            raise Refused(_describe(error), connection_lost=True) from error
+
+    def _send_data(self, connection: smtplib.SMTP, raw: bytes) -> tuple[int, bytes | str]:
+        socket = connection.sock
+        assert socket
+        socket.settimeout(self.data_timeout)
+        try:
+            return connection.data(raw)
+        except smtplib.SMTPDataError as error:
+            return error.smtp_code, error.smtp_error
+        finally:
+            with suppress(OSError):  # it may be closed by now
+                socket.settimeout(self.timeout)
+
+
+def _expect_yes(connection: smtplib.SMTP, command: str, code: int, text: bytes | str) -> None:
+    if 200 <= code < 300:
+        return
+    is_lost = code == _CLOSING
+    try:
+        connection.rset()
+    except OSError:
+        is_lost = True
+    refusal = Refused(_reply(code, text), command == "RCPT", is_lost)
+    if command == "MAIL" and refusal.permanent and refusal.fault not in ("login", "quota"):
+        refusal.fault = "sender"  # no recipient has been named yet
+    raise refusal
 
 
 def _log_in(connection: smtplib.SMTP, server: Endpoint) -> None:
@@ -79,35 +107,24 @@ def _log_in(connection: smtplib.SMTP, server: Endpoint) -> None:
         connection.login(server.user, server.password)
         return
     # smtplib knows only ASCII, but the PLAIN mechanism is UTF-8 (RFC 4616).
-    connection.ehlo_or_helo_if_needed()
     proof = b64encode(f"\0{server.user}\0{server.password}".encode()).decode()
     code, text = connection.docmd("AUTH", f"PLAIN {proof}")
     if code != _LOGGED_IN:
         raise smtplib.SMTPAuthenticationError(code, text)
 
 
-def _blames_sender(error: smtplib.SMTPException) -> bool:
-    if isinstance(error, smtplib.SMTPRecipientsRefused):  # Postfix says it only after RCPT
-        return any(
-            code >= 500 and b"sender" in text.lower() for code, text in error.recipients.values()
-        )
-    return isinstance(error, smtplib.SMTPSenderRefused) and error.smtp_code >= 500
+def _log_in_with_token(connection: smtplib.SMTP, user: str, oauth: OAuth) -> None:
+    """A token is too long for the AUTH line. A bad one gets a challenge, whose answer is empty."""
+    answers = iter([f"user={user}\1auth=Bearer {oauth.token()}\1\1"])
 
+    def answer(challenge: bytes | None = None) -> str:
+        return next(answers, "")
 
-def _verdict(code: int, text: bytes | str, about_recipient: bool) -> Exception:
-    message = _reply(code, text)
-    if code in _LOGIN_NEEDED:
-        return ServerTrouble(message)
-    if code < 500:
-        return Deferred(message, connection_lost=code == _CLOSING)
-    return Rejected(message, address_is_bad=about_recipient and _blames_address(message))
-
-
-def _blames_address(message: str) -> bool:
-    """Other refusals (policy, quota, relaying) are for the host to mend. See RFC 3463."""
-    if status := re.match(r"5\d\d 5\.(\d+)\.(\d+)", message):
-        return status[1] == "2" or (status[1] == "1" and status[2] not in ("7", "8"))
-    return not any(sign in message.lower() for sign in _ABOUT_US)
+    try:
+        connection.auth("XOAUTH2", answer, initial_response_ok=False)
+    except smtplib.SMTPAuthenticationError:
+        oauth.note_refusal()
+        raise
 
 
 def _reply(code: int, text: bytes | str) -> str:

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager
 from typing import Protocol, TypeAlias
 
 from pbem.mail.writing.composer import Envelope
+from pbem.service.notifications.blame import judge
+from pbem.store.outbox import Fault
 
 Deliver: TypeAlias = Callable[[Envelope], None]
 
@@ -16,18 +18,24 @@ class Transport(Protocol):
 class ServerTrouble(Exception):
     """No mail can go now: the host's problem, and no player's."""
 
-
-class Deferred(Exception):
-    """This mail should be tried again later."""
-
-    def __init__(self, message: str, connection_lost: bool = False) -> None:
+    def __init__(self, message: str, login_refused: bool = False) -> None:
         super().__init__(message)
+        self.login_refused = login_refused
+
+
+class Refused(Exception):
+    """One mail was not taken. The message is the server's answer, or says that none came."""
+
+    def __init__(
+        self,
+        answer: str,
+        about_recipient: bool = False,
+        connection_lost: bool = False,
+        fault: Fault | None = None,
+    ) -> None:
+        super().__init__(answer)
         self.connection_lost = connection_lost
-
-
-class Rejected(Exception):
-    """This mail will never be taken."""
-
-    def __init__(self, message: str, address_is_bad: bool) -> None:
-        super().__init__(message)
-        self.address_is_bad = address_is_bad
+        self.permanent = answer.startswith("5") or fault == "unwritten"
+        self.fault = fault or judge(
+            answer, permanent=self.permanent, about_recipient=about_recipient
+        )

@@ -3,22 +3,53 @@
 from pbem.mail.writing.views import MailView, Reader, view_of
 from pbem.present.chronicle import ending_in_words
 from pbem.present.names import game_title
+from pbem.present.remedies import remedy
 from pbem.present.words import Words
-from pbem.service.notifications.host_kinds import HostMail
+from pbem.service.notifications.host_kinds import (
+    MAILBOX_TROUBLE,
+    HostMail,
+    MailboxMail,
+    UndeliveredMail,
+)
 from pbem.service.notifications.kind import Dispatch
+
+
+def _view(words: Words, headline: str, *details: str | None) -> MailView:
+    """It holds no host link, as that would hand the whole server to whoever reads the mail."""
+    view = MailView("host", words._("Your Red Cathedral server needs you"), headline)
+    view.paragraphs += filter(None, details)
+    view.paragraphs.append(words._("See the host's page. “pbem host-link” prints its address."))
+    return view
+
+
+def _address_of(reader: Reader, person: str | None) -> str:
+    about = reader.services.store.people.get(person)
+    return about.email if about else reader.words._("A former player")
 
 
 @view_of.register
 def trouble(content: HostMail, reader: Reader, mail: Dispatch) -> MailView:
-    """It holds no host link, as that would hand the whole server to whoever reads the mail."""
+    headline = _in_words(reader.words, content, _address_of(reader, content.about))
+    game = mail.mail.game
+    return _view(reader.words, headline, game and f"{game_title(game)} ({game})")
+
+
+@view_of.register
+def undelivered(content: UndeliveredMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
-    about = reader.services.store.people.get(content.about)
-    headline = _in_words(words, content, about.email if about else words._("A former player"))
-    view = MailView("host", words._("Your Red Cathedral server needs you"), headline)
-    if game := mail.mail.game:
-        view.paragraphs.append(f"{game_title(game)} ({game})")
-    view.paragraphs.append(words._("See the host's page. “pbem host-link” prints its address."))
-    return view
+    headline = (
+        words._("A mail to {email} could not be sent.", email=_address_of(reader, content.about))
+        if content.about
+        else words._("Your server's mail has been refused. No player's address is stopped for it.")
+    )
+    return _view(words, headline, content.answer, remedy(words, content.fault))
+
+
+@view_of.register
+def mailbox(_: MailboxMail, reader: Reader, mail: Dispatch) -> MailView:
+    words, cause = reader.words, reader.services.store.meta.value(MAILBOX_TROUBLE)
+    headline = words._("Replies cannot be read. Until they can, nobody is reminded or played for.")
+    return _view(words, headline, cause or words._("This has since mended itself."))
 
 
 def _in_words(words: Words, trouble: HostMail, email: str) -> str:

@@ -9,8 +9,9 @@ from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.playing import play_move
 from pbem.service.games.table import Table
-from pbem.service.games.timetable import bot_due
+from pbem.service.games.timetable import awaited, bot_due
 from pbem.service.notifications.game_kinds import NoticeMail
+from pbem.service.notifications.mailbox import replies_may_wait
 from pbem.service.services import Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
@@ -57,4 +58,6 @@ def _think_and_play(services: Services, game: str, think: Think) -> bool:
 
 def _is_due(table: Table) -> bool:
     due = bot_due(table)
-    return due is not None and due <= table.services.now()
+    if due is None or due > table.services.now():
+        return False
+    return not (awaited(table) and replies_may_wait(table.services))

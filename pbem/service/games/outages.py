@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 
 from pbem.service.games.loading import lock_table
-from pbem.service.services import Services
+from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
 
 HEARTBEAT = "heartbeat"  # when a server was last known to run
@@ -37,7 +37,9 @@ def _forgive(services: Services, gap: int) -> None:
     logger.warning("no server was running for %d minutes", gap // 60)
     for game in services.store.games.with_bot_or_proposal():
         with suppress(DamagedGame), lock_table(services, game) as table:
-            table.row.clock.warning_owed, table.row.clock.warned_at = False, None
+            # Once a turn, or on a laptop that sleeps each night the bot would never play.
+            if services.is_first(f"forgiven:{game}:{table.aggregate.prompt}", 30 * DAY):
+                table.row.clock.take_back_reminders()
             if table.row.proposal:
                 table.row.proposal.passes_at += gap
 

@@ -12,6 +12,7 @@ from pbem.service.games.table import Table
 from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
 from pbem.service.notifications.game_kinds import InvitationMail
 from pbem.service.notifications.host_kinds import HostMail
+from pbem.service.notifications.mailbox import replies_may_wait
 from pbem.service.services import HOUR, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
@@ -22,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 def tick(services: Services) -> Iterator[str]:
     """Yields a line for each thing done, once it is stored."""
+    if replies_may_wait(services):
+        return
     for game in services.store.games.due(services.now()):
         try:
             with lock_table(services, game) as table:

@@ -1,4 +1,4 @@
-"""Taking mail from the outbox, and recording what became of it."""
+"""Taking mail from the outbox, each reader's one at a time, and recording that it has left."""
 
 import time
 from collections.abc import Iterator
@@ -8,114 +8,99 @@ from msgspec import DecodeError
 
 from pbem.service.games.loading import lock_table
 from pbem.service.games.talk import record_talk_mailed
-from pbem.service.notifications.host_kinds import HostMail
-from pbem.service.notifications.kind import Dispatch
+from pbem.service.notifications.blame import HOSTS_FAULTS
+from pbem.service.notifications.kind import Dispatch, Timing, kind_of
+from pbem.service.notifications.mailbox import replies_may_wait
 from pbem.service.notifications.routing import route
-from pbem.service.people.addresses import address_refused
-from pbem.service.people.subscription import stop_mail
-from pbem.service.problems import Problem
-from pbem.service.services import DAY, HOUR, Services
+from pbem.service.services import Services
 from pbem.store.application import DamagedGame
 from pbem.store.outbox import Mail
 
-# Longer than a delivery can take. It is real time, whatever time a tick pretends it is.
+# It is renewed while a delivery lasts. It is real time, whatever time a tick pretends it is.
 LEASE_SECONDS = 120
-GIVE_UP_AFTER = 5 * DAY
-_FIRST_RETRY = 5
+_LOOK_AGAIN = 15
 
-# What the mail server last said when no mail at all could be sent; empty when all is well.
+# What the mail server last said when it could not be reached; empty when all is well.
 SENDING_TROUBLE = "sending-trouble"
 
 
-def due_mail(services: Services) -> list[str]:
-    return services.store.outbox.due(services.now(), int(time.time()))
+def due_readers(services: Services) -> list[str | None]:
+    return services.store.outbox.due_readers(services.now(), int(time.time()))
 
 
 @contextmanager
-def _handling(services: Services, mail_id: str) -> Iterator[None]:
-    """A transaction with the mail's reader locked, as a person is before their games and mail."""
+def handling(services: Services, reader: str | None) -> Iterator[None]:
+    """A transaction with the reader locked, as a person is before their games and mail."""
     with services.store.transaction():
-        services.store.people.lock_reader_of(mail_id)
+        if reader:
+            services.store.people.get(reader, lock=True)
+        else:  # the host has no row, so one that every store has stands in
+            services.store.meta.value("format", lock=True)
         yield
 
 
-def lease(services: Services, mail_id: str) -> Dispatch | None:
-    """The mail, if it is to go now and no other process has it."""
-    with _handling(services, mail_id):
-        mail = services.store.outbox.get(mail_id, lock=True)
-        if (
-            not mail
-            or mail.status != "owed"
-            or mail.due > services.now()
-            or mail.leased_until > time.time()
-        ):
-            return None
-        try:
+def lease_next(services: Services) -> Dispatch | None:
+    """The most urgent mail that is to go now. Its reader gets no other until it is settled."""
+    while readers := due_readers(services):
+        with handling(services, readers[0]):
+            mail = services.store.outbox.next_for(readers[0], services.now(), int(time.time()))
+            if mail and (dispatch := _lease(services, mail)):
+                return dispatch
+    return None
+
+
+def _lease(services: Services, mail: Mail) -> Dispatch | None:
+    dispatch = None
+    try:
+        if kind_of(mail).timing == Timing.WAITS_FOR_MORNING and replies_may_wait(services):
+            mail.due = services.now() + _LOOK_AGAIN  # its reader may have answered already
+        else:
             dispatch = route(services, mail)
-        except (DamagedGame, DecodeError) as damage:
-            dispatch, mail.status, mail.error = None, "failed", str(damage)
-        if dispatch:
-            mail.leased_until = int(time.time()) + LEASE_SECONDS
-        services.store.outbox.save(mail)
-        return dispatch
+    except (DamagedGame, DecodeError) as damage:
+        mail.status, mail.error = "failed", str(damage)
+    if dispatch:
+        mail.leased_until = int(time.time()) + LEASE_SECONDS
+    else:
+        mail.fault = None  # nothing need wait behind it now
+    services.store.outbox.save(mail)
+    return dispatch
 
 
-def _settle(services: Services, mail: Mail) -> None:
+def renew_leases(services: Services, mails: list[str]) -> None:
+    for mail in mails:
+        with services.store.transaction():
+            services.store.outbox.renew_lease(mail, int(time.time()) + LEASE_SECONDS)
+
+
+def settle(services: Services, mail: Mail) -> None:
     mail.leased_until = 0
     with services.store.transaction():
         services.store.outbox.save(mail)
 
 
 def record_sent(services: Services, dispatch: Dispatch) -> None:
-    with _handling(services, dispatch.mail.id):
+    is_mended = dispatch.mail.fault in HOSTS_FAULTS
+    with handling(services, dispatch.mail.person):
         for each in (dispatch, *dispatch.enclosed):
             mail = each.mail
-            mail.status, mail.due, mail.error = "sent", services.now(), None
-            _settle(services, mail)
+            mail.status, mail.due, mail.error, mail.fault = "sent", services.now(), None, None
+            settle(services, mail)
             if mail.game and (each.talk or each.kind.starts_a_clock):
                 with lock_table(services, mail.game) as table:
                     if each.kind.starts_a_clock:
                         each.kind.start_clock(table, mail)
                     if each.talk:
                         record_talk_mailed(table, table.seat(mail.seat), each.talk)
+    if is_mended:
+        with services.store.transaction():
+            services.store.outbox.make_due_with(HOSTS_FAULTS, services.now())
 
 
 def put_back(services: Services, dispatch: Dispatch) -> None:
     """The fault was not this mail's, so it keeps its place."""
-    _settle(services, dispatch.mail)
+    settle(services, dispatch.mail)
 
 
-def record_deferral(services: Services, dispatch: Dispatch, error: str) -> None:
-    mail = dispatch.mail
-    mail.attempts, mail.error = mail.attempts + 1, error
-    if mail.attempts > 20 and services.now() - mail.created > GIVE_UP_AFTER:
-        record_failure(services, dispatch, error, address_is_bad=True)
-    else:
-        mail.due = services.now() + min(HOUR, _FIRST_RETRY * 3 ** (mail.attempts - 1))
-        _settle(services, mail)
-
-
-def record_failure(
-    services: Services, dispatch: Dispatch, error: str, address_is_bad: bool
-) -> None:
-    mail, person = dispatch.mail, dispatch.person
-    with _handling(services, mail.id):
-        for each in dispatch.mails:
-            each.status, each.error = "failed", error
-            _settle(services, each)
-        if person and dispatch.address != person.email:
-            address_refused(services, person.id, dispatch.address)
-        elif person and address_is_bad:
-            stop_mail(services, person.id, "bounced")
-        elif person and services.consume_quota(f"rejected:{person.id}", 1, DAY):
-            services.enqueue(HostMail("rejected", person.id), None)
-
-
-def retry(services: Services, mail_id: str) -> None:
-    with services.store.transaction():
-        mail = services.store.outbox.get(mail_id, lock=True)
-        if mail is None or mail.status not in ("failed", "owed"):
-            raise Problem("no-such-mail")
-        mail.status, mail.due = "owed", services.now()
-        services.store.outbox.save(mail)
-        services.store.database.after_commit(services.mail_queued.set)
+def note_trouble(services: Services, text: str) -> None:
+    if (services.store.meta.value(SENDING_TROUBLE) or "") != text:
+        services.store.meta.put(SENDING_TROUBLE, text)

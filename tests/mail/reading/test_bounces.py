@@ -33,7 +33,7 @@ Message-ID: <turn@example.org>
 )
 def test_a_standard_report(action, status, permanent):
     assert read_bounce(REPORT.format(action=action, status=status).encode()) == Bounce(
-        permanent, "no such mailbox", ("anna@example.net",), ("<turn@example.org>",)
+        permanent, "no such mailbox", ("anna@example.net",), ("<turn@example.org>",), status
     )
 
 

@@ -1,0 +1,82 @@
+"""A probe is a real mail to ourselves, sent as a player's would be."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from email import policy
+from email.message import EmailMessage
+from email.utils import formatdate
+from itertools import count
+from typing import Literal, TypeAlias
+
+from pbem.mail.addresses import MAX_LOCAL_PART, Addresses
+from pbem.mail.receiving.receiver import Receiver, probe_note
+from pbem.mail.sending.transport import Refused, Transport
+from pbem.mail.writing.composer import Envelope
+from pbem.mail.writing.signing import DkimKey
+from pbem.service.people.reply_tokens import bounce_token, probe_token
+from pbem.store.store import new_id
+
+Arrival: TypeAlias = Literal["with-token", "token-dropped", "bare-only", "lost"]
+_HEAD_START = 15  # seconds that the first probe has before the second goes, and after it is back
+
+
+@dataclass(frozen=True)
+class Prober:
+    receiver: Receiver
+    transport: Transport
+    dkim: DkimKey | None
+    takes_replies: bool = True
+
+    def send(self, recipient: str | None = None) -> str:
+        """Returns its token. With no recipient, it goes to our own address with that token."""
+        addresses, services = self.receiver.addresses, self.receiver.services
+        token = probe_token(services, new_id())
+        recipient = recipient or Addresses(addresses.sender).with_token(token)
+        probe = EmailMessage(policy.SMTP.clone(max_line_length=998))
+        probe["From"], probe["To"] = addresses.sender, recipient
+        probe["Subject"], probe["Date"] = f"A trial by pbem [#{token}]", formatdate(usegmt=True)
+        probe["Message-ID"] = addresses.message_id(token, token)
+        probe["Auto-Submitted"], probe["X-PBEM-Kind"] = "auto-generated", "probe"
+        probe.set_content("This mail tried the server's settings. You can delete it.")
+        raw = self.dkim.signed(probe.as_bytes()) if self.dkim else probe.as_bytes()
+        sender = addresses.sender.addr_spec
+        if self.takes_replies and addresses.has_plus:
+            sender = addresses.with_token(bounce_token(services, new_id(), recipient))
+        with self.transport.session() as deliver:
+            deliver(Envelope(sender, recipient, raw))
+        return token
+
+    def round_trip(
+        self, patience: float, try_plus: bool, each_second: Callable[[], None] = lambda: None
+    ) -> Arrival:
+        """A second probe, to the bare address, tells whether +TOKEN is why the first is lost."""
+        own = self.receiver.addresses.sender
+        tagged = None
+        try:
+            tagged = self.send() if try_plus and len(own.username) <= MAX_LOCAL_PART else None
+        except Refused as refusal:
+            if not refusal.permanent:
+                raise
+        if not (tagged and self._wait_for(tagged, min(patience, _HEAD_START), each_second)):
+            if not self._wait_for(self.send(own.addr_spec), patience, each_second):
+                return "lost"
+            if not (tagged and self._wait_for(tagged, min(patience, _HEAD_START), each_second)):
+                return "bare-only"
+        return "with-token" if self._is_noted(tagged, in_address=True) else "token-dropped"
+
+    def _wait_for(self, token: str, seconds: float, each_second: Callable[[], None]) -> bool:
+        give_up = time.monotonic() + seconds
+        for tenths in count(1):
+            if self._has_arrived(token) or time.monotonic() > give_up:
+                break
+            time.sleep(0.1)
+            if tenths % 10 == 0:
+                each_second()
+        return self._has_arrived(token)
+
+    def _has_arrived(self, token: str) -> bool:
+        return self._is_noted(token, in_address=True) or self._is_noted(token, in_address=False)
+
+    def _is_noted(self, token: str, in_address: bool) -> bool:
+        return self.receiver.services.store.counters.get(probe_note(token, in_address)) is not None

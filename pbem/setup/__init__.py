@@ -1,0 +1,1 @@
+"""What `pbem setup` knows and does. Its questions are in `cli.setup`."""

@@ -1,0 +1,53 @@
+"""Changing the settings file, and leaving alone whatever else the host has written in it."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import mkstemp
+from typing import Any
+
+import tomlkit
+
+from pbem.settings import BadSetting, setting_named
+from pbem.textfiles import UnreadableFile, decode_text, read_toml
+
+_HEADING = "# pbem's settings. This file can hold a password, so keep it private.\n"
+
+
+class SettingsFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        try:
+            table = read_toml(path) if path.exists() else {}
+        except UnreadableFile as error:
+            raise BadSetting("config", f"{path}: {error}") from None
+        self.values: dict[str, Any] = {setting_named(key): each for key, each in table.items()}
+
+    @contextmanager
+    def draft(self, changes: Mapping[str, str | bool | None]) -> Iterator[Path]:
+        """A private copy with the changes, to try them. None removes a setting."""
+        text = decode_text(self.path.read_bytes()) if self.path.exists() else _HEADING
+        document = tomlkit.parse(text)
+        spelt = {setting_named(key): key for key in document}
+        for name, value in changes.items():
+            if value is None:
+                document.pop(spelt.get(name, name), None)
+            else:
+                document[spelt.get(name, name)] = value
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, name = mkstemp(dir=self.path.parent, suffix=".toml")
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8") as file:
+                tomlkit.dump(document, file)
+                file.flush()
+                os.fsync(handle)
+            yield Path(name)
+        finally:
+            Path(name).unlink(missing_ok=True)
+
+    def save(self, changes: Mapping[str, str | bool | None]) -> None:
+        with self.draft(changes) as draft:
+            if self.path.exists() and hasattr(os, "chown"):  # root may be mending a user's file
+                os.chown(draft, self.path.stat().st_uid, -1)
+            draft.replace(self.path)
