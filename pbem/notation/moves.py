@@ -73,6 +73,16 @@ def continuations(game: Game, so_far: Move) -> list[Step]:
     return [step for step in legal if step != steps.End()] + [steps.End()] * can_end
 
 
+def with_defaults(game: Game, chosen: Sequence[Step]) -> tuple[Step, ...]:
+    """The steps with those that playing would add. An open choice of workshop stays open."""
+    written = [Written("", step) for step in (*chosen, steps.End())]
+    try:
+        written = _with_defaults(game, written)
+    except Refusal:
+        written = _with_take(game, written)
+    return tuple(each.wish for each in written[:-1] if isinstance(each.wish, Step))
+
+
 def _read_in_order(text: str) -> list[Written]:
     written = read_move(text)
     for earlier, later in pairwise(written):
@@ -88,8 +98,7 @@ def _with_defaults(game: Game, written: list[Written]) -> list[Written]:
     die = game.turn.die or (moves[0].die if moves else None)
     if die is None:
         return written
-    if not game.turn.taken and _find(written, _TAKES) is None:
-        written = _insert(game, written, steps.Take(), after=(steps.MoveDie,))
+    written = _with_take(game, written)
     if not game.turn.workshop_used and _find(written, _WORKSHOPS) is None:
         fitting = tuple(map(steps.UseWorkshop, working_slots(game, die)))
         if len(fitting) > 1:
@@ -98,6 +107,12 @@ def _with_defaults(game: Game, written: list[Written]) -> list[Written]:
         if fitting:
             written = _insert(game, written, fitting[0], after=_TAKES)
     return written
+
+
+def _with_take(game: Game, written: list[Written]) -> list[Written]:
+    if game.turn.taken or _find(written, _TAKES) is not None:
+        return written
+    return _insert(game, written, steps.Take(), after=(steps.MoveDie,))
 
 
 def _find(written: Sequence[Written], kinds: tuple[type, ...]) -> int | None:

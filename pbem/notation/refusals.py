@@ -63,6 +63,14 @@ class InSignature(Unreadable, frozen=True): ...
 class NameOrStep(Unreadable, frozen=True): ...
 
 
+class NoSuchMove(Unreadable, frozen=True):
+    """People's words that describe none of the legal moves."""
+
+
+class NoSuchChoice(Unreadable, frozen=True):
+    listed: int  # how many the mail had
+
+
 class Ambiguous(Reason, frozen=True):
     code: ClassVar[str] = "ambiguous"
 

@@ -1,46 +1,58 @@
 """The notation at a glance, and in the reader's language."""
 
 import re
+from collections.abc import Iterator
 
+from pbem.notation.moves import Move, attempt
+from pbem.notation.writing import write_move, write_step
 from pbem.present.words import Words
+from pbem.rules.options import next_steps
+from pbem.rules.state import Game
+from pbem.rules.steps import Cash, MoveDie, Step
+from pbem.rules.turn import decide
 
 
-def notation_help(words: Words) -> list[tuple[str, str]]:
-    """Examples and their meanings. A test checks that every language's examples can be read."""
-    return [
-        (
-            in_own_words(words, "move red"),
-            words._("Move a die, take its yield and use its workshop"),
-        ),
-        (
-            in_own_words(words, "move white +2"),
-            words._("Move the white die or your own further, for rubles"),
-        ),
-        (in_own_words(words, "take 2"), words._("Take exactly this much")),
-        (in_own_words(words, "workshop none"), words._("Choose a workshop, or none")),
-        (
-            in_own_words(words, "guild b pay wood get gold"),
-            words._("Use an action of the guild, once"),
-        ),
-        (
-            in_own_words(words, "claim B1 white1 pay"),
-            words._("Claim a section, and lay its tile face up"),
-        ),
-        (
-            in_own_words(words, "claim B1 red free"),
-            words._("Claim a section, and lay its tile face down"),
-        ),
-        (
-            in_own_words(words, "build A1 wood wood"),
-            words._("Deliver materials to your section"),
-        ),
-        (
-            in_own_words(words, "decorate A1 emerald"),
-            words._("Add an ornament, with up to two gems"),
-        ),
-        (in_own_words(words, "cash 1"), words._("Spend prestige for rubles")),
-        (in_own_words(words, "reroll 3"), words._("Reroll the dice on a space")),
-    ]
+def notation_help(words: Words, game: Game | None = None) -> list[tuple[str, str]]:
+    """Examples and their meanings. Given a position, whole moves that can be played in it."""
+    meanings = {
+        "move red": words._("Move a die, take its yield and use its workshop"),
+        "move white +2": words._("Move the white die or your own further, for rubles"),
+        "take 2": words._("Take exactly this much"),
+        "workshop none": words._("Choose a workshop, or none"),
+        "guild b pay wood get gold": words._("Use an action of the guild, once"),
+        "claim B1 white1 pay": words._("Claim a section, and lay its tile face up"),
+        "claim B1 red free": words._("Claim a section, and lay its tile face down"),
+        "build A1 wood wood": words._("Deliver materials to your section"),
+        "decorate A1 emerald": words._("Add an ornament, with up to two gems"),
+        "cash 1": words._("Spend prestige for rubles"),
+        "reroll 3": words._("Reroll the dice on a space"),
+    }
+    playable = list(_short_moves(game)) if game else []
+    found = {like: _playable_like(like, playable, game) if game else like for like in meanings}
+    return [(in_own_words(words, text), meanings[like]) for like, text in found.items() if text]
+
+
+def _short_moves(game: Game) -> Iterator[tuple[Step, tuple[Step, ...]]]:
+    """Each step that is legal now or after a die, with the steps of a move that has it."""
+    first = next_steps(game)
+    dice = [step for step in first if isinstance(step, MoveDie) and not step.extra]
+    for step in first:
+        yield step, (step,)
+        yield from ((step, (step, die)) for die in dice if isinstance(step, Cash))
+    for die in dice:
+        moved = decide(game, die)[0]
+        yield from ((step, (die, step)) for step in next_steps(moved))
+
+
+def _playable_like(example: str, moves: list[tuple[Step, tuple[Step, ...]]], game: Game) -> str:
+    texts = (
+        write_move(move) for step, move in moves if _shape(write_step(step)) == _shape(example)
+    )
+    return next((text for text in texts if isinstance(attempt(game, text), Move)), "")
+
+
+def _shape(step: str) -> tuple[object, ...]:
+    return step.split()[0], "+" in step, step.endswith("free"), step == "take"
 
 
 def in_own_words(words: Words, move: str) -> str:

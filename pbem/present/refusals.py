@@ -79,6 +79,12 @@ def _wording(words: Words, reason: Reason) -> str | None:
             return words._("Add “pay” to lay the tile face up, or “free” to lay it face down.")
         case wording.WorkshopNotChosen():
             return words._("Both white workshops fit this die; say which one to use.")
+        case wording.NoSuchMove():
+            return words._("This fits no move that you can make now.")
+        case wording.NoSuchChoice(listed=0):
+            return words._("The mail that you answered has no numbered moves.")
+        case wording.NoSuchChoice():
+            return words._("The moves in that mail are numbered 1 to {last}.", last=reason.listed)
         case wording.Ambiguous():
             return words._("This could mean more than one thing.")
     return None

@@ -39,6 +39,9 @@ class Questions(Rows[Question]):
     name = "questions"
     indexes = {"questions_by_person": "(person)"}
 
+    def erase_mentions(self, address: str) -> None:
+        self.delete("replace(pending, ?, '') <> pending", f'"{address}"')
+
 
 class IgnoredLine(Struct):
     id: str

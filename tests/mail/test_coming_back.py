@@ -5,9 +5,9 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK
-from pbem.mail.reading.reply import read_reply
 from pbem.resources import LANGUAGES
 from tests.support.every_mail import every_kind_of_mail
+from tests.support.reading import read
 from tests.support.replies import NO_SAMPLES, quotations, readdressed, sample_with_move, samples
 
 PIECES = [
@@ -39,10 +39,10 @@ def test_our_own_mail_never_yields_a_step(harness, tmp_path_factory, name, chat,
     site = harness({"PBEM_DATA_DIR": str(tmp_path_factory.mktemp("data"))})
     for letter in every_kind_of_mail(site, name, f"{name}.", chat, language):
         for style, quoted in quotations(letter.message):
-            assert read_reply(quoted) == read_reply(""), (letter, style)
-            assert read_reply(f"move blue\n\n{quoted}") == read_reply("move blue"), (letter, style)
+            assert read(quoted) == read(""), (letter, style)
+            assert read(f"move blue\n\n{quoted}") == read("move blue"), (letter, style)
             if "foot cut off" not in style:
-                assert read_reply(f"{quoted}\n\nmove blue") == read_reply("move blue"), (
+                assert read(f"{quoted}\n\nmove blue") == read("move blue"), (
                     letter,
                     style,
                 )

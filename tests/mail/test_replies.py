@@ -44,10 +44,10 @@ def test_a_legal_move_is_played_once_with_a_receipt_in_its_thread(system, turn):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("move red\nguld a", "guild a"),
+        ("move red and buy an emerald", "fits no move"),
         ("claim A2 red free", "A1 must be claimed before A2. What would work: “claim A1 red free”"),
         ("claim A1 red", "Add “pay”"),
-        ("Should I move red?", "line"),
+        ("Should I claim A2?", "A1 must be claimed before A2"),
         ("Thanks!", "A move looks like “move red”"),
         ("move red\nsay " + "x" * 501, "too long"),
         ("move red\n" + "lorem ipsum dolor sit amet\n" * 50_000, "too large"),
@@ -78,7 +78,7 @@ def test_a_closed_prompt_says_what_was_played_and_carries_the_open_turn(system, 
 
 
 @pytest.mark.parametrize(
-    ("text", "kind", "holds"), [("Nápověda", "help", "[cash 1]"), ("board", "board", "Tower A")]
+    ("text", "kind", "holds"), [("Nápověda", "help", "[move red]"), ("board", "board", "Tower A")]
 )
 def test_help_and_board(system, turn, text, kind, holds):
     assert system.receive(turn.reply(text)) == "answered"
@@ -93,13 +93,13 @@ def test_an_unknown_sender_can_be_added_by_the_player(system, turn):
     )
     (told,) = system.mail()
     assert (told.to, moves(system), system.store.remarks.count()) == ("anna@example.org", [], 0)
-    assert system.web.post(told.link).status_code == 200
+    assert system.receive(told.reply("yes")) == "done"
     assert system.receive(turn.reply("move red", From="a@work.example.org")) == "played"
 
 
 def test_another_player_cannot_move_with_a_forwarded_mail(system, turn):
     assert system.receive(turn.reply("move red", From="boris@example.org")) == "unknown-sender"
-    assert (kinds(system.mail()), moves(system)) == ([("refusal", "anna")], [])
+    assert (kinds(system.mail()), moves(system)) == ([("confirm", "anna")], [])
 
 
 def test_without_a_token_a_player_gets_their_open_turns_once_a_day(system, turn):
@@ -115,6 +115,8 @@ def test_without_a_token_a_player_gets_their_open_turns_once_a_day(system, turn)
 
 def test_claiming_an_address_does_not_show_what_it_writes_to_the_host(system, turn):
     add_alias(system.services, system.person("Anna"), "doctor@example.org")
+    assert system.receive(system.mail_to("doctor").reply("yes")) == "done"
+    system.mail()
     private = {"From": "doctor@example.org", "Subject": "Your results", "In_Reply_To": None}
     assert system.receive(turn.reply("Dear host", To=turn["From"], **private)) == "no-token"
     answer = system.mail_to("Anna")
@@ -187,7 +189,7 @@ def test_a_mail_that_crashes_the_reader_is_set_aside_and_the_next_is_read(
     system, turn, monkeypatch
 ):
     with monkeypatch.context() as patch:
-        patch.setattr(receiver, "read_reply", lambda text: 1 / 0)
+        patch.setattr(receiver, "read_reply", lambda *_: 1 / 0)
         assert system.receive(turn.reply("move blue")) == "set-aside"
     assert (len(overview.mail_report(system.services).set_aside), kinds(system.mail())) == (
         1,

@@ -1,6 +1,6 @@
 """Make a server send every kind of mail that it has."""
 
-from pbem.service.games import pace, proposals, talk
+from pbem.service.games import absence, pace, proposals, talk
 from pbem.service.games.ending import close_game
 from pbem.service.games.seats import Guest
 from pbem.service.games.starting import decline
@@ -10,7 +10,13 @@ from pbem.service.people.sign_in import ask_to_sign_in
 KINDS = {
     *("invitation", "turn", "reminder", "poke", "digest", "notice", "result", "receipt"),
     *("refusal", "help", "board", "turns", "sign-in", "address", "host"),
+    *("confirm", "rules", "history", "log", "talk"),
 }
+
+
+def _latest(site, game):
+    site.mail()
+    return [e for e in site.sent if (e["X-PBEM-Game"], e.to) == (game, "anna@example.org")][-1]
 
 
 def every_kind_of_mail(site, anna="Anna", boris="Boris", chat="Good luck!", language=None):
@@ -35,10 +41,12 @@ def every_kind_of_mail(site, anna="Anna", boris="Boris", chat="Good luck!", lang
         site.mail()
     act(running, 1, talk.say, chat)
     site.move(running)
+    for text in ("rules", "history", "log", "claim B1", "snooze"):
+        site.receive(_latest(site, running).reply(text))
     act(running, 1, pace.poke)
     site.receive(turn.reply("move red"))
     site.receive(turn.reply("move red", From="anna@work.example.org"))
-    site.receive(turn.reply("move red", To=turn["From"], In_Reply_To=None))
+    site.receive(turn.reply("move red", To=turn["From"], In_Reply_To=None, Subject="Hi"))
     ask_to_sign_in(site.services, site.person("Anna"))
     ask_to_change_address(site.services, site.person("Anna"), "anna@new.example.org")
     site.finish(finished)
@@ -46,7 +54,7 @@ def every_kind_of_mail(site, anna="Anna", boris="Boris", chat="Good luck!", lang
     site.mail(hours=240)
     act(running, 1, proposals.propose, Guest(boris, "cyril@example.org"))
     site.prefer("Boris", digest=True, language=language)
-    pace.set_days_away(site.services, site.person("Anna").id, 2)
+    absence.set_days_away(site.services, site.person("Anna").id, 2)
     close_game(site.services, site.new_game(*players))
     site.mail()
     site.mail(hours=20)

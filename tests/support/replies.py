@@ -4,9 +4,11 @@ import re
 import textwrap
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from html import escape
+from email.utils import make_msgid
+from html import escape, unescape
 from html.parser import HTMLParser
 from pathlib import Path
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from pbem.mail.reading.marks import FOOT_MARK
 
@@ -126,3 +128,22 @@ class _TextOfHtml(HTMLParser):
     def handle_data(self, data):
         if not self.hidden:
             self.text += re.sub(r"\s+", " ", data)
+
+
+def mailto_links(letter):
+    """Those of the HTML part, by the text that each would send."""
+    links = map(unescape, re.findall(r'href="(mailto:[^"]*)"', letter.html))
+    return {parse_qs(urlsplit(each).query)["body"][0]: each for each in links}
+
+
+def sent_by_mailto(link, sender):
+    """What a mail program sends for a link: it answers no mail."""
+    parts, message = urlsplit(link), EmailMessage()
+    fields = parse_qs(parts.query)
+    message["From"], message["To"] = sender, unquote(parts.path)
+    message["Subject"], message["Message-ID"] = (
+        fields["subject"][0],
+        make_msgid(domain="example.org"),
+    )
+    message.set_content(fields["body"][0])
+    return message.as_bytes()

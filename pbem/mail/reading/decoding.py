@@ -1,14 +1,13 @@
 """Transfer encodings, character sets, encoded words and `format=flowed`."""
 
 import binascii
-import codecs
 from collections.abc import Iterator
 from email.errors import HeaderParseError
 from email.header import decode_header
 
+import webencodings
+
 _MAX_LINE = 2000  # `decode_header` is quadratic
-# Python's own codecs, which no mail uses; some are quadratic.
-_NOT_CHARSETS = {"punycode", "idna", "unicode-escape", "raw-unicode-escape"}
 
 
 def undo_transfer(data: bytes, encoding: str) -> bytes:
@@ -24,14 +23,8 @@ def undo_transfer(data: bytes, encoding: str) -> bytes:
 
 
 def decode(data: bytes, charset: str) -> str:
-    """A missing or wrong label is taken for UTF-8, or failing that for Windows-1250."""
-    for name in (charset, "utf-8"):
-        try:
-            if codecs.lookup(name).name not in _NOT_CHARSETS:
-                return data.decode(name).encode(errors="replace").decode()
-        except (LookupError, ValueError):
-            continue
-    return data.decode("cp1250", errors="replace")
+    """As a browser would. With no known label it is UTF-8, and a bad byte becomes U+FFFD."""
+    return str(webencodings.decode(data, webencodings.lookup(charset) or webencodings.UTF8)[0])
 
 
 def decode_words(value: str) -> str:

@@ -6,10 +6,10 @@ import re
 
 from msgspec import Struct
 
-from pbem.mail.reading.body import body_text
+from pbem.mail.reading.body import Body, read_body
 from pbem.mail.reading.decoding import decode_words
 from pbem.mail.reading.parts import Headers, MimePart, read_top, read_tree
-from pbem.mail.reading.robots import is_automatic
+from pbem.mail.reading.robots import is_automatic, is_reaction
 
 # Printable ASCII that opens no encoded word, and short enough for one header line.
 MESSAGE_ID = re.compile(r"<(?:(?!=\?)[!-;=?-~]){1,250}+>")
@@ -19,38 +19,40 @@ _RECIPIENT_FIELDS = ("delivered-to", "x-original-to", "envelope-to", "to", "cc")
 
 class Letter(Struct, frozen=True):
     sender: str  # empty unless From holds exactly one address
+    sender_name: str
     recipients: tuple[str, ...]
     message_id: str
     references: tuple[str, ...]  # the nearest first
     subject: str
     fingerprint: str  # the same for every copy of one mail
     automatic: bool
-    text: str
+    body: Body
 
 
 def read_letter(raw: bytes, envelope_sender: str | None = None) -> Letter:
     """Raises `OverLimit`. The envelope sender is `None` if unknown, and "" or "<>" if empty."""
     mail = read_tree(raw)
-    return _letter(mail, envelope_sender, body_text(mail))
+    return _letter(mail, envelope_sender, read_body(mail))
 
 
 def read_headers(raw: bytes, envelope_sender: str | None = None) -> Letter:
     """What the headers alone tell, whatever limit the mail is over."""
-    return _letter(MimePart(read_top(raw).headers, memoryview(b"")), envelope_sender, "")
+    return _letter(MimePart(read_top(raw).headers, memoryview(b"")), envelope_sender, Body())
 
 
-def _letter(mail: MimePart, envelope_sender: str | None, text: str) -> Letter:
+def _letter(mail: MimePart, envelope_sender: str | None, body: Body) -> Letter:
     headers = mail.headers
     senders = headers.addresses("from")
     return Letter(
         sender=senders[0] if len(senders) == 1 else "",
+        sender_name=decode_words(headers.first("from").rpartition("<")[0]).strip('"'),
         recipients=headers.addresses(*_RECIPIENT_FIELDS),
         message_id=next(iter(_ids(headers, "message-id")), ""),
         references=_references(headers),
         subject=decode_words(headers.first("subject")),
-        fingerprint=_fingerprint(headers, text),
-        automatic=is_automatic(mail, envelope_sender),
-        text=text,
+        fingerprint=_fingerprint(headers, body.text),
+        automatic=is_automatic(mail, envelope_sender) or is_reaction(mail, body.text),
+        body=body,
     )
 
 

@@ -7,7 +7,7 @@ TOP_MARK = ".::.::."
 FOOT_MARK = "::.:.::"
 
 _MARK = re.compile(f"({re.escape(TOP_MARK)}|{re.escape(FOOT_MARK)})")
-_ESCAPES = dict.fromkeys(map(ord, "\\\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
+INVISIBLES = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 
 _COLONS, _DOTS = ":：﹕︓∶", ".．﹒․·"
 _MAY_VANISH = rf"(?:[\s\\]|<[^<>]*+>|[^\x00-\x7f{_COLONS}{_DOTS}])*+"
@@ -24,5 +24,5 @@ def defuse(text: str) -> str:
 
 def split_at_marks(line: str) -> list[str]:
     """The marks in a line and the pieces around them, in order."""
-    pieces = _MARK.split(line.translate(_ESCAPES))
+    pieces = _MARK.split(line.translate(INVISIBLES).replace("\\", ""))
     return pieces if len(pieces) > 1 else [line]

@@ -15,18 +15,25 @@ _TOKEN = re.compile(
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 _HUGE_REFERENCE = re.compile(r"&#[0-9]{10,}+;?")  # `unescape` raises on these
+_STRIKE = re.compile(r"<(?:(?:s|del|strike)[\s>]|[a-z][^<>]{0,500}line-through)", re.IGNORECASE)
 _PARAGRAPHS = {"p", "blockquote", "pre", "hr", "table", "ul", "ol", *(f"h{n}" for n in "123456")}
 _BLOCKS = {"div", "li", "tr", "td", "th", "dt", "dd", "section", "article", "header", "footer"}
 
 
+def strikes_out(html: str) -> bool:
+    return bool(_STRIKE.search(html))
+
+
 def html_to_text(html: str) -> str:
-    """The words that a reader would see, with `>` before each line of a blockquote."""
+    """The words that are not struck out, with `>` before each line of a blockquote."""
     page = _Page()
     for token in _TOKEN.finditer(html):
         if token["text"]:
             page.write(unescape(_HUGE_REFERENCE.sub("\ufffd", token["text"])))
         elif token["tag"]:
-            page.tag(token["tag"].lower(), bool(token["closing"]))
+            name, closing = token["tag"].lower(), bool(token["closing"])
+            page.tag(name, closing)
+            page.strike(name, closing, bool(_STRIKE.match(token[0])))
     page.end_block()
     return "\n".join(page.lines).strip("\n")
 
@@ -36,8 +43,18 @@ class _Page:
         self.lines: list[str] = []
         self._pieces: list[str] = []
         self._open = {"blockquote": 0, "pre": 0}
+        self._striking_tag = ""
+        self._striking_depth = 0
+
+    def strike(self, name: str, closing: bool, strikes: bool) -> None:
+        if self._striking_depth and name == self._striking_tag:
+            self._striking_depth += -1 if closing else 1
+        elif strikes and not self._striking_depth:
+            self._striking_tag, self._striking_depth = name, 1
 
     def write(self, text: str) -> None:
+        if self._striking_depth:
+            return
         first, *others = text.split("\n") if self._open["pre"] else [text]
         self._pieces.append(first)
         for line in others:

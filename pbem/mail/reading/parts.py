@@ -16,6 +16,7 @@ from pbem.mail.reading.limits import MAX_BYTES, MAX_HEADER_BYTES, MAX_NESTING, M
 
 _BLANK_LINE = re.compile(rb"\A\r?\n|\n\r?\n")
 _PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
+_META_CHARSET = re.compile(rb"<meta[^<>]*charset\s*=[\s\"']*([\w-]+)", re.IGNORECASE)
 _MAX_BOUNDARY = 200
 _MAX_ADDRESS_NESTING = 100  # `getaddresses` recurses into comments and groups
 
@@ -77,6 +78,8 @@ class MimePart(Struct, frozen=True):
         encoding = self.headers.keyword("content-transfer-encoding")
         data = undo_transfer(bytes(self.body[:most_bytes]), encoding)
         charset = self.headers.parameters("content-type").get("charset", "")
+        if not charset and self.kind == "text/html" and (meta := _META_CHARSET.search(data[:2048])):
+            charset = meta[1].decode()
         return decode(data, charset).replace("\r\n", "\n").removesuffix("\r")
 
     def walk(self) -> Iterator["MimePart"]:

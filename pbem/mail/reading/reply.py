@@ -1,213 +1,198 @@
-"""The text of a reply to the move, command and chat in it. A move is read whole or not at all."""
+"""A reply's own text, with every line accounted for. What is not understood is kept as a doubt."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from collections.abc import Collection, Iterator, Mapping
+from hashlib import sha256
+from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from pbem.mail.reading.near_steps import could_continue, is_filler, is_notation, is_step, near_miss
+from pbem.mail.reading.body import Body
+from pbem.mail.reading.clauses import Accountant, Clause, Request
 from pbem.mail.reading.own_lines import own_lines
-from pbem.mail.reading.quoting import Kind, Line
-from pbem.mail.reading.typos import mendings
-from pbem.notation.reading import MAX_CHARACTERS, MAX_STEPS, read_move
-from pbem.notation.refusals import (
-    AmongProse,
-    BrokenStep,
-    InSignature,
-    NameOrStep,
-    Refusal,
-    SecondThoughts,
-    TooLong,
-)
-from pbem.notation.vocabulary import VERBS, fold, tokens
+from pbem.mail.reading.quoting import UNREAD, LineKind, MailLine
+from pbem.mail.reading.signatures import boilerplate
+from pbem.mail.reading.wording import plain_words
 
-Command: TypeAlias = Literal["help", "board"]
-
-MAX_OWN_CHARACTERS = 20_000  # of a reply without its quotations
-_COMMANDS: dict[str, Command] = {
-    "help": "help",
-    "napoveda": "help",
-    "board": "board",
-    "deska": "board",
-}
+MAX_OWN_LINES = 300
+MAX_OWN_CHARACTERS = 20_000
 _SAY = re.compile(r"(?:^|[;,.] ?)(?:say|(?:[rř]|r\u030c)ekni)[:,]?\s(?=\s*+\S)", re.IGNORECASE)
-_BULLET = re.compile(r"(?:[-*•]|\d\d?[.)])\s++(?=[^\W\d])")
-_EMPHASIS = '*_`"“”„ '
-_VERBS_THAT_ARE_NAMES = ("Cash", "Čech")
+_BULLET = re.compile(r"(?:[-*•]|(?P<number>\d\d?)[.)])\s++(?=[^\W\d])")
+_BROKEN_STEP = re.compile(r"\b(?:guild|cech)\na\b|\+\n\d|\w\n\+$", re.IGNORECASE)
 _WRAP_COLUMNS = range(68, 81)
-_MAX_JOINED = 400  # longer than any real line of steps
+
+
+class Sender(Struct, frozen=True):
+    """What is known of who writes."""
+
+    names: tuple[str, ...] = ()  # their own, and the others' at the table
+    ignored: Collection[str] = ()  # the keys of the lines to which they have said `always`
+
+
+class Passage(Struct, frozen=True):
+    """A line that speaks of a move, or is not understood, or both."""
+
+    text: str
+    clauses: tuple[Clause, ...]
+    is_clear: bool
+    number: int | None = None  # with which it began, like an item of a list
+    has_request: bool = False
 
 
 class Reply(Struct, frozen=True):
-    move: str = ""
-    command: Command | None = None
+    passages: tuple[Passage, ...] = ()
+    requests: tuple[Request, ...] = ()
     say: str = ""
-    refusal: Refusal | None = None
+    small_talk: tuple[str, ...] = ()  # harmless, but perhaps meant for the table
+    asks: bool = False
+    from_html: bool = False  # the text part said something else
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.passages if not each.is_clear)
+
+    def says(self, name: str) -> bool:
+        return any(each.name == name for each in self.requests)
+
+    @property
+    def mentions_a_move(self) -> bool:
+        return any(clause.mentions for each in self.passages for clause in each.clauses)
 
 
-def read_reply(text: str) -> Reply:
-    reader, characters = _Reader(), 0
-    for line in own_lines(text, _is_order):
-        characters += len(line.text)
-        if characters > MAX_OWN_CHARACTERS:
-            return Reply(refusal=Refusal(TooLong(MAX_STEPS, MAX_CHARACTERS)))
-        for piece in _with_chat_apart(line):
-            reader.read(piece)
-    return reader.reply()
+def line_key(text: str) -> str:
+    """The same for a banner from day to day, and tells nothing of its words."""
+    return sha256(re.sub(r"\d+", "0", " ".join(plain_words(text))).encode()).hexdigest()[:20]
 
 
-def _is_order(text: str) -> bool:
-    if len(text) > MAX_OWN_CHARACTERS or _SAY.match(text) or _command(text):
-        return True
-    return is_step(plain := _plain(text)) or (" " in plain and near_miss(plain) is not None)
+def read_reply(body: Body, commands: Mapping[str, str], sender: Sender) -> Reply:
+    """`commands` are patterns of folded words, by name."""
+    reply = _Reader(commands, sender).read(body.text)
+    if body.html and not _says_something(reply):
+        other = _Reader(commands, sender).read(body.text_of_html())
+        return replace(other, from_html=True) if _says_something(other) else reply
+    return reply
 
 
-def _command(text: str) -> Command | None:
-    return _COMMANDS.get(fold(text).strip(_EMPHASIS + ".!?"))
-
-
-def _plain(text: str) -> str:
-    """Without the bullet, bold type or quotation marks that a client or a person put round it."""
-    bullet = _BULLET.match(text)
-    return " ".join(text[bullet.end() if bullet else 0 :].strip(_EMPHASIS).split())
-
-
-def _with_chat_apart(line: Line) -> Iterator[Line]:
-    say = _SAY.search(line.text)
-    if say and is_step(_plain(line.text[: say.start()])):
-        yield Line(Kind.TEXT, line.text[: say.start()], line.apart)
-        yield Line(Kind.TEXT, say.string[say.start() + 1 :].lstrip())
-    else:
-        yield line
-
-
-def _may_be_wrapped(above: str, line: Line) -> bool:
-    """Whether the line's first word would not have fitted on the line above."""
-    width = len(above) + 1 + len(line.text.split()[0])
-    return not line.apart and len(above) < _WRAP_COLUMNS.stop and width > _WRAP_COLUMNS.start
-
-
-def _is_wrapped_end(step: str, text: str, apart: bool) -> bool:
-    if not is_notation(text) or (text == "x" and is_step(step)):  # a kiss
-        return False
-    if is_step(f"{step} {text}"):
-        return not (apart and is_step(step))
-    return not apart and not text.istitle()
-
-
-def _is_misspelt_verb(text: str) -> bool:
-    return text.isalpha() and not _verbs(text) and near_miss(text) is not None
-
-
-def _verbs(text: str) -> set[str]:
-    return {word for word in tokens(text) if word in VERBS}
+def _says_something(reply: Reply) -> bool:
+    return bool(reply.mentions_a_move or reply.say or any(not r.is_guess for r in reply.requests))
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self.steps: list[str] = []  # the last may be waiting for its wrapped end
+    def __init__(self, commands: Mapping[str, str], sender: Sender) -> None:
+        whole_names = [plain_words(name) for name in sender.names]
+        self.names = {*map(" ".join, whole_names), *(w for name in whole_names for w in name)}
+        self.ignored = sender.ignored
+        self.accountant = Accountant(commands, self.names)
+        self.passages: list[Passage] = []
+        self.requests: list[Request] = []
         self.said: list[str] = []
-        self.command: Command | None = None
-        self.refusals: list[Refusal] = []
-        self.above = ""
-        self.above_was: Literal["step", "chat", "prose"] = "prose"
-        self.in_signature = False
-        self.verbs: set[str] = set()
-        self.verbs_above_prose: set[str] = set()
-        self.names: list[str] = []  # lone words that are a signature unless a step follows
-        self.doubtful_name = False
+        self.small_talk: list[str] = []
+        self.asks = False
 
-    def read(self, line: Line) -> None:
-        if line.kind is not Kind.TEXT or line.text == "--":
-            self.in_signature, self.above_was = line.kind is Kind.TEXT, "prose"
-        elif self.in_signature:
-            if " " in (text := _plain(line.text)) and is_step(text):
-                self.refusals.append(Refusal(InSignature(), text))
-        elif say := _SAY.match(line.text):
-            self.said.append(line.text[say.end() :].strip())
-            self.above_was = "chat"
-        elif not (self._continue_chat(line) or self._continue_step(line)):
-            self._begin(line)
-        self.above = line.text
+    def read(self, text: str) -> Reply:
+        lines = list(self._lines(text))
+        harmless = boilerplate(lines, self.names, self._is_nearly_order)
+        chat_above, dashed = "", False
+        for at, line in enumerate(lines):
+            dashed = line.text == "--" or (dashed and line.kind is LineKind.TEXT)
+            wrapped = bool(chat_above) and _may_be_wrapped(chat_above, line)
+            chat_above = ""
+            if line.kind is not LineKind.TEXT:
+                continue
+            if (say := _SAY.match(line.text)) and not (line.may_be_ours or dashed):
+                self.said.append(line.text[say.end() :].strip())
+                chat_above = line.text
+            elif wrapped and not self._is_order(line.text):
+                self.said[-1] += f" {line.text}"
+                chat_above = line.text
+            elif at not in harmless and not self._is_ignored(line.text):
+                self._add(line, in_doubt=wrapped or dashed or line.may_be_ours)
+        return Reply(
+            tuple(self.passages),
+            tuple(self.requests),
+            "\n".join(self.said),
+            tuple(self.small_talk),
+            self.asks,
+        )
 
-    def reply(self) -> Reply:
-        refusal = next(self._all_refusals(), None)
-        move = "" if refusal else "\n".join(self.steps)
-        return Reply(move, self.command, "\n".join(self.said), refusal)
+    def _lines(self, text: str) -> Iterator[MailLine]:
+        """The first of them, with one placeholder for each quotation."""
+        lines = _joined(own_lines(text, self._is_order))
+        characters = 0
+        for line in islice(lines, MAX_OWN_LINES):
+            characters += len(line.text)
+            if characters > MAX_OWN_CHARACTERS:
+                yield MailLine(LineKind.TEXT, UNREAD)
+                return
+            say = _SAY.search(line.text)
+            if say and say.start() and self._is_order(line.text[: say.start()]):
+                yield replace(line, text=line.text[: say.start()])
+                yield replace(line, text=line.text[say.start() + 1 :].lstrip(), apart=True)
+            else:
+                yield line
+        if next(lines, None):
+            yield MailLine(LineKind.TEXT, UNREAD)
 
-    def _all_refusals(self) -> Iterator[Refusal]:
-        yield from self.refusals
-        if self.doubtful_name:
-            yield Refusal(NameOrStep(), next(filter(is_step, self.names)))
-        for text in self.steps:
-            if not is_step(text):
-                yield near_miss(text) or Refusal(AmongProse(), text)
-        try:
-            read_move("\n".join(self.steps))
-        except Refusal as refusal:
-            yield refusal
-
-    def _continue_chat(self, line: Line) -> bool:
-        if self.above_was != "chat" or not _may_be_wrapped(self.above, line):
-            return False
-        text = _plain(line.text)
-        if _command(text) or is_step(text) or near_miss(text):
-            return False
-        self.said[-1] += f" {line.text}"
-        return True
-
-    def _continue_step(self, line: Line) -> bool:
-        """Join what a client wrapped in mid-step, or refuse if it only may have."""
-        text = _plain(line.text)
-        if self.above_was != "step" or not text or _verbs(text.split()[0]):
-            return False
-        step, joined = self.steps[-1], f"{self.steps[-1]} {text}"
-        if len(step) < _MAX_JOINED and _is_wrapped_end(step, text, line.apart):
-            self.steps[-1] = joined
+    def _is_order(self, text: str) -> bool:
+        if len(text) > MAX_OWN_CHARACTERS or _SAY.match(text):
             return True
-        if could_continue(step, text):
-            self.refusals.append(Refusal(BrokenStep(), joined))
-        return False
+        return self.accountant.account(text).is_order
 
-    def _begin(self, line: Line) -> None:
-        text = _plain(line.text)
-        if command := _command(text):
-            self.command, self.above_was = self.command or command, "prose"
-        elif is_filler(text):
-            self.above_was = "prose"
-        elif (signed := self._is_signed(text)) or self._may_be_name(text):
-            self.names.append(text)
-            self.doubtful_name |= not signed and is_step(text)
-            self.above_was = "prose"
-        elif is_step(text) or near_miss(text):
-            self._add_step(text, line)
+    def _is_nearly_order(self, text: str) -> bool:
+        return self._is_order(text) or self.accountant.account(text).is_nearly_order
+
+    def _is_ignored(self, text: str) -> bool:
+        return bool(self.ignored) and line_key(text) in self.ignored
+
+    def _add(self, line: MailLine, in_doubt: bool) -> None:
+        bullet = _BULLET.match(line.text)
+        text = line.text[bullet.end() if bullet else 0 :]
+        account = self.accountant.account(text)
+        self.requests += [replace(r, is_guess=True) if in_doubt else r for r in account.requests]
+        self.asks |= account.asks and account.has_mentions
+        if account.has_small_talk:
+            self.small_talk.append(line.text)
+        has_begun = any(clause.mentions for each in self.passages for clause in each.clauses)
+        # `I will` may lead up to a move, but after one it is the start of something else.
+        trails_off = has_begun and bool(account.clauses) and not account.has_mentions
+        trails_off &= not _JOINT.fullmatch(" ".join(plain_words(text)))
+        may_be_name = has_begun and text.istitle() and text.rstrip(".") in _SURNAMES
+        doubtful = in_doubt and bool(account.clauses or account.requests)
+        is_clear = account.is_clear and not (
+            doubtful or trails_off or may_be_name or text == UNREAD
+        )
+        if account.has_mentions or not is_clear:
+            number = int(bullet["number"]) if bullet and bullet["number"] else None
+            self.passages.append(
+                Passage(text, tuple(account.clauses), is_clear, number, bool(account.requests))
+            )
+
+
+_JOINT = re.compile(
+    r"(?:(?:and|then|also|please|now|a|pak|potom|jeste|prosim|x|ok|this one|that one) ?)+"
+)
+_SURNAMES = ("Cash", "Čech", "Wood", "Stone", "Gold", "Kámen")
+
+
+def _joined(lines: Iterator[MailLine]) -> Iterator[MailLine]:
+    """A quotation as one line, and so a step that was wrapped at a sign or a guild's letter."""
+    held = next(lines, None)
+    if held is None:
+        return
+    for line in lines:
+        if held.kind is not LineKind.TEXT and line.kind is not LineKind.TEXT:
+            continue
+        is_wrapped = line.kind is LineKind.TEXT and not (line.apart or line.may_be_ours)
+        if is_wrapped and _BROKEN_STEP.search(f"{held.text[-12:]}\n{line.text[:3]}"):
+            held = replace(held, text=f"{held.text} {line.text}")
         else:
-            self.verbs_above_prose, self.above_was = set(self.verbs), "prose"
+            yield held
+            held = line
+    yield held
 
-    def _is_signed(self, text: str) -> bool:
-        """One word under the likes of `Take care,`."""
-        closing = self.above_was == "prose" and self.above.endswith(",")
-        name = text in _VERBS_THAT_ARE_NAMES or _is_misspelt_verb(text)
-        return closing and name and bool(self.steps) and not is_filler(self.above)
 
-    def _may_be_name(self, text: str) -> bool:
-        """`Cash`, `Ed` and `Jake`; but not `End`, `Tkae` or `Workshp`."""
-        word = text.rstrip(".,!")
-        if not (word.istitle() and len(word) < 6 and _is_misspelt_verb(word)):
-            return word in _VERBS_THAT_ARE_NAMES
-        meant = {mended for _, mended in mendings(word)}
-        swapped = any(sorted(fold(word)) == sorted(each) for each in meant)
-        return not swapped and not ("cash" in meant and self.above_was == "step")
-
-    def _add_step(self, text: str, line: Line) -> None:
-        self.steps += [name for name in self.names if self.steps or is_step(name)]
-        self.names, self.doubtful_name = [], False
-        unfinished = self.above_was != "step" and self.above[-1:].isalnum()
-        if unfinished and _may_be_wrapped(self.above, line):
-            self.refusals.append(Refusal(AmongProse(), text))
-        if _verbs(text) & self.verbs_above_prose:
-            self.refusals.append(Refusal(SecondThoughts(), text))
-        self.steps.append(text)
-        self.verbs |= _verbs(text)
-        self.above_was = "step"
+def _may_be_wrapped(above: str, line: MailLine) -> bool:
+    """Whether the line's first word would not have fitted on the line above."""
+    width = len(above) + 1 + len(line.text.partition(" ")[0])
+    return not line.apart and len(above) < _WRAP_COLUMNS.stop and width > _WRAP_COLUMNS.start

@@ -28,6 +28,11 @@ _FAILURE_SUBJECT = re.compile(
     r"|(?:mail|message|email) delivery (?:has )?fail|mail system error|delayed mail"
     r"|warning: (?:message|could not send)|nedorucitelne|unzustellbar|non remis"
 )
+_REACTED = re.compile(
+    r"\s*+(?:.*+\n\s*+)?.*(?:reacted (?:to your message|via gmail)"
+    r"|reagoval\S* na vasi zpravu):?\s*$",
+    re.MULTILINE,
+)
 _ANSWER_SUBJECT = re.compile(r"[a-z]{1,4} ?:")
 _TAG = re.compile(r"\A\[[^\]]*+\] ?")
 _SMTP_TRANSCRIPT = re.compile(r"^[ \t]*+RCPT TO:", re.MULTILINE)
@@ -51,6 +56,15 @@ def is_automatic(mail: MimePart, envelope_sender: str | None) -> bool:
         or mail.kind == "multipart/report"
         or is_away_notice(headers)
         or is_delivery_notice(mail)
+    )
+
+
+def is_reaction(mail: MimePart, text: str) -> bool:
+    """An emoji that was pressed, not typed: Gmail's, RFC 9078's or Outlook's."""
+    return bool(_REACTED.match(fold(text[:300]))) or any(
+        part.kind == "text/vnd.google.email-reaction+json"
+        or part.headers.keyword("content-disposition") == "reaction"
+        for part in mail.walk()
     )
 
 

@@ -6,24 +6,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from pbem.mail.addresses import Addresses, token_in_message_id
+from pbem.mail.addresses import Addresses, token_in_message_id, tokens_in_text, without_tokens
+from pbem.mail.commands.addresses import AddAddress
+from pbem.mail.commands.command import COMMANDS, Caller
 from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
-from pbem.mail.reading.reply import Reply, read_reply
+from pbem.mail.reading.reply import Reply, Sender, read_reply
 from pbem.mail.receiving.automatic import REMEMBER_MAIL, take_automatic
-from pbem.mail.receiving.outcomes import Conversation, Outcome
+from pbem.mail.receiving.conversation import Conversation, is_answer
+from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.games.ending import report_damage
-from pbem.service.games.loading import lock_table
 from pbem.service.inputs import clean_email, one_line
-from pbem.service.notifications.answer_kinds import OpenTurnsMail, UnknownSenderMail
-from pbem.service.notifications.personal_kinds import HostMail
-from pbem.service.people.reply_tokens import is_probe, open_bounce, open_reply
-from pbem.service.people.tokens import SeatAccess
+from pbem.service.notifications.answer_kinds import OpenTurnsMail, RefusalMail, UnknownSenderMail
+from pbem.service.notifications.host_kinds import HostMail
+from pbem.service.people.reply_tokens import (
+    AnsweredMail,
+    is_probe,
+    is_question_token,
+    open_answered,
+    open_bounce,
+    open_unsubscribe,
+)
+from pbem.service.people.subscription import stop_mail
 from pbem.service.problems import Problem
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.store.outbox import MailThread
+from pbem.store.questions import Order, Pending
 from pbem.store.set_aside import SetAside
 
 SET_ASIDE_A_DAY = 20
@@ -46,7 +56,7 @@ class Receiver:
     ) -> Outcome:
         """When this returns, the outcome is stored. On `StoreUnavailable`, offer the mail again."""
         try:
-            outcome = self._receive(raw, envelope_sender, recipients)
+            outcome = self._receive(raw, envelope_sender, recipients, in_junk)
         except StoreUnavailable:
             raise
         except DamagedGame as damage:
@@ -61,70 +71,92 @@ class Receiver:
     def is_for_us(self, letter: Letter) -> bool:
         """Whether it bears one of our tokens or answers one of our mails."""
         answers_ours = any(token_in_message_id(each) is not None for each in letter.references)
-        return answers_ours or any(map(self.addresses.token_in, letter.recipients))
+        return answers_ours or bool(self.tokens_of(letter))
+
+    def tokens_of(self, letter: Letter, recipients: Sequence[str] = ()) -> list[str]:
+        """Those in its addresses, or else in its subject."""
+        in_addresses = map(self.addresses.token_in, (*recipients, *letter.recipients))
+        return list(filter(None, in_addresses)) or tokens_in_text(letter.subject)
 
     def _receive(
-        self, raw: bytes, envelope_sender: str | None, recipients: Sequence[str]
+        self, raw: bytes, envelope_sender: str | None, recipients: Sequence[str], in_junk: bool
     ) -> Outcome:
+        services, limit = self.services, None
         try:
             letter = read_letter(raw, envelope_sender)
-            reply: Reply | OverLimit = read_reply(letter.text)
-        except OverLimit as limit:
-            letter, reply = read_headers(raw, envelope_sender), limit
-        tokens = [
-            token
-            for each in (*recipients, *letter.recipients)
-            if (token := self.addresses.token_in(each))
-        ]
+        except OverLimit as error:
+            letter, limit = read_headers(raw, envelope_sender), error
+        tokens = self.tokens_of(letter, recipients)
         self._note_probe(letter, tokens)
-        bounced = next(filter(None, (open_bounce(self.services, token) for token in tokens)), None)
+        bounced = next(filter(None, (open_bounce(services, token) for token in tokens)), None)
+        leaving = next(filter(None, (open_unsubscribe(services, token) for token in tokens)), None)
+        if leaving:  # a mail program sends this by itself, and may mark it as automatic
+            stop_mail(services, leaving.id, "unsubscribed")
+            return "unsubscribed"
         if letter.automatic or bounced:
-            return take_automatic(self.services, raw, bounced, tokens)
-        if key := self._key(letter, tokens):
-            return self._take_reply(letter, reply, key)
+            return take_automatic(services, raw, bounced, tokens)
+        if answered := self._answered(letter, tokens):
+            return self._take_reply(letter, answered, limit, in_junk)
         return self._take_tokenless(letter)
 
     def _note_probe(self, letter: Letter, tokens: list[str]) -> None:
         """`pbem doctor` waits for this note, perhaps in another process."""
         token = token_in_message_id(letter.message_id) or ""
-        for each in (*tokens, token):
+        in_subject = tokens_in_text(letter.subject)
+        for each in (*tokens, *in_subject, token):
             if is_probe(self.services, each):
-                self.services.is_first(probe_note(each, each in tokens), DAY)
+                self.services.is_first(probe_note(each, each in (*tokens, *in_subject)), DAY)
 
-    def _key(self, letter: Letter, tokens: list[str]) -> SeatAccess | None:
-        """A token in the address decides. Failing that, the mail that this one directly answers."""
-        answered = map(token_in_message_id, letter.references[:1])
-        keys = (open_reply(self.services, token) for token in tokens or answered if token)
-        return next((key for key in keys if key and key.seat.status == "seated"), None)
+    def _answered(self, letter: Letter, tokens: list[str]) -> AnsweredMail | None:
+        """A token in the address or subject decides; failing that, the mail directly answered."""
+        in_reply_to = filter(None, map(token_in_message_id, letter.references[:1]))
+        found = (open_answered(self.services, token) for token in tokens or in_reply_to)
+        return next(filter(None, found), None)
 
     def _is_new(self, letter: Letter, scope: str) -> bool:
         return self.services.is_first(f"seen:{scope}:{letter.fingerprint}", REMEMBER_MAIL)
 
-    def _take_reply(self, letter: Letter, reply: Reply | OverLimit, key: SeatAccess) -> Outcome:
-        with lock_table(self.services, key.seat.game) as table:
-            if not self._is_new(letter, key.seat.id):
+    def _take_reply(
+        self, letter: Letter, answered: AnsweredMail, limit: OverLimit | None, in_junk: bool
+    ) -> Outcome:
+        services, person, seat = self.services, answered.person, answered.seat
+        is_theirs = letter.sender in (person.email, *services.store.aliases.of(person.id))
+        is_offered = letter.sender in _offered_addresses(answered)
+        caller = Caller(
+            services,
+            person.id,
+            seat.game if seat else None,
+            seat.id if seat else None,
+            _thread(letter, letter.subject if is_theirs else ""),
+            letter.message_id or letter.fingerprint,
+        )
+        # Reading takes the longest, so it holds no lock.
+        reply = self._read(letter, caller, answered) if is_theirs or is_offered else Reply()
+        with services.store.transaction():
+            if reply.requests:  # a person is locked before their games
+                services.store.people.get(person.id, lock=True)
+            if seat:
+                services.store.games.get(seat.game, lock=True)
+            if not self._is_new(letter, seat.id if seat else person.id):
                 return "duplicate"
-            if letter.sender not in (
-                key.person.email,
-                *self.services.store.aliases.of(key.person.id),
-            ):
-                return self._report_sender(
-                    Conversation(table, key, _thread(letter, subject="")), letter
-                )
-            conversation = Conversation(table, key, _thread(letter, letter.subject))
-            if isinstance(reply, OverLimit):
-                words = conversation.words
-                return conversation.refuse(
-                    words._("Your mail is too large to read ({limit}).", limit=reply)
-                )
-            return conversation.respond_to(reply)
+            if not (is_theirs or is_answer(reply)):
+                return _offer_to_add(caller, letter.sender)
+            if limit:
+                too_large = caller.words._("Your mail is too large to read ({limit}).", limit=limit)
+                caller.answer(RefusalMail(too_large))
+                return "refused"
+            return Conversation(caller, answered, reply, in_junk, letter.body.wrapping).respond()
 
-    def _report_sender(self, conversation: Conversation, letter: Letter) -> Outcome:
-        try:
-            conversation.answer(UnknownSenderMail(clean_email(letter.sender)))
-        except Problem:
-            return "stranger"
-        return "unknown-sender"
+    def _read(self, letter: Letter, caller: Caller, answered: AnsweredMail) -> Reply:
+        place, pending = caller.place(), answered.question and answered.question.pending
+        names = (letter.sender_name, *(seat.name for seat in (place[0].seats if place else ())))
+        ignored = self.services.store.ignored_lines.of(caller.person_id)
+        patterns = {name: command.pattern for name, command in COMMANDS.items()}
+        if pending and pending.odd_lines:  # the banner that we asked about is on the `yes` too
+            reply = read_reply(letter.body, patterns, Sender(names, {*ignored, *pending.odd_lines}))
+            if is_answer(reply):
+                return reply
+        return read_reply(letter.body, patterns, Sender(names, ignored))
 
     def _take_tokenless(self, letter: Letter) -> Outcome:
         person = self.services.store.people.sending_from(letter.sender)
@@ -153,14 +185,33 @@ class Receiver:
         return "set-aside"
 
 
+def _offered_addresses(answered: AnsweredMail) -> list[str]:
+    """An address that we ask about may itself say `yes`: the token is the proof."""
+    pending = answered.question and answered.question.pending
+    orders = pending.orders if pending else ()
+    return [each.details["answerer"] for each in orders if "answerer" in each.details]
+
+
+def _offer_to_add(caller: Caller, sender: str) -> Outcome:
+    try:
+        email = clean_email(sender)
+    except Problem:
+        return "stranger"
+    order = Order(AddAddress.name, {"answerer": email})
+    caller.answer(UnknownSenderMail(email), pending=Pending(orders=(order,)))
+    return "unknown-sender"
+
+
 def probe_note(token: str, in_address: bool) -> str:
     return f"probe:{token}:{'address' if in_address else 'message-id'}"
 
 
 def _thread(letter: Letter, subject: str) -> MailThread:
-    references = (*letter.references[:8][::-1], letter.message_id)
+    """The token of a `confirm` must reach no other mail, by either of these ways."""
+    earlier = (e for e in letter.references if not is_question_token(token_in_message_id(e) or ""))
+    references = (*list(earlier)[:8][::-1], letter.message_id)
     # `=?` would be decoded a second time when the header is written.
-    subject = one_line(subject).replace("=?", "= ?")[:200]
+    subject = one_line(without_tokens(subject)).replace("=?", "= ?")[:200]
     if subject and not subject.lower().startswith("re:"):
         subject = f"Re: {subject}"
     return MailThread(tuple(filter(None, references)), subject)

@@ -7,9 +7,12 @@ from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import Letter
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.mail.receiving.receiver import Receiver
-from pbem.service.people.reply_tokens import is_probe, open_bounce, open_reply
+from pbem.service.people.reply_tokens import holder_of, is_probe
 
-_ONLY_OURS_END_SO = ("played", "refused", "too-late", "answered", "unknown-sender", "bounce")
+_ONLY_OURS_END_SO = (
+    *("played", "done", "asked", "refused", "too-late", "answered"),
+    *("unknown-sender", "unsubscribed", "bounce"),
+)
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,8 @@ class Sorter:
         """A `+` alone is no proof: the host may give out `me+shop@`, and get turn mail here."""
         services = self.receiver.services
         return outcome in _ONLY_OURS_END_SO or any(
-            open_reply(services, token) or open_bounce(services, token) or is_probe(services, token)
-            for token in self._tokens(letter)
+            holder_of(services, token) or is_probe(services, token)
+            for token in self.receiver.tokens_of(letter)
         )
 
     def _tokens(self, letter: Letter) -> list[str]:

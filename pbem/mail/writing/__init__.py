@@ -1,3 +1,3 @@
 """From a queued mail to the bytes on the wire."""
 
-from pbem.mail.writing import answers, game_mails, personal_mails  # noqa: F401  # they register
+from pbem.mail.writing import answers, asked_for, game_mails, personal_mails  # noqa: F401  # they register

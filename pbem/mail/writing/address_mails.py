@@ -1,5 +1,6 @@
 """The mails that prove a mailbox: signing in, and new addresses."""
 
+from pbem.mail.commands.addresses import ConfirmAddress
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.notifications.personal_kinds import (
@@ -10,6 +11,7 @@ from pbem.service.notifications.personal_kinds import (
 )
 from pbem.service.people.tokens import PersonPurpose
 from pbem.store.people import PendingAddress
+from pbem.store.questions import Order, Pending
 
 
 def _button(
@@ -17,6 +19,10 @@ def _button(
 ) -> Button:
     assert reader.person
     return Button(label, reader.links.personal(purpose, reader.person, detail), reply)
+
+
+def _confirming(**details: str) -> Pending:
+    return Pending(orders=(Order(ConfirmAddress.name, details),))
 
 
 @view_of.register
@@ -28,6 +34,8 @@ def sign_in_link(_: SignInMail, reader: Reader, mail: Dispatch) -> MailView:
     view.paragraphs = [
         words._("This link works once, within an hour. If you did not ask for it, do nothing.")
     ]
+    if reader.mail_only:
+        view.paragraphs = [words._("Here everything is done by reply. Reply “help” to see how.")]
     view.buttons = [_button(reader, words._("Sign in"), "sign-in", mail.mail.id[:8])]
     return view
 
@@ -51,9 +59,8 @@ def address_check(content: AddressMail, reader: Reader, mail: Dispatch) -> MailV
             words._("Confirm it, and your turns will come here. If you do not play, do nothing.")
         ]
     request = content.request or content.email
-    view.buttons = [
-        _button(reader, words._("Confirm this address"), "address", request, "confirm address")
-    ]
+    view.on_yes = _confirming(request=request, answerer=content.email)
+    view.buttons = [_button(reader, words._("Confirm this address"), "address", request, "yes")]
     return view
 
 
@@ -63,6 +70,7 @@ def approval(content: ApprovalMail, reader: Reader, mail: Dispatch) -> MailView:
     assert reader.person and reader.person.pending
     headline = words._("Move your games to {email}?", email=reader.person.pending.email)
     view = MailView("address", words._("One more step to your new address"), headline)
+    view.on_yes = _confirming(request=content.request)
     view.paragraphs = [
         words._(
             "Someone who reads that mailbox has confirmed it. Check its spelling: they will "
@@ -75,7 +83,7 @@ def approval(content: ApprovalMail, reader: Reader, mail: Dispatch) -> MailView:
             words._("Yes, that address is mine"),
             "approve",
             content.request,
-            "confirm address",
+            "yes",
         )
     ]
     return view

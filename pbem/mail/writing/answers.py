@@ -1,55 +1,170 @@
 """The mails that answer a player's reply."""
 
-from pbem.mail.writing.at_table import AtTable, game_mail
-from pbem.mail.writing.views import Button, MailView
+from collections.abc import Callable
+from typing import TypeAlias, TypeVar
+
+from pbem.mail.writing.at_table import AtTable
+from pbem.mail.writing.views import Button, MailView, Reader, view_of
+from pbem.notation.moves import play
 from pbem.present.chronicle import item_at
-from pbem.present.notation_help import notation_help
+from pbem.present.links import with_move
+from pbem.present.names import names_at
+from pbem.present.notation_help import in_own_words
+from pbem.present.readings import reading_label
+from pbem.present.ready_moves import ReadyMove
+from pbem.present.sentences import tell
+from pbem.present.words import Words
 from pbem.service.games.playing import answer_to
 from pbem.service.notifications.answer_kinds import (
-    CommandMail,
+    AnswerMail,
+    ConfirmMail,
+    DoneMail,
     ReceiptMail,
     RefusalMail,
     TooLateMail,
     UnknownSenderMail,
 )
+from pbem.service.notifications.kind import Dispatch
+
+Answer = TypeVar("Answer", bound=AnswerMail)
+WriteAnswer: TypeAlias = Callable[[Answer, Reader, AtTable | None], MailView]
 
 
-def _answer(at: AtTable, kind: str, headline: str, *paragraphs: str) -> MailView:
-    subject = at.reader.words._("Your game {game}", game=at.title)
-    return MailView(kind, subject, headline, list(paragraphs))
+def answer_mail(write: WriteAnswer[Answer]) -> WriteAnswer[Answer]:
+    """Register the words of an answer, which has no table if the reply was about no game."""
+
+    def view(kind: Answer, reader: Reader, mail: Dispatch) -> MailView:
+        words = reader.words
+        at = AtTable(reader, mail.table, mail.seat, mail.prompt) if mail.game else None
+        written = write(kind, reader, at)
+        written.subject = (
+            words._("Your game {game}", game=at.title) if at else words._("The Red Cathedral")
+        )
+        if at:
+            at.add_talk(written, mail)
+        if kind.not_said:
+            written.paragraphs.append(
+                words._(
+                    "This did not go to the table: {lines} To talk, begin a line with “say”.",
+                    lines=" ".join(_quoted(words, kind.not_said)),
+                )
+            )
+        if kind.is_last:
+            written.paragraphs.append(
+                words._(
+                    "This is our last answer for today, in case we are talking to a machine. "
+                    "A clear move is still played, and a “yes” still counts."
+                )
+            )
+        return written
+
+    view_of.register(next(iter(write.__annotations__.values())), view)
+    return write
 
 
-@game_mail
-def receipt(content: ReceiptMail, at: AtTable) -> MailView:
-    words = at.reader.words
+def answer_view(kind: str, headline: str, *paragraphs: str) -> MailView:
+    return MailView(kind, "", headline, list(paragraphs))
+
+
+def _quoted(words: Words, lines: tuple[str, ...]) -> list[str]:
+    return [words._("“{text}”", text=line) for line in lines]
+
+
+def _doubts(words: Words, lines: tuple[str, ...]) -> list[str]:
+    lead = words._("We are not sure of this, and it did not go to the table:")
+    return [lead, *_quoted(words, lines)] if lines else []
+
+
+@answer_mail
+def receipt(content: ReceiptMail, reader: Reader, at: AtTable | None) -> MailView:
+    assert at
+    words = reader.words
     played = item_at(words, at.table, content.seq)
     assert played.move
-    headline = words._("Played: {move}", move=played.move.move)
-    view = _answer(at, "receipt", headline, " ".join(played.sentences))
+    headline = words._("Played: {move}", move=in_own_words(words, played.move.move))
+    view = answer_view("receipt", headline, " ".join(played.sentences))
     if content.defaults:
-        view.paragraphs.append(words._("Added by default: {steps}.", steps=content.defaults))
+        added = in_own_words(words, content.defaults)
+        view.paragraphs.append(words._("Added by default: {steps}.", steps=added))
+    view.paragraphs += content.also_done
     view.buttons, view.head = [at.button()], played.entry.hash
     return view
 
 
-@game_mail
-def refusal(content: RefusalMail, at: AtTable) -> MailView:
-    words = at.reader.words
-    view = _answer(at, "refusal", words._("Nothing was played"), content.explanation)
-    view.buttons = [at.button()]
-    if at.prompt:
-        view.hint = words._("Or reply to this mail with the whole move, on a line of its own.")
+@answer_mail
+def done(content: DoneMail, reader: Reader, at: AtTable | None) -> MailView:
+    view = answer_view("receipt", reader.words._("Done"), *content.sentences)
+    view.buttons = [at.button()] if at else []
     return view
 
 
-@game_mail
-def too_late(content: TooLateMail, at: AtTable) -> MailView:
-    words = at.reader.words
+@answer_mail
+def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailView:
+    words = reader.words
+    view = answer_view("confirm", words._("Shall we do this?"))
+    yes = Button(words._("Yes, do it"), "", "yes")
+    if content.move and at:
+        game, move = at.table.aggregate.position, in_own_words(words, content.move)
+        is_question = content.why == "question"
+        view.headline = (
+            words._("This is what it would do") if is_question else words._("Shall we play this?")
+        )
+        effects = play(game, content.move).effects
+        told = tell(words, names_at(words, at.table), game.to_move, effects)
+        view.paragraphs += [words._("The move: [{move}]", move=move), " ".join(told)]
+        link = "" if content.acts else with_move(at.link(), content.move)
+        yes = Button(words._("Yes, play it"), link, "yes")
+    view.paragraphs += [f"{act}." for act in content.acts]
+    if content.why == "junk":
+        view.paragraphs.append(words._("We ask because your mail was filed as junk."))
+    view.paragraphs += _doubts(words, content.doubts)
+    view.paragraphs.append(words._("Nothing is done yet. Reply “yes” to go ahead."))
+    view.buttons = [yes]
+    hints = [words._("Or reply with the whole move that you mean.")] if content.move else []
+    if content.offers_always:
+        hints.append(
+            words._(
+                "If all your mail has such lines, reply “always”: that goes ahead too, "
+                "and they are ignored from then on."
+            )
+        )
+    if content.doubts:
+        hints.append(words._("To talk to the table, begin a line with “say”."))
+    view.hint = " ".join(hints)
+    return view
+
+
+@answer_mail
+def refusal(content: RefusalMail, reader: Reader, at: AtTable | None) -> MailView:
+    words = reader.words
+    headline = words._("Nothing was played") if content.of_move else words._("Nothing was done")
+    view = answer_view("refusal", headline, content.explanation, *_doubts(words, content.doubts))
+    if at and at.seat.status == "invited":
+        view.buttons = [Button(words._("Accept the invitation"), "", "accept")]
+    elif at:
+        view.buttons = [at.button()]
+    if at and at.prompt and content.of_move:
+        game = at.table.aggregate.position
+        view.hint = words._("Reply with the whole move, or with “help”.")
+        view.ready_moves = [
+            (ReadyMove(move, reading_label(words, game, move)), with_move(at.link(), move))
+            for move in content.readings
+        ]
+        if content.readings:
+            view.choices_title = words._("Did you mean one of these?")
+            view.hint = words._("Reply with its number, or with the whole move.")
+    return view
+
+
+@answer_mail
+def too_late(content: TooLateMail, reader: Reader, at: AtTable | None) -> MailView:
+    assert at
+    words = reader.words
     if played := answer_to(at.table, content.answered):
-        fate = words._("That turn has been played: {move}", move=played.move)
+        fate = words._("That turn has been played: {move}", move=in_own_words(words, played.move))
     else:
         fate = words._("The mail that you answered holds no open turn.")
-    view = _answer(at, "refusal", words._("Nothing was played"), fate)
+    view = answer_view("refusal", words._("Nothing was played"), fate)
     if at.prompt:
         view.paragraphs.append(words._("It is your turn now, on the board below."))
         at.add_news(view)
@@ -59,46 +174,24 @@ def too_late(content: TooLateMail, at: AtTable) -> MailView:
     return view
 
 
-@game_mail
-def answer(content: CommandMail, at: AtTable) -> MailView:
-    words = at.reader.words
-    if content.command == "board":
-        view = _answer(at, "board", words._("Today's board"))
-        at.add_news(view)
-        at.add_board(view)
-        return view
-    if content.command == "said":
-        view = _answer(
-            at, "receipt", words._("Your message is at the table"), words._("No move was played.")
-        )
-    else:
-        view = _answer(at, "help", words._("How to write a move"))
-        view.paragraphs = [
-            words._("Reply with your steps, one to a line or with “;” between them."),
-            words._(
-                "Reply “board” for today's board. A line that starts with “say” goes to the table."
-            ),
-        ]
-        view.help = notation_help(words)
-    view.buttons = [at.button()]
-    return view
-
-
-@game_mail
-def unknown_sender(content: UnknownSenderMail, at: AtTable) -> MailView:
-    words, person = at.reader.words, at.reader.person
+@answer_mail
+def unknown_sender(content: UnknownSenderMail, reader: Reader, at: AtTable | None) -> MailView:
+    words, person = reader.words, reader.person
     assert person
-    view = _answer(
-        at,
-        "refusal",
+    view = answer_view(
+        "confirm",
         words._("Nothing was played"),
         words._(
             "A reply came from {email}, which is not one of your addresses.", email=content.email
         ),
-        words._("If that was you, add the address and send your move again. If not, do nothing."),
+        words._(
+            "If that was you, reply “yes” to add the address, and then send your reply again. "
+            "If not, do nothing."
+        ),
     )
-    add = Button(
-        words._("Add this address"), at.reader.links.personal("alias", person, content.email)
-    )
-    view.buttons = [add, at.button()]
+    link = reader.links.personal("alias", person, content.email)
+    view.buttons = [
+        Button(words._("Add this address"), link, "yes"),
+        *([at.button()] if at else []),
+    ]
     return view

@@ -1,7 +1,7 @@
 """A reader in their seat, and the parts that several mails about a game share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
 
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
@@ -14,6 +14,7 @@ from pbem.present.ready_moves import ready_moves
 from pbem.present.summary import summary
 from pbem.service.games.table import Table
 from pbem.service.notifications.kind import Dispatch, MailKind
+from pbem.service.people.reply_tokens import reply_token
 from pbem.service.people.tokens import TABLE
 from pbem.store.seats import Seat
 
@@ -37,9 +38,13 @@ class AtTable:
 
     def button(self) -> Button:
         words = self.reader.words
-        return Button(
-            words._("Play your turn") if self.prompt else words._("See the game"), self.link()
-        )
+        label = words._("Play your turn") if self.prompt else words._("See the game")
+        return Button(label, self.link(), "board", self.reply_token if self.reader.brief else "")
+
+    @property
+    def reply_token(self) -> str:
+        assert self.reader.person
+        return reply_token(self.reader.services, self.seat, self.reader.person, self.prompt)
 
     def add_news(self, view: MailView) -> None:
         words, table = self.reader.words, self.table
@@ -47,6 +52,11 @@ class AtTable:
         older, recent = told[: 1 - NEWS_LINES], told[1 - NEWS_LINES :]
         view.news = [" ".join(older), *recent] if older else recent
         view.head = table.row.head
+
+    def add_talk(self, view: MailView, mail: Dispatch) -> None:
+        view.talk = [
+            (name_of(self.reader.words, self.table.seat(r.seat)), r.text) for r in mail.talk
+        ]
 
     def add_picture(self, view: MailView) -> None:
         words, table = self.reader.words, self.table
@@ -72,7 +82,8 @@ class AtTable:
     def add_reply_hint(self, view: MailView) -> None:
         if self.reader.may_reply:
             view.hint = self.reader.words._(
-                "Or reply with your move, such as “move red”. Reply “help” for the notation."
+                "You can reply with a number, or with any move, such as “move red”. "
+                "Reply “help” for more."
             )
 
     def add_log(self, view: MailView) -> None:
@@ -88,8 +99,11 @@ def game_mail(write: Write[Kind]) -> Write[Kind]:
     """Register the words of a kind of mail that goes to a seat. Its annotation names the kind."""
 
     def view(kind: Kind, reader: Reader, mail: Dispatch) -> MailView:
-        written = write(kind, AtTable(reader, mail.table, mail.seat, mail.prompt))
-        written.talk = [(name_of(reader.words, mail.table.seat(r.seat)), r.text) for r in mail.talk]
+        at = AtTable(reader, mail.table, mail.seat, mail.prompt)
+        written = write(kind, at)
+        at.add_talk(written, mail)
+        if reader.brief:  # a digest's own reply address is about no one game
+            written.buttons = [replace(each, token=at.reply_token) for each in written.buttons]
         return written
 
     view_of.register(next(iter(write.__annotations__.values())), view)

@@ -34,6 +34,11 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
     view.paragraphs = [
         words._("Also at the table: {names}.", names=others),
         words._(
+            "You get a mail when it is your turn, and play by replying to it. "
+            "There is nothing to install, and no account."
+        )
+        if at.reader.mail_only
+        else words._(
             "You get a mail when it is your turn, press a link, and play. "
             "There is nothing to install, and no account."
         ),
@@ -43,9 +48,13 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
         view.paragraphs.insert(0, words._("The game is under way, and you would take over a seat."))
     if content.again:
         view.paragraphs.append(words._("This is the only reminder."))
-    view.buttons = [
-        Button(words._("Accept or decline"), at.reader.links.invitation(at.seat, at.reader.person))
-    ]
+    link = at.reader.links.invitation(at.seat, at.reader.person)
+    view.buttons = [Button(words._("Accept or decline"), link, "accept")]
+    if at.reader.mail_only:
+        view.buttons = [
+            Button(words._("Accept"), "", "accept"),
+            Button(words._("Decline"), "", "decline"),
+        ]
     view.hint = words._(
         "The dice are already sealed under this commitment: {hash}", hash=table.aggregate.commitment
     )
@@ -105,11 +114,16 @@ def result(_: ResultMail, at: AtTable) -> MailView:
         "result", words._("The result of {game}", game=at.title), verdict(words, at.table)
     )
     view.scores = score_lines(words, at.table)
-    view.buttons = [Button(words._("See the board, or ask for a rematch"), at.link(TABLE))]
+    view.buttons = [
+        Button(words._("See the board, or ask for a rematch"), at.link(TABLE), "rematch")
+    ]
     view.hint = words._(
         "The log is attached, with the dice secret. Anyone can check it at {url}",
         url=f"{at.reader.links.base}/check",
     )
+    if at.reader.mail_only:
+        view.buttons = [Button(words._("Ask for a rematch"), "", "rematch")]
+        view.hint = words._("The log is attached. “pbem verify FILE” checks it.")
     at.add_news(view)
     at.add_picture(view)
     at.add_log(view)

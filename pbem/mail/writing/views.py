@@ -11,6 +11,7 @@ from pbem.present.words import Words
 from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.services import Services
 from pbem.store.people import Person
+from pbem.store.questions import Pending
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Reader:
     zone: str
     person: Person | None
     may_reply: bool
+    mail_only: bool = False  # no web address may be named
     brief: bool = False  # for a digest, which has no room for boards
 
 
@@ -29,6 +31,7 @@ class Button:
     label: str
     url: str
     reply: str = ""  # the command that does the same by mail
+    token: str = ""  # for that reply, where the mail's own is not about this game
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,10 @@ class MailView:
     picture: bytes = b""
     board: list[TextBlock] = field(default_factory=list)
     ready_moves: list[tuple[ReadyMove, str]] = field(default_factory=list)  # with its link
-    help: list[tuple[str, str]] = field(default_factory=list)
+    on_yes: Pending | None = None  # for a mail that asks of its own accord
+    choices_title: str = ""  # in place of "Ready moves"
+    help: list[tuple[str, str]] = field(default_factory=list)  # moves, with their meanings
+    commands: list[tuple[str, str]] = field(default_factory=list)  # likewise
     status: str = ""
     table: list[str] = field(default_factory=list)  # who sits where, who is away, what is proposed
     head: str = ""

@@ -5,9 +5,9 @@ from email.policy import EmailPolicy
 from typing import Any
 
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK, defuse
-from pbem.mail.writing.views import MailView
+from pbem.mail.writing.reply_links import ReplyLinks
+from pbem.mail.writing.views import Button, MailView
 from pbem.present.templating import render
-from pbem.present.words import Words
 
 # Python would fold these into encoded words, which mail clients do not read here.
 _NEVER_ENCODED = {"list-unsubscribe", "message-id", "in-reply-to", "references", "x-pbem-head"}
@@ -24,12 +24,14 @@ class _Policy(EmailPolicy):
 _POLICY = _Policy(linesep="\r\n", cte_type="7bit")
 
 
-def to_bytes(words: Words, view: MailView, headers: dict[str, Any], settings_url: str) -> bytes:
+def to_bytes(
+    view: MailView, headers: dict[str, Any], replies: ReplyLinks, footer: list[Button]
+) -> bytes:
     message = EmailMessage(_POLICY)
     for name, value in headers.items():
         if value:
             message[name] = value
-    text, html = _bodies(words, view, settings_url)
+    text, html = _bodies(view, replies, footer)
     message.set_content(text, cte="quoted-printable")
     message.add_alternative(html, subtype="html", cte="quoted-printable")
     if view.picture:
@@ -48,9 +50,10 @@ def to_bytes(words: Words, view: MailView, headers: dict[str, Any], settings_url
     return message.as_bytes()
 
 
-def _bodies(words: Words, view: MailView, settings_url: str) -> tuple[str, str]:
+def _bodies(view: MailView, replies: ReplyLinks, footer: list[Button]) -> tuple[str, str]:
     """Users' text is defused before the marks go on, so that nothing inside can fake one."""
-    context = {"mail": view, "settings_url": settings_url, "picture_id": _PICTURE_ID}
+    words = replies.words
+    context = {"mail": view, "replies": replies, "footer": footer, "picture_id": _PICTURE_ID}
     marks = {"top_mark": TOP_MARK, "foot_mark": FOOT_MARK}
     text = defuse(render("mail/body.txt", words, **context)).strip()
     html = defuse(render("mail/body.html", words, **context))

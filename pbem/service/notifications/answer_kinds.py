@@ -3,22 +3,52 @@
 from typing import Literal
 
 from pbem.service.notifications.kind import Dispatch, MailKind, Timing
+from pbem.store.people import Person
 
 
-class AnswerMail(MailKind, frozen=True):
+class AnswerMail(MailKind, frozen=True, kw_only=True):
     timing = Timing.AT_ONCE
 
+    question: str | None = None  # the id of what it asks or offers, for its own token
+    is_last: bool = False  # that today's limit allows
+    not_said: tuple[str, ...] = ()  # small talk of the reply that did not go to the table
+    despite_stop: bool = False  # it is about stopping or resuming mail
+
     def is_wanted(self, mail: Dispatch) -> bool:
-        return mail.game is None or mail.seat.status == "seated"
+        return mail.game is None or mail.seat.status in ("seated", "invited")
+
+    def address(self, person: Person | None, host: str | None) -> str | None:
+        return person.email if person and (self.despite_stop or not person.blocked) else None
 
 
 class ReceiptMail(AnswerMail, frozen=True, tag="Receipt"):
     seq: int
     defaults: str
+    also_done: tuple[str, ...] = ()
+
+
+class DoneMail(AnswerMail, frozen=True, tag="Done"):
+    """The receipt for commands."""
+
+    sentences: tuple[str, ...]
+
+
+class ConfirmMail(AnswerMail, frozen=True, tag="Confirm"):
+    move: str = ""
+    acts: tuple[str, ...] = ()  # what the commands would do, in words
+    doubts: tuple[str, ...] = ()  # the lines that were not understood
+    why: Literal["doubt", "question", "junk", "grave"] = "doubt"
+    offers_always: bool = False
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return super().is_wanted(mail) and (not self.move or mail.prompt is not None)
 
 
 class RefusalMail(AnswerMail, frozen=True, tag="Refusal"):
     explanation: str
+    readings: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    of_move: bool = True
 
 
 class TooLateMail(AnswerMail, frozen=True, tag="TooLate"):
@@ -26,7 +56,7 @@ class TooLateMail(AnswerMail, frozen=True, tag="TooLate"):
 
 
 class CommandMail(AnswerMail, frozen=True, tag="Answer"):
-    command: Literal["help", "board", "said"]
+    command: Literal["help", "board", "said", "rules", "history", "log"]
 
 
 class UnknownSenderMail(AnswerMail, frozen=True, tag="UnknownSender"):

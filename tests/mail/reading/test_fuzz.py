@@ -1,6 +1,7 @@
 """Seeded noise: the reader never crashes, and never plays half a move."""
 
 from contextlib import suppress
+from functools import cache
 from random import Random
 from string import ascii_lowercase
 
@@ -8,31 +9,77 @@ import pytest
 
 from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import read_headers, read_letter
+from pbem.mail.reading.lexicon import SENSES
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK
-from pbem.mail.reading.reply import read_reply
-from pbem.notation.reading import read_move
-from pbem.notation.refusals import Refusal
-from pbem.notation.vocabulary import WORDS
+from pbem.mail.reading.verdict import as_written
+from pbem.notation.moves import play
+from pbem.notation.writing import write_step
+from pbem.present.notation_help import in_own_words
+from pbem.present.words import words_in
 from tests.mail.reading.mails import ENCODINGS, marked
+from tests.support.games import WORKED_GAMES, worked_game
+from tests.support.reading import listed, outcome, read, worked_positions
 from tests.support.replies import ATTRIBUTIONS, wrapped
 
-STEPS = [
-    *("claim B1 white1 pay", "build A1 wood wood", "decorate A1 emerald amethyst", "move red"),
-    *("move white +2", "take 2", "workshop none", "guild a", "guild b pay wood wood get gold"),
-    *("cash 1", "reroll 3", "posuň modrou", "cech b zaplať 2 dřeva", "vezmi 1"),
+SENTENCES = [
+    *("Hi all,", "Thanks,", "Anna", "Take care", "Sent from my iPhone", "-- ", "Good luck!", "🙂"),
+    *("Best regards,\nAnna Smith\nSales manager\n+420 777 123 456", "anna@example.org", "____"),
+    *(
+        "See you at 18:00",
+        "Write to me at anna@example.org:",
+        "[cid:image001.png@01DC.0]",
+        "and then",
+    ),
+    *("This e-mail is confidential and may be privileged.", "The red wine was good.", "Petr Čech"),
+    *("I need wood next time", "Sorry, that is wrong", "Díky", "Zítra postavím dům", "Is that OK?"),
+    *("Tel: 123 456 789\nMail: a@example.org", "------ External message ------", "Wait", "2027"),
+]
+PROSE = [
+    "the",
+    "a",
+    "my",
+    "you",
+    "it",
+    "we",
+    "not",
+    "but",
+    "dinner",
+    "rain",
+    "dog",
+    "late",
+    "ten",
+    "je",
+    "to",
+    "ale",
+    "pes",
+    "zítra",
+    "Bob",
+    "Monday",
 ]
 JUNK = [
     *(b"\n", b"\r", b"\n\n", b"\0", b"\xff", b"=?", b"?=", b"=?utf-7?q?+2AA-?=", b"=?\xc5?b?x?="),
     *(b'"', b";", b"(", b"<", b"<!--", b"&#" + b"9" * 5000, b"--", b"=", b"; charset=idna"),
     *(b"; charset=hex", b"; charset=\0", b"\nFrom: a:b:<", b"\nSubject: ", b"; boundary*0*=x"),
 ]
-BITS = [*STEPS, *WORDS, *ATTRIBUTIONS.values(), TOP_MARK, FOOT_MARK, "say", "Cash", "--"]
-SIGNS = [*"\n\n\n  ;,.?>*+2²a@:\u200b\u0301\x1c\x1f\u2028", "\n\n"]
+BITS = [*SENSES, *ATTRIBUTIONS.values(), TOP_MARK, FOOT_MARK, "say", "Cash", "--", "A1", "away"]
+CHOICES = listed(worked_positions(WORKED_GAMES[0].stem)[0])
+SIGNS = [*"\n\n\n    ;,.?>*+2²٣a@:\u200b\u0301\x1c\x1f\u2028", "\n\n"]
 
 
-def wishes(text):
-    return [written.wish for written in read_move(text)]
+def real_move(random):
+    """A position of a worked game, the move played in it, and its steps in either language."""
+    path = random.choice(WORKED_GAMES)
+    at = random.randrange(len(worked_positions(path.stem)) - 1)
+    game = worked_positions(path.stem)[at]
+    move = play(game, played_moves(path)[at])
+    words = words_in(random.choice(["en", "cs"]))
+    return game, move, [in_own_words(words, write_step(step)) for step in move.steps]
+
+
+@cache
+def played_moves(path):
+    return [line["move"] for line in worked_game(path)[1] if "refused" not in line]
 
 
 def dress(random, text):
@@ -40,39 +87,69 @@ def dress(random, text):
     return random.choice([text, f"Hi,\n{text}\n\nAnna\n{header}\n{marked()}", marked() + text])
 
 
+def sentence(random):
+    made_up = " ".join(
+        random.choices([*PROSE, *random.sample(BITS[:700], 3)], k=random.randint(2, 9))
+    )
+    return random.choice([*SENTENCES, *[f"{made_up.capitalize()} of mine."] * len(SENTENCES)])
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_wrapped_move_is_played_whole(seed):
     random = Random(seed)
-    for _ in range(150):
-        move = random.choice(["; ", ", ", "\n"]).join(random.sample(STEPS, random.randint(1, 5)))
-        text = wrapped(move, random.randint(8, 76))
-        assert wishes(read_reply(dress(random, text)).move) == wishes(move), text
+    for _ in range(100):
+        game, move, steps = real_move(random)
+        text = wrapped(random.choice(["; ", ", ", "\n"]).join(steps), random.randint(8, 76))
+        assert outcome(dress(random, text), game) == ("plays", as_written(move)), text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_peoples_words_reach_every_move_that_the_notation_does(seed):
+    random = Random(seed)
+    for _ in range(60):
+        game, move, steps = real_move(random)
+        kind, found = outcome("I will " + " and then ".join(steps), game)
+        readings = found if kind == "refuses" else [found]
+        assert move.after in [play(game, each).after for each in readings], steps
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sentences_round_and_between_the_steps_never_leave_a_part_to_be_played(seed):
+    random, kinds = Random(seed), set()
+    for _ in range(200):
+        game, move, lines = real_move(random)
+        for _ in range(random.randint(1, 3)):
+            lines.insert(random.randint(0, len(lines)), sentence(random))
+        text = random.choice(["\n", "\n\n"]).join(lines)
+        kind, found = outcome(dress(random, text), game)
+        kinds.add(kind)
+        assert kind != "plays" or play(game, found).after == move.after, text
+    assert {"plays", "asks"} <= kinds
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_typo_never_drops_a_step(seed):
     random = Random(seed)
-    for _ in range(400):
-        steps = random.sample(STEPS, 3)
-        step, letter = steps[1], random.choice(ascii_lowercase + " 1.,-")
+    for _ in range(200):
+        game, move, steps = real_move(random)
+        which = random.randrange(max(1, len(steps) - 1))  # `end` may be left out anyway
+        step, letter = steps[which], random.choice(ascii_lowercase + " .,-")
         at = random.randrange(len(step) - 1)
         typo = random.choice(["", letter, letter + step[at], step[at + 1] + step[at]])
-        steps[1] = step[:at] + typo + step[at + 1 + (typo == step[at + 1] + step[at]) :]
-        random.shuffle(steps)
-        reply = read_reply(dress(random, "\n".join(steps)))
-        assert reply.refusal or len(wishes(reply.move)) == 3, steps
+        steps[which] = step[:at] + typo + step[at + 1 + (typo == step[at + 1] + step[at]) :]
+        text = "\n".join(random.choice([each, each.capitalize()]) for each in steps)
+        kind, found = outcome(dress(random, text), game)
+        assert kind != "plays" or len(play(game, found).steps) == len(move.steps), text
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_text_gives_a_readable_move_or_none(seed):
+def test_any_text_comes_to_a_legal_move_or_to_none(seed):
     random = Random(seed)
-    for _ in range(400):
+    for _ in range(300):
+        game = real_move(random)[0]
         text = "".join(random.choice(random.choice([BITS, SIGNS, SIGNS])) for _ in range(15))
-        with suppress(Refusal):
-            read_move(text)
-        reply = read_reply(text)
-        assert bool(wishes(reply.move)) == bool(reply.move)
-        assert not (reply.move and reply.refusal)
+        kind, found = outcome(text, game, CHOICES)
+        assert kind == "refuses" or play(game, found).after != game
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -91,4 +168,4 @@ def test_damaged_mail_is_read_or_over_a_limit(encoding):
         read_bounce(bytes(raw))
         assert read_headers(bytes(raw)).subject.isprintable()
         with suppress(OverLimit):
-            read_reply(read_letter(bytes(raw)).text.encode().decode())
+            read(read_letter(bytes(raw)).body.text.encode().decode())

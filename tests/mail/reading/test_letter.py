@@ -18,7 +18,11 @@ def test_the_headers_are_read():
         b"To: b@example.org,\r\n c@example.org\r\nMessage-ID: <4@x>\r\nIn-Reply-To: <3@x>\r\n"
         b"References: <1@x> <2@x>\r\n <3@x>\r\nSubject: Re: =?iso-8859-2?q?=F8ada=0Ax?=\r\n\r\nhi"
     )
-    assert (letter.sender, letter.subject, letter.text) == ("a@example.org", "Re: řada x", "hi")
+    assert (letter.sender, letter.subject, letter.body.text) == (
+        "a@example.org",
+        "Re: řada x",
+        "hi",
+    )
     assert letter.recipients == ("play+x@example.org", "b@example.org", "c@example.org")
     assert (letter.message_id, letter.references) == ("<4@x>", ("<3@x>", "<2@x>", "<1@x>"))
 
@@ -75,31 +79,64 @@ def test_attachments_and_forwarded_mail_are_not_the_reply():
     message = EmailMessage()
     message.add_attachment("move blue", filename="notes.txt", disposition="inline")
     message.add_attachment(plain("move green"), disposition="inline")
-    assert read_letter(message.as_bytes()).text == ""
+    assert read_letter(message.as_bytes()).body.text == ""
 
 
 def test_text_on_both_sides_of_a_picture_is_read():
     body = b"--b\n\nmove red\n--b\nContent-Type: image/png\n\nxx\n--b\n\nguild a\n--b--\nend"
-    assert read_letter(MIXED + body).text == "move red\nguild a"
+    assert read_letter(MIXED + body).body.text == "move red\nguild a"
 
 
 def test_html_is_read_when_the_text_part_is_blank():
     message = plain(" ")
     message.add_alternative("<p>move red</p>", "html")
-    assert read_letter(message.as_bytes()).text == "move red"
+    assert read_letter(message.as_bytes()).body.text == "move red"
 
 
 @pytest.mark.parametrize(
     ("head", "body"),
     [
         (b"Content-Type: text/plain; charset=nonsense", "posuň".encode()),
-        (b"Content-Type: text/plain; charset=us-ascii", "posuň".encode("cp1250")),
+        (b"Content-Type: text/plain; charset=CP1250", "posuň".encode("cp1250")),
+        (b"Content-Type: text/plain; charset=iso-8859-1", "posuň".encode("utf-8-sig")),
+        (b"Content-Type: text/html", '<meta charset="iso-8859-2">posuň'.encode("iso-8859-2")),
         (b"Content-Type: text/plain; format=flowed; delsp=yes", "po \nsuň".encode()),
         (b"Content-Transfer-Encoding: base64", b"cG8=\nc3XFiA==\n"),
     ],
 )
 def test_odd_encodings(head, body):
-    assert read_letter(head + b"\n\n" + body).text == "posuň"
+    assert read_letter(head + b"\n\n" + body).body.text == "posuň"
+
+
+def test_a_stray_byte_spoils_only_itself():
+    raw = b"Content-Type: text/plain; charset=utf-8\n\n" + "posuň".encode() + b" \x92"
+    assert read_letter(raw).body.text == "posuň \ufffd"
+
+
+@pytest.mark.parametrize(
+    "struck",
+    [
+        "<s>blue</s>",
+        "<DEL><b>blue</b></DEL>",
+        '<span style="text-decoration:line-through"><span>b</span>lue</span>',
+    ],
+)
+def test_what_is_struck_out_is_not_read_even_if_the_text_part_has_it(struck):
+    message = plain("move blue red")
+    message.add_alternative(f"<p>move {struck} <span>red</span></p>", "html")
+    assert read_letter(message.as_bytes()).body.text == "move red"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        b"Content-Type: text/vnd.google.email-reaction+json\n\n{}",
+        b"Content-Disposition: reaction\n\n+1",
+        b"\n[like]  Anna reacted to your message:\n____\nFrom: us",
+    ],
+)
+def test_a_reaction_counts_as_automatic(rest):
+    assert read_letter(HEAD + rest).automatic
 
 
 def test_html_to_text():
@@ -132,4 +169,4 @@ def test_each_limit_is_exact_and_leaves_the_headers_readable(name):
     with pytest.raises(OverLimit, match=name):
         read_letter(HEAD + build(most + 1))
     letter = read_headers(HEAD + build(most + 1))
-    assert (letter.sender, letter.text) == ("anna@example.org", "")
+    assert (letter.sender, letter.body.text) == ("anna@example.org", "")

@@ -1,139 +1,167 @@
+"""Every line of a reply is accounted for, or makes us ask."""
+
 import pytest
 
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK
-from pbem.mail.reading.reply import MAX_OWN_CHARACTERS, Reply, read_reply
-from pbem.notation import refusals as why
+from pbem.mail.reading.reply import MAX_OWN_CHARACTERS, Reply
+from pbem.mail.reading.verdict import judge
+from pbem.notation.refusals import TooLong
 from tests.mail.reading.mails import TURN, marked, our_mail
+from tests.support.games import holding, position
+from tests.support.reading import START, outcome, read
 from tests.support.replies import ATTRIBUTIONS, quotations, with_angles
 
 HEADER = ATTRIBUTIONS["english gmail"]
 LONG = "I have been thinking about this all day long and next time I might just"
+BUILDER = position(sections={"A1": "red"}, red=holding("brick brick"))
+LEGAL_FOOTER = """This e-mail and any attachments are confidential and may be privileged. If you
+are not the intended recipient, please do not copy it or take any action in
+reliance on it. Notify the sender and delete it."""
 
 
 @pytest.mark.parametrize(
-    "prose",
+    "harmless",
     [
-        *("Take care", "Ed", "And", "Stan", "Jake", "Wood", "A.", "Thanks,\nCash", "Bye,\ned"),
-        *("Take a look at this", "Let's build a house", "Get Outlook for iOS", "Měj se", ":-)"),
-        *("+420 123 456 789", "anna@example.org", "-- \nCash\nBuild A1 Ltd", "That is the end"),
-        *("Your move, Bob!", "I love red wine", "Díky a ahoj", "Petr Čech", "Good game. Move on"),
-        *("Sorry for the wait", "No rush", "Just use the link", "Only 2 days left"),
+        *("Take care", "Ed", "And", "Stan", "Jake", "A.", "Thanks,\nCash", "Bye,\ned", "x", "👍"),
+        *("Get Outlook for iOS", "Měj se", ":-)", "+420 123 456 789", "anna@example.org"),
+        *("-- \nCash\nBuild A1 Ltd", "Díky a ahoj", "Petr Čech", "Anna White", "Megan x"),
+        *("Your move, Boris!", "Sorry for the wait", "No rush", "[image: cat.png]"),
+        *("Sent from my Galaxy, please excuse typos", "Odesláno z aplikace Seznam Email"),
+        *("Sent from Yahoo Mail on Android", "Sent with Proton Mail secure email."),
+        "-- \nAnna\nNever put off till tomorrow what you can do today",
+        "Kind regards,\nAnna Smith\nSenior engineer | Red Brick Ltd\n12 Green Street, Leeds"
+        "\nTel: +44 113 496 0000\nE-mail: anna@example.org\nwww.example.org",
+        "S pozdravem\n\nIng. Jana Nováková, Ph.D.\nvedoucí oddělení nákupu\nStavby Kámen s.r.o."
+        "\nNa Příkopě 12, 110 00 Praha 1\ntel.: 777 123 456",
+        f"Anna\n\n{'_' * 30}\n{LEGAL_FOOTER}",
+        "Anna\n\nTato zpráva je důvěrná a je určena pouze adresátovi. Pokud jste ji\n"
+        "dostali omylem, nečtěte ji a smažte ji.",
+        "Anna\n\nPlease consider the environment before printing this email.",
     ],
+    ids=lambda text: text[:25],
 )
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
-def test_prose_is_ignored(prose, gap):
-    assert read_reply(f"move red{gap}{prose}") == Reply("move red")
+def test_what_is_plainly_harmless_does_not_hold_up_a_move(harmless, gap):
+    assert outcome(f"move red{gap}{harmless}") == ("plays", "move red")
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        *("then guild a", "take 2 please", "guld a", "guilda", "gu ild a", "guil da", "guild c"),
-        *("guild", "then cash", "csah", "Csah", "Cas", "Workshp", "cash l", "cash one", "cash?"),
-        *("workshop rde", "then guld a", "biuld A1 wod", "build AA1 wood", "get gold", "cehc a"),
-        *("guild a?", "guild a :)", "Guild a, take care", "guild a anna@example.org", "m0ve red"),
-        *("Jake\nguild a", "a pak cech a", "guild b pay 2 rubles", "take just one", "use guild"),
-        *("guild action a", "cech akce a", "use the guild, action a", "no workshop"),
-        *("no wait, blue", "Ne, radši modrou"),
+        *("Wait", "Never Mind", "DO NOT PLAY", "Scratch that", "Retracted", "Nehrát", "Počkej"),
+        *("I love red wine", "Only 2 days left", "Is that allowed?", "🤔", "❌", "I will"),
+        *("t\u0336a\u0336k\u0336e\u0336 \u03360\u0336", "Anna\nPS not yet", "Thanks,\nWait"),
+        *("-- \nAnna\nPS not yet", "Sent from my iPhone, do not play it", "Cash", "Wood"),
+        f"{LEGAL_FOOTER}\nPS: hold on",
+        f"hold on\n{LEGAL_FOOTER}",
+        "Anna Smith\nTel: 777 123 456\nMail: anna@example.org\n\nActually, do not play it",
+        f"not before 18:00\n{HEADER}\n{with_angles(marked())}",
+        "la\n" * 400,
+        "la " * MAX_OWN_CHARACTERS,
     ],
+    ids=lambda text: text[:25],
 )
-def test_a_near_step_refuses_the_whole_mail(line):
-    reply = read_reply(f"move red\n{line}")
-    assert (reply.move, reply.refusal.code) == ("", "unreadable")
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_anything_else_makes_us_ask(line, gap):
+    assert outcome(f"move red{gap}{line}")[0] == "asks"
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"),
+    ("line", "meant"),
     [
-        ("move red?", why.AmongProse),
-        (f"{LONG}\nmove red", why.AmongProse),
-        (f"say {LONG[4:]}\nmove red", why.AmongProse),
-        ("build A1 wood\n\nStone", why.BrokenStep),
-        ("build A1 wood\nwod", why.BrokenStep),
-        ("build A1 wood\nwood please", why.BrokenStep),
-        ("move red\nguild a\nsorry, I mean\nguild b", why.SecondThoughts),
-        ("move red\n-- \nAnna\nguild a", why.InSignature),
-        ("move red\n\nCash", why.NameOrStep),
-        ("build A1 wood\n\n2\n\nstone", why.BrokenStep),
-        ("move white\nplus 2", why.AmongProse),
-        ("move red\nmov; white +2", why.AmongProse),
-        ("move red\nGuild", why.Misshapen),
-        ("claim", why.Misshapen),
-        ("cash 1\n" * 201, why.TooLong),
-        ("move red\n" + "la " * MAX_OWN_CHARACTERS + "\nguild a", why.TooLong),
+        *((each, "guild b") for each in ("guld b", "cehc b", "guild b?", "Guld B", "-- \nguild b")),
+        *((each, "cash 1") for each in ("csah 1", "Csah", "cash?")),
+        ("Workshp none", "workshop none"),
+        (f"say {LONG[4:]}\nguild b", "guild b"),
     ],
-    ids=lambda value: str(value)[:30],
 )
-def test_doubt_is_refused_with_its_reason(text, reason):
-    reply = read_reply(text)
-    assert (reply.move, type(reply.refusal.reason)) == ("", reason)
+def test_a_mended_step_is_asked_about(line, meant):
+    assert outcome(f"move red\n{line}") == ("asks", f"move red; {meant}")
 
 
 @pytest.mark.parametrize(
     ("text", "move"),
     [
         ("move white\n+2", "move white +2"),
-        ("move red; guild\nb pay wood\nget gold; end", "move red; guild b pay wood get gold; end"),
-        ("build A1\n\nwood wood", "build A1 wood wood"),
-        ("move white\n+\n2", "move white + 2"),
-        ("move red\nx", "move red"),
-        ("move red\nHmm,\nCash\nguild a", "move red\nCash\nguild a"),
+        ("move green; guild\na get\nwood; end", "move green; guild a get wood"),
+        ("move white\n+\n2", "move white +2"),
         ("*move red*", "move red"),
-        ("move red\ntake nothing", "move red\ntake nothing"),
-        ("1. move red\n2. guild a", "move red\nguild a"),
-        ("move red\nand then\nguild a", "move red\nguild a"),
-        ("Cash\nMove red\nEnd", "Cash\nMove red\nEnd"),
-        ("Hi,\ncash\nmove red", "cash\nmove red"),
+        ("move red\ntake nothing", "move red; take 0"),
+        ("1. move red\n2. guild b", "move red; guild b"),
+        ("move red\nand then\nguild b", "move red; guild b"),
+        ("Cash\nMove red\nEnd", "cash 1; move red"),
+        ("Hi,\ncash\nmove red", "cash 1; move red"),
         ("Jake,\nmove red", "move red"),
-        ("I write from anna@example.org today\nmove red", "move red"),
-        (f"take\n\n5. 1. 2027 v 18:00, Bob <bob@example.org>:\n{marked()}", "take"),
-        (f"move red\n{HEADER}\n{with_angles(marked())}\nguild a", "move red\nguild a"),
+        ("move red\n\n[cid:image001.png@01DC0000.00000000]\n\ntake 0", "move red; take 0"),
+        (f"move red\n\n5. 1. 2027 v 18:00, Bob <bob@example.org>:\n{marked()}", "move red"),
+        (f"move red\n{HEADER}\n{with_angles(marked())}\nguild b", "move red; guild b"),
         (f"> {TOP_MARK}\n> Your turn\n\nmove red\n\n> move blue\n> {FOOT_MARK}", "move red"),
         (f"{HEADER}\n> {TOP_MARK}\n> Your turn\n\nmove red", "move red"),
         (f"move red\n{HEADER}\n{TURN}{FOOT_MARK}", "move red"),
         (f"{HEADER}\n{TURN}{FOOT_MARK}\nmove red", "move red"),
         (f"{TURN}{FOOT_MARK}\nmove red", "move red"),
-        (f"{TURN}{FOOT_MARK}", ""),
-        (f"{HEADER}\n{TURN}", ""),
         (marked().replace(".", "\\.") + "move red", "move red"),
+        ("move red\n\n" + "> a long quotation.\n" * 40_000, "move red"),
+        ("move red\n\n---------- Forwarded message ---------\n" + "News.\n" * 40_000, "move red"),
     ],
     ids=lambda value: value[:30],
 )
 def test_the_move_is_found(text, move):
-    assert read_reply(text) == Reply(move)
+    assert outcome(text) == ("plays", move)
+
+
+def test_a_step_may_go_on_after_a_blank_line():
+    assert outcome("build A1\n\nbrick brick", BUILDER) == ("plays", "build A1 brick brick")
+
+
+@pytest.mark.parametrize("above", ["Your turn", f"{LONG} win."])
+def test_a_line_typed_straight_under_a_quoted_one_is_asked_about(above):
+    text = f"move red\n\n> {TOP_MARK}\n> {LONG} win.\n> {above}\ntake 0\n\n> {FOOT_MARK}"
+    assert outcome(text) == ("asks", "move red; take 0")
+
+
+@pytest.mark.parametrize("text", ["cash 1\n" * 201, "move red " * MAX_OWN_CHARACTERS], ids=len)
+def test_a_move_past_the_limits_is_refused_as_such(text):
+    assert isinstance(judge(read(text), START).refusal.reason, TooLong)
 
 
 @pytest.mark.parametrize(
-    ("text", "reply"),
+    ("text", "commands", "said"),
     [
-        ("Help!", Reply(command="help")),
-        ("Nápověda", Reply(command="help")),
-        (f"deska\n{HEADER}\nmove blue", Reply(command="board")),
-        ("Thanks for the help", Reply()),
-        ("Řekni Příště  vezmi 2!", Reply(say="Příště  vezmi 2!")),
-        ("say: move blue", Reply(say="move blue")),
-        ("move red; say Sorry, Bob", Reply("move red", say="Sorry, Bob")),
-        ("take\nsay I am a@example.org\nend", Reply("take\nend", say="I am a@example.org")),
-        (f"say {LONG[4:]}\nwin\nmove red", Reply("move red", say=f"{LONG[4:]} win")),
-        ("say Hi\nAnna\nsay Bye", Reply(say="Hi\nBye")),
+        ("Help!", ["help"], ""),
+        ("How do I play this? Help please", ["help", "help"], ""),
+        (f"deska\n{HEADER}\nmove blue", ["board"], ""),
+        ("Hi all,\nI accept. Thanks, Anna", ["accept"], ""),
+        ("I don't want to resign", [], ""),
+        ("Řekni Příště  vezmi 2!", [], "Příště  vezmi 2!"),
+        ("say: move blue", [], "move blue"),
+        (f"say {LONG[4:]}\nwin", [], f"{LONG[4:]} win"),
+        ("say Hi\nAnna\nsay Bye", [], "Hi\nBye"),
     ],
 )
-def test_commands_and_chat(text, reply):
-    assert read_reply(text) == reply
+def test_commands_and_chat(text, commands, said):
+    reply = read(text)
+    assert ([each.name for each in reply.requests], reply.say) == (commands, said)
+    assert not reply.mentions_a_move
+
+
+def test_chat_may_follow_a_move_on_its_line():
+    text = "move red; say Sorry, Bob"
+    assert (outcome(text), read(text).say) == (("plays", "move red"), "Sorry, Bob")
 
 
 @pytest.mark.parametrize(
     "chat",
     ["", FOOT_MARK, TOP_MARK, "::.\\:.::", "::.\u200b:.::", "::.::.:.::.:.::", "> quoted", "-- "],
 )
-def test_our_own_mail_never_yields_a_step(chat):
-    for style, quoted in quotations(our_mail(f"{chat}\n{TURN}")):
-        assert read_reply(quoted) == Reply(), style
-        assert read_reply(f"move red\n\n{quoted}") == Reply("move red"), style
+def test_our_own_mail_never_yields_anything(chat):
+    for style, quoted in quotations(our_mail(f"{chat}\nyes\n2\n{TURN}")):
+        assert read(quoted) == Reply(), style
+        assert outcome(f"move red\n\n{quoted}") == ("plays", "move red"), style
         if "foot cut off" not in style:
-            assert read_reply(f"{quoted}\nmove red") == Reply("move red"), style
+            assert outcome(f"{quoted}\nmove red") == ("plays", "move red"), style
 
 
-@pytest.mark.parametrize("text", ["move red\ntake one", "move red\nvezmi jednu"])
-def test_a_number_in_words_is_answered_with_its_digit(text):
-    assert read_reply(text).refusal.reason.suggestion == "take 1"
+@pytest.mark.parametrize("text", [f"{TURN}{FOOT_MARK}", f"{HEADER}\n{TURN}"])
+def test_nor_does_one_that_has_lost_a_mark(text):
+    assert read(text) == Reply()

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import read_letter
-from pbem.mail.reading.reply import Reply, read_reply
+from tests.support.reading import outcome
 from tests.support.replies import NO_SAMPLES, readdressed, sample_with_move, samples
 
 ANNA, US = "anna@example.org", "play+token@example.org"
@@ -17,12 +17,14 @@ def each_sample(folder):
 
 
 @each_sample("replies")
-@pytest.mark.parametrize("move", ["move red", "posuň červenou\ncech a"])
-def test_a_reply_plays_the_move_put_in_it(path, move):
-    raw = sample_with_move(path, move, ANNA, US)
+@pytest.mark.parametrize(
+    ("text", "move"), [("move red", "move red"), ("posuň červenou\ncech b", "move red; guild b")]
+)
+def test_a_reply_plays_the_move_put_in_it(path, text, move):
+    raw = sample_with_move(path, text, ANNA, US)
     letter = read_letter(raw, ANNA)
     assert (letter.sender, letter.recipients, letter.automatic) == (ANNA, (US,), False)
-    assert read_reply(letter.text) == Reply(move)
+    assert outcome(letter.body) == ("plays", move)
     assert read_bounce(raw) is None
 
 

@@ -5,9 +5,8 @@ from functools import cache
 import pytest
 
 from pbem.mail.reading.letter import read_letter
-from pbem.mail.reading.reply import read_reply
-from pbem.notation.refusals import AmongProse, SecondThoughts, UnknownWord
 from tests.mail.reading.mails import ENCODINGS, marked
+from tests.support.reading import outcome
 from tests.support.replies import ATTRIBUTIONS, with_angles
 
 FOOTERS = {
@@ -17,26 +16,21 @@ FOOTERS = {
     "french": "Envoyé de mon iPhone",
     "danish": "Sendt fra min iPhone",
 }
+RED, NOTHING = ("plays", "move red"), ("refuses", [])
 ROWS = [
-    ("move red\n\n{footer}\n\n{quotation}", "move red"),
-    ("Hi all,\nMove Red.\nTake care,\nAnna\n\n{footer}\n{quotation}", "Move Red."),
-    ("{quotation}\nmove red\n\n{footer}", "move red"),
-    ("move red\n\nguild a\n\n{footer}\n\n{quotation}", "move red\nguild a"),
-    ("posuň červenou\nsměň 1\n\n{footer}\n\n{quotation}", "posuň červenou\nsměň 1"),
-    ("move red\nguld a\n\n{footer}\n\n{quotation}", UnknownWord("guld", "guild a")),
-    ("move red\nno wait\nmove blue\n\n{footer}\n\n{quotation}", SecondThoughts()),
-    ("Should I move red?\n\n{footer}\n\n{quotation}", AmongProse()),
-    ("move red\n\n{footer}\n\n{header}\nmove blue\nguld a\n\n{quotation}", "move red"),
-    ("move red\n\n{header}\n{quotation}\nmove blue", "move red"),
-    ("Never mind\n\n{footer}\n\n{header}\nmove blue\n\n{quotation}", ""),
+    ("move red\n\n{footer}\n\n{quotation}", RED),
+    ("Hi all,\nMove Red.\nTake care,\nAnna\n\n{footer}\n{quotation}", RED),
+    ("{quotation}\nmove red\n\n{footer}", RED),
+    ("move red\n\nguild b\n\n{footer}\n\n{quotation}", ("plays", "move red; guild b")),
+    ("posuň červenou\nsměň 1\n\n{footer}\n\n{quotation}", ("plays", "move red; cash 1")),
+    ("move red\nguld b\n\n{footer}\n\n{quotation}", ("asks", "move red; guild b")),
+    ("move red\nno wait\nmove blue\n\n{footer}\n\n{quotation}", ("asks", "move blue")),
+    ("Should I move red?\n\n{footer}\n\n{quotation}", ("asks", "move red")),
+    ("move red\n\n{footer}\n\n{header}\nmove blue\nguld a\n\n{quotation}", RED),
+    ("move red\n\n{header}\n{quotation}\nmove blue", RED),
+    ("Thanks\n\n{footer}\n\n{header}\nmove blue\n\n{quotation}", NOTHING),
 ]
-
-
-@cache
-def outcome(text):
-    reply = read_reply(text)
-    assert not (reply.command or reply.say or (reply.move and reply.refusal))
-    return reply.refusal.reason if reply.refusal else reply.move
+outcome_of = cache(outcome)
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -47,4 +41,4 @@ def test_every_row_holds(client, encoding):
         for row, expected in ROWS:
             text = row.format(header=header, footer=footer, quotation=f"{header}\n{body}")
             letter = read_letter(ENCODINGS[encoding](text).as_bytes())
-            assert (outcome(letter.text), letter.automatic) == (expected, False), text
+            assert (outcome_of(letter.body.text), letter.automatic) == (expected, False), text

@@ -1,0 +1,213 @@
+"""The legal moves that a run of mentions can mean, found by trying the steps that are legal."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from pbem.mail.reading.fitting import VOCABULARY, Candidate, Fit, fit, tag
+from pbem.mail.reading.mentions import CLAUSE_PAUSE, Mention
+from pbem.notation.moves import Move, attempt, draft, with_defaults
+from pbem.notation.refusals import Refusal, WorkshopNotChosen
+from pbem.notation.writing import write_move
+from pbem.present.totals import sums
+from pbem.rules import steps
+from pbem.rules.goods import plus
+from pbem.rules.options import next_steps
+from pbem.rules.state import Game
+from pbem.rules.steps import Step
+from pbem.rules.turn import decide, objection
+
+MOST_MENTIONS = 80
+_LONGEST_PHRASE = 16
+_MOST_REPEATS = 10
+_BEAM = 8  # how many ways of reading the mentions so far are kept
+
+
+class Cost(Struct, frozen=True, order=True):
+    """The best reading leaves out least, guesses least, and splits least."""
+
+    left_out: int = 0
+    guesses: int = 0
+    odd_splits: int = 0
+    phrases: int = 0
+
+
+class Match(Struct, frozen=True):
+    move: Move
+    cost: Cost
+
+    @property
+    def is_sure(self) -> bool:
+        return not (self.cost.left_out or self.cost.guesses)
+
+
+class _Way(Struct, frozen=True):
+    steps: tuple[Step, ...]
+    cost: Cost
+
+
+class Matcher:
+    def __init__(self, game: Game, offered: Collection[Step]) -> None:
+        """Where a claim's slot is not named, it is the one that the mail `offered`."""
+        self._game = game
+        self._offered = offered
+        self._candidates: dict[tuple[Step, ...], list[Candidate]] = {}
+
+    def best(
+        self,
+        mentions: Sequence[Mention],
+        optional: Collection[int] = (),
+        begun: tuple[Step, ...] = (),
+    ) -> list[Match]:
+        """The equally good moves, after the steps `begun`. `optional` mentions may be left out."""
+        if len(mentions) > MOST_MENTIONS:
+            return []
+        ways: list[list[_Way]] = [[] for _ in range(len(mentions) + 1)]
+        ways[0].append(_Way(begun, Cost()))
+        for at in range(len(mentions)):
+            for way in _cheapest(ways[at])[:_BEAM]:
+                if at in optional:
+                    ways[at + 1].append(_Way(way.steps, _add(way.cost, left_out=1)))
+                for end, longer in self._extensions(way, mentions, at):
+                    ways[end].append(longer)
+        matches: list[Match] = []
+        for way in _cheapest(ways[-1]):
+            if matches and way.cost > matches[0].cost:
+                break
+            for move in self._whole_moves(way.steps):
+                if all(move.after != each.move.after for each in matches):
+                    matches.append(Match(move, way.cost))
+        return matches
+
+    def _whole_moves(self, chosen: tuple[Step, ...]) -> list[Move]:
+        result = attempt(self._game, write_move(chosen))
+        if isinstance(result, Move):
+            return [result]
+        if not isinstance(result.reason, WorkshopNotChosen):
+            return []
+        at = 1 + max(
+            (n for n, s in enumerate(chosen) if isinstance(s, _BEFORE_WORKSHOP)), default=-1
+        )
+        tries = ((*chosen[:at], step, *chosen[at:]) for step in result.instead[:-1])
+        return [move for each in tries for move in self._whole_moves(each)]
+
+    def _extensions(
+        self, way: _Way, mentions: Sequence[Mention], start: int
+    ) -> Iterator[tuple[int, _Way]]:
+        odd = CLAUSE_PAUSE - mentions[start].pause if way.steps else 0
+        for kind, group in groupby(self._after(way.steps), key=lambda each: type(each.step)):
+            alike = list(group)
+            for end in range(start + 1, min(len(mentions), start + _LONGEST_PHRASE) + 1):
+                if tag(mentions[end - 1]) not in VOCABULARY[kind]:
+                    break
+                phrase = mentions[start:end]
+                fits = [(each, how) for each in alike if (how := fit(each, phrase))]
+                for each, how in self._narrowed(fits, phrase):
+                    cost = _add(way.cost, guesses=how is Fit.GUESS, odd_splits=odd, phrases=1)
+                    yield end, _Way((*way.steps, *[each.step] * each.times), cost)
+
+    def _narrowed(
+        self, fits: list[tuple[Candidate, Fit]], phrase: Sequence[Mention]
+    ) -> list[tuple[Candidate, Fit]]:
+        """Of the claims that differ only in their slot, the usual one; of `all`, the most."""
+        tags = set(map(tag, phrase))
+        if "all" in tags and fits:
+            most = max(sum(each.paid.values()) for each, _ in fits)
+            return [pair for pair in fits if sum(pair[0].paid.values()) == most]
+        if not (fits and isinstance(fits[0][0].step, steps.Claim)):
+            return fits
+        narrowed = []
+        for face_up in (True, False):
+            same = [
+                (c, how)
+                for c, how in fits
+                if isinstance(c.step, steps.Claim) and c.step.face_up == face_up
+            ]
+            if len(same) > 1:
+                usual, how = min(same, key=lambda pair: self._unusualness(pair[0].step))
+                as_offered = usual.step in self._offered and (
+                    not face_up or tags & {"goods", "open"}
+                )
+                same = [(usual, how if as_offered else Fit.GUESS)]
+            narrowed += same
+        # With the face unsaid, neither is likelier for having fewer slots to choose from.
+        return narrowed if len(narrowed) < 2 else [(each, Fit.GUESS) for each, _ in narrowed]
+
+    def _unusualness(self, claim: Step) -> tuple[bool, int]:
+        assert isinstance(claim, steps.Claim)
+        price = self._game.components.workshops[claim.slot]
+        return claim not in self._offered, price if claim.face_up else -price
+
+    def _after(self, chosen: tuple[Step, ...]) -> list[Candidate]:
+        if chosen not in self._candidates:
+            found = self._candidates_after(chosen)
+            self._candidates[chosen] = sorted(found, key=lambda each: type(each.step).__name__)
+        return self._candidates[chosen]
+
+    def _candidates_after(self, chosen: tuple[Step, ...]) -> Iterator[Candidate]:
+        """Those that are legal once the defaults are played, and those that replace a default."""
+        last = chosen[-1] if chosen else None
+        if isinstance(last, steps.End):
+            return
+        if isinstance(last, steps.Reroll):
+            yield Candidate(self._game, steps.End(), {}, {})
+            return
+        seen: set[Step] = set()
+        for game in self._positions(chosen):
+            for step in next_steps(game):
+                if step not in seen:
+                    seen.add(step)
+                    yield from _candidates(game, step, last)
+
+    def _positions(self, chosen: tuple[Step, ...]) -> Iterator[Game]:
+        for written in dict.fromkeys((with_defaults(self._game, chosen), chosen)):
+            try:
+                yield draft(self._game, write_move(written)).after
+            except Refusal:
+                continue
+
+
+_BEFORE_WORKSHOP = (steps.MoveDie, steps.Take)
+
+
+def _candidates(game: Game, step: Step, follows: Step | None) -> Iterator[Candidate]:
+    if isinstance(step, steps.End):
+        yield Candidate(game, step, {}, {})
+        return
+    after, effects = decide(game, step)
+    paid, gained = sums(effects)
+    if isinstance(step, steps.MoveDie):
+        token = sums(decide(after, steps.Take())[1])[1]
+        for default in with_defaults(after, ()):
+            after, effects = decide(after, default)
+            gained = plus(gained, sums(effects)[1])
+        yield Candidate(game, step, paid, gained, token=token)
+        return
+    yield Candidate(game, step, paid, gained, follows=follows)
+    for times in range(2, _MOST_REPEATS + 1) if isinstance(step, steps.UseGuild) else ():
+        if objection(after, step):
+            return
+        after = decide(after, step)[0]
+        yield Candidate(
+            game, step, plus({}, paid, times), plus({}, gained, times), times, {}, follows
+        )
+
+
+def _add(
+    cost: Cost, left_out: int = 0, guesses: int = 0, odd_splits: int = 0, phrases: int = 0
+) -> Cost:
+    return Cost(
+        cost.left_out + left_out,
+        cost.guesses + guesses,
+        cost.odd_splits + odd_splits,
+        cost.phrases + phrases,
+    )
+
+
+def _cheapest(ways: list[_Way]) -> list[_Way]:
+    """In order of cost, and each list of steps once."""
+    unique: dict[tuple[Step, ...], _Way] = {}
+    for way in sorted(ways, key=lambda way: way.cost):
+        unique.setdefault(way.steps, way)
+    return list(unique.values())

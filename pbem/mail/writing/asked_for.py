@@ -1,0 +1,80 @@
+"""The mails that a player asks for by a command: the board, help, the rules and the like."""
+
+from pbem.mail.commands.command import COMMANDS, Caller
+from pbem.mail.writing.answers import answer_mail, answer_view
+from pbem.mail.writing.at_table import AtTable
+from pbem.mail.writing.views import MailView, Reader, Story
+from pbem.present.chronicle import items
+from pbem.present.notation_help import notation_help
+from pbem.present.rules_in_short import rules_in_short
+from pbem.service.notifications.answer_kinds import CommandMail
+
+MOST_HISTORY = 300  # entries; more would pass the size at which Gmail clips a mail
+
+
+@answer_mail
+def asked_for(content: CommandMail, reader: Reader, at: AtTable | None) -> MailView:
+    words = reader.words
+    if content.command == "help":
+        view = _help(reader, at)
+    elif content.command == "rules":
+        view = answer_view("rules", words._("How to play"))
+        view.stories = [Story(title, text, None) for title, text in rules_in_short(words).items()]
+    elif content.command == "said" or at is None:
+        headline = words._("Your message is at the table")
+        view = answer_view("receipt", headline, words._("No move was played."))
+    else:
+        view = {"board": _board, "history": _history, "log": _log}[content.command](at)
+    if at and at.seat.status == "seated" and not view.buttons:
+        view.buttons = [at.button()]
+    return view
+
+
+def _help(reader: Reader, at: AtTable | None) -> MailView:
+    assert reader.person
+    words = reader.words
+    view = answer_view("help", words._("What you can reply now"))
+    if at and at.prompt:
+        view.headline = words._("How to write a move")
+        view.paragraphs.append(
+            words._(
+                "Write your move in your own words, or as steps with “;” between them. "
+                "These examples can all be played now."
+            )
+        )
+        view.help = notation_help(words, at.table.aggregate.position)
+    if at and at.seat.status == "seated":
+        view.paragraphs.append(words._("To talk to the table, begin a line with “say”."))
+    game, seat = (at.table.row.id, at.seat.id) if at else (None, None)
+    caller = Caller(reader.services, reader.person.id, game, seat)
+    listed = (each for each in COMMANDS.values() if each.is_listed(caller))
+    view.commands = [(each.example(words), each.meaning(words, {})) for each in listed]
+    return view
+
+
+def _board(at: AtTable) -> MailView:
+    view = answer_view("board", at.reader.words._("Today's board"))
+    at.add_news(view)
+    at.add_board(view)
+    return view
+
+
+def _history(at: AtTable) -> MailView:
+    words, table = at.reader.words, at.table
+    left_out = max(0, table.row.version - MOST_HISTORY)
+    told = [" ".join(item.sentences) for item in items(words, table, table.entries(after=left_out))]
+    view = answer_view("history", words._("The game so far"), *told)
+    if left_out:
+        view.paragraphs.insert(
+            0, words._("The earlier moves are in the log. Reply “log” to get it.")
+        )
+    view.head = table.row.head
+    return view
+
+
+def _log(at: AtTable) -> MailView:
+    words = at.reader.words
+    about = words._("The log is attached. “pbem verify FILE” checks it.")
+    view = answer_view("log", words._("The log"), about)
+    at.add_log(view)
+    return view
