@@ -71,12 +71,13 @@ class Person:
         # Not through Playwright, which would hold the second tap until a new page is there.
         finger = self.page.context.new_cdp_session(self.page)
         for box, wait in zip(boxes, (gap / 1000, 0), strict=True):
+            due = time.monotonic() + wait
             spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
             for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
                 touch = {"type": kind, "touchPoints": points}
-                with suppress(Unanswered):  # a page that is being replaced may never answer
-                    finger.send("Input.dispatchTouchEvent", touch, timeout=2000)
-            time.sleep(wait)
+                with suppress(Unanswered):  # it is sent, but a page that is going may never answer
+                    finger.send("Input.dispatchTouchEvent", touch, timeout=100)
+            time.sleep(max(0, due - time.monotonic()))
 
     def reveal(self, target):
         """Open the sheet and the folds that hide it."""
@@ -115,7 +116,7 @@ class Person:
             for each in found
             if each["impact"] in ("serious", "critical")
         ]
-        assert serious == [], self.page.url
+        assert serious == [], (self.page.url, serious)
 
 
 def link_to_turn(site, game):

@@ -31,7 +31,8 @@ def choose(letter):
     """Play as someone might who reads only the mail and the pages behind its links."""
     name = letter.to.partition("@")[0].title()
     needs = " ".join(re.findall(rf"\({name}\) needs (.*), and gives", letter.text))
-    ready = re.findall(r"(?m)^(.*) \[.*\]\n(http\S+)", letter.text)
+    listed = re.findall(r"(?m)^(.*) \[(.*)\]\n(http\S+)", letter.text)
+    ready = [(label, link) for label, move, link in listed if not re.search(r"guild|\+", move)]
     for wanted in ("Complete", "for free"):
         if links := [link for label, link in ready if wanted in label]:
             return move_in(links[0])
