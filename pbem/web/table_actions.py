@@ -74,9 +74,9 @@ def _unshare(table: Table, seat: Seat) -> None:
 
 
 def _about_this_turn(do: Action) -> Action:
-    def checked(table: Table, seat: Seat) -> None:
+    def checked(table: Table, seat: Seat) -> object:
         require_as_shown(table.row.version)
-        do(table, seat)
+        return do(table, seat)
 
     return checked
 

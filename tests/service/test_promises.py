@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from pbem.rules.options import next_steps
 from pbem.service.games.absence import days_left, set_days_away
 from pbem.service.games.pace import give_more_time, poke, snooze
 from pbem.service.games.proposals import may_propose, propose
@@ -139,6 +140,11 @@ def test_days_away_are_charged_to_the_year_that_they_fall_in(site):
 
 def test_a_reroll_keeps_the_turns_clock_and_its_warning_still_goes(site):
     game = site.new_game(on_timeout="bot")
+    while (
+        "reroll" not in str(next_steps(site.table(game).aggregate.game)).lower()
+        or site.table(game).to_move.name != "Anna"
+    ):
+        site.move(game)
     site.mail(hours=30)
     site.move(game, f"reroll {site.table(game).aggregate.game.dice['red'].space}")
     assert timetable_of(site.table(game)).deadline == TUESDAY_NOON + 72 * HOUR

@@ -22,7 +22,8 @@ EXTRA_DAYS_A_DAY = 7
 def remind(table: Table, seat: Seat) -> None:
     """Queue one reminder, which stands for all that are due."""
     row, clock, now = table.row, table.row.clock, table.services.now()
-    passed = [hour for hour in row.pace.reminder_hours if clock.started + hour * HOUR <= now]
+    soon = now + DAY // 2 if clock.snoozed_until else now  # a snooze brings one reminder, not two
+    passed = [hour for hour in row.pace.reminder_hours if clock.started + hour * HOUR <= soon]
     clock.reminded_hour = max([clock.reminded_hour, *passed])
     warning = timetable_of(table).warning
     clock.warning_owed = warning is not None and warning <= now
