@@ -89,3 +89,44 @@ def problem_in_words(words: Words, problem: Problem) -> str:
             return words._("This link has been used. Ask for a new one.")
         case "request-gone":
             return words._("This request was cancelled, replaced or is over a week old.")
+        case "not-a-member":
+            return words._("This is for the club's members.")
+        case "name-unknown":
+            return words._("Nobody whom you can invite is called “{given}”.", **facts)
+        case "name-unclear":
+            return words._("“{given}” could be: {names}. Say which.", **facts)
+        case "player-twice":
+            return words._("Somebody is named twice.")
+        case "inviting-not-allowed":
+            return words._("Only the host can invite a new address.")
+        case "not-the-starter":
+            return words._("Only whoever started this table can do that.")
+        case "already-begun":
+            return words._("That game has already begun.")
+        case "table-gone":
+            return words._("That table is no longer offered.")
+        case "table-full":
+            return words._("Somebody else has just taken the last seat.")
+        case "no-header":
+            return words._(
+                "No heading row was found. One column must be Name or Jméno "
+                "and one E-mail, in a CSV or xlsx file."
+            )
+        case "column-twice":
+            return words._("These columns mean the same, so keep only one: {names}.", **facts)
+        case "row-twice":
+            return words._("{email} is in row {row} too, with another name or language.", **facts)
+        case "list-too-large":
+            return words._("A list may have {rows} rows and {megabytes} MB at most.", **facts)
+        case "no-such-season":
+            return words._("There is no season “{given}”. The seasons are: {names}", **facts)
+        case "season-exists":
+            return words._("There is a season “{given}” already.", **facts)
+        case "too-few-members":
+            return words._("A season needs two members at least. Import them first.")
+        case "bad-chat-url":
+            return words._(
+                "That is not an address that Apprise knows. One looks like ntfys://ntfy.sh/our-club."
+            )
+        case "chat-not-installed":
+            return words._("The chat needs pbem's extra: pip install '.[chat]'")

@@ -1,5 +1,6 @@
 """What people type, made clean or refused."""
 
+import re
 import unicodedata
 from functools import cache
 from zoneinfo import available_timezones
@@ -86,3 +87,10 @@ def whole_number(text: str, low: int, high: int) -> int:
         digits.isdecimal() and len(digits) < 10, "bad-number", given=digits[:20], low=low, high=high
     )
     return in_range(int(digits), low, high)
+
+
+def comparable(text: str) -> str:
+    """In lower case, without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    plain = "".join(each for each in letters if not unicodedata.combining(each))
+    return " ".join(re.findall(r"[^\W_]+", plain))

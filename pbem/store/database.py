@@ -7,7 +7,7 @@ which is how an event and the mail it causes are committed together.
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, TypeAlias
 
 from eventsourcing.persistence import AggregateRecorder
@@ -17,6 +17,10 @@ Answer: TypeAlias = Callable[[], list[Sequence[Any]]]  # waits for a statement's
 
 class StoreUnavailable(Exception):
     """The database is down, busy or full. Trying again later is safe."""
+
+
+class _Undo(Exception):
+    pass
 
 
 class _ThreadState(threading.local):
@@ -80,6 +84,13 @@ class Database(ABC):
     def transaction(self) -> AbstractContextManager[None]:
         """On disk when the outermost block ends, or undone if that is left by an exception."""
         return self._transaction(self._begin_write, writing=True)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """An outermost transaction that is always undone."""
+        with suppress(_Undo), self.transaction():
+            yield
+            raise _Undo
 
     def snapshot(self) -> AbstractContextManager[None]:
         """Reads that all see one moment, without holding up writers."""

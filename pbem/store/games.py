@@ -9,6 +9,8 @@ from pbem.store.rows import Rows
 
 RUNNING = "status IN ('inviting', 'playing')"
 
+_UNCOUNTED = "NOT counted AND status IN ('finished', 'ended')"
+
 
 class Pace(Struct, frozen=True, forbid_unknown_fields=True):
     turn_hours: int = 72
@@ -68,6 +70,13 @@ class GameRow(Struct):
     rematch: str | None = None  # the game that this table went on to
     damaged: bool = False
     scored: bool = False  # it was ended early, and scored as it stood
+    starter: str | None = None  # the person who set the table up, unless that was the host
+    title: str = ""
+    season: str | None = None
+    round: int | None = None
+    closes_at: int | None = None  # its round's last day
+    counted: bool = False  # it is over, and in the standings if it belongs there
+    announced: int = 0  # the version whose turn the club's chat has heard of
 
 
 class Games(Rows[GameRow]):
@@ -75,6 +84,8 @@ class Games(Rows[GameRow]):
     indexes = {
         "games_to_wake": "(wake_at) WHERE wake_at IS NOT NULL",
         "games_for_bot": "(bot_at) WHERE bot_at IS NOT NULL",
+        "games_to_count": f"(id) WHERE {_UNCOUNTED}",
+        "games_by_season": "(season, status) WHERE season IS NOT NULL",
     }
 
     def running(self) -> list[str]:
@@ -103,6 +114,30 @@ class Games(Rows[GameRow]):
     def shared_with(self, person: str) -> list[str]:
         theirs = "id IN (SELECT game FROM seats WHERE person = ? AND status = 'seated')"
         return self.ids(f"share IS NOT NULL AND {theirs} ORDER BY id", person)
+
+    def after(self, game: str, limit: int) -> list[str]:
+        return self.ids("id > ? ORDER BY id LIMIT ?", game, limit)
+
+    def uncounted(self) -> list[str]:
+        return self.ids(_UNCOUNTED)
+
+    def mark_counted(self, game: str) -> None:
+        self.change("counted = TRUE", "id = ?", game)
+
+    def of_season(self, season: str) -> list[GameRow]:
+        return self.where("season = ? ORDER BY round, id", season)
+
+    def running_in(self, season: str) -> list[GameRow]:
+        return self.where(f"season = ? AND {RUNNING} ORDER BY id", season)
+
+    def unannounced(self) -> list[GameRow]:
+        return self.where("status = 'playing' AND announced < version LIMIT 50")
+
+    def mark_announced(self, game: str, version: int) -> None:
+        self.change("announced = ?", "id = ?", version, game)
+
+    def erase(self, person: str) -> None:
+        self.change("starter = NULL, title = ''", "starter = ?", person)
 
     def postpone(self, game: str, until: int) -> None:
         self.change("wake_at = ?", "id = ?", until, game)

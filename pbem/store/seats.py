@@ -46,6 +46,12 @@ class Seats(Rows[Seat]):
         running = f"game IN (SELECT id FROM games WHERE id = seats.game AND {RUNNING})"
         return self.where(f"{_PRESENT} AND {running} ORDER BY game", person)
 
+    def beside(self, person: str, limit: int) -> list[Seat]:
+        """The seats of the people whom they have played with, latest first."""
+        theirs = f"SELECT game FROM seats WHERE {_PRESENT} ORDER BY since DESC LIMIT ?"
+        others = f"game IN ({theirs}) AND person <> ? AND status = 'seated' AND colour IS NOT NULL"
+        return self.where(f"{others} ORDER BY since DESC", person, limit, person)
+
     def left_by(self, person: str, limit: int) -> list[Seat]:
         condition = "person = ? AND status = 'left' AND played AND colour IS NOT NULL"
         return self.where(f"{condition} ORDER BY since DESC LIMIT ?", person, limit)

@@ -4,6 +4,7 @@ import secrets
 from typing import Any
 
 from pbem.store.application import GameApplication
+from pbem.store.club import Announcements, JoinRequests, Members, OpenTables, Seasons
 from pbem.store.counters import Counters
 from pbem.store.database import Database
 from pbem.store.games import GameRow, Games
@@ -16,6 +17,7 @@ from pbem.store.rows import Rows
 from pbem.store.schema import migrate
 from pbem.store.seats import Remarks, Seat, Seats
 from pbem.store.set_aside import SetAsideMail
+from pbem.store.standings import Placings, Standings
 
 ID_LENGTH = 10
 _BASE32 = "abcdefghijklmnopqrstuvwxyz234567"
@@ -44,6 +46,13 @@ class Store:
         self.presses = Presses(database)
         self.questions = Questions(database)
         self.ignored_lines = IgnoredLines(database)
+        self.members = Members(database)
+        self.join_requests = JoinRequests(database)
+        self.open_tables = OpenTables(database)
+        self.seasons = Seasons(database)
+        self.announcements = Announcements(database)
+        self.placings = Placings(database)
+        self.standings = Standings(database)
         self.tables: list[Rows[Any]] = [t for t in vars(self).values() if isinstance(t, Rows)]
         migrate(self.meta, self.tables)
 

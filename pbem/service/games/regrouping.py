@@ -1,5 +1,7 @@
 """The same people at a new table: a rematch, or going on after someone has declined."""
 
+from typing import Any
+
 from pbem.rules.goods import COLOURS
 from pbem.service.games.ending import close_log
 from pbem.service.games.loading import lock_table
@@ -12,6 +14,7 @@ from pbem.service.services import DAY
 from pbem.store.seats import Seat
 
 INVITATIONS_A_DAY = 5
+_KEPT = ("starter", "title", "season", "round", "closes_at")
 
 
 def may_rematch(table: Table) -> bool:
@@ -28,7 +31,7 @@ def rematch(table: Table, seat: Seat) -> Table:
                 return again
     order = sorted(table.seats, key=lambda each: each.id != seat.id)
     guests = [_as_guest(table, each) if each.status == "seated" else BOT for each in order]
-    return _move_to_new_game(table, guests, accepted=1)
+    return _move_to_new_game(table, guests, accepted=1, starter=seat.person)
 
 
 def _join(table: Table, seat: Seat | None) -> None:
@@ -46,9 +49,9 @@ def _as_guest(table: Table, seat: Seat) -> Guest:
     return Guest(seat.name, person.email) if person else BOT
 
 
-def _move_to_new_game(table: Table, guests: list[Guest], accepted: int) -> Table:
+def _move_to_new_game(table: Table, guests: list[Guest], accepted: int, **details: Any) -> Table:
     plan = NewGame(tuple(guests), table.aggregate.rules, pace=table.row.pace)
-    again = open_game(table.services, plan, accepted)
+    again = open_game(table.services, plan, accepted, **details)
     table.row.rematch = again.row.id
     return again
 
@@ -77,8 +80,9 @@ def start_as_we_are(table: Table, by: Seat) -> Table:
     """As a new game, since a log's first event fixes the number of players."""
     staying = check_start_as_we_are(table, by)
     close_log(table, "agreed")
+    kept = {name: getattr(table.row, name) for name in _KEPT}
     accepted = sum(seat.status == "seated" for seat in staying)
-    again = _move_to_new_game(table, [_as_guest(table, seat) for seat in staying], accepted)
+    again = _move_to_new_game(table, [_as_guest(table, seat) for seat in staying], accepted, **kept)
     actor = again.seat_of(by.person)
     again.notify_players(NoticeMail("regrouped", by=actor.id if actor else None))
     return again

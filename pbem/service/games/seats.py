@@ -43,7 +43,7 @@ def cleaned(guest: Guest) -> Guest:
     )
 
 
-def _person_for(services: Services, guest: Guest) -> Person:
+def person_for(services: Services, guest: Guest) -> Person:
     """Locked, so that they cannot be erased before their seat is stored.
 
     A language is taken only for someone new, as nobody else's form may change it.
@@ -73,7 +73,7 @@ def fill_table(
     guests = [cleaned(guest) for guest in guests]
     people = [guest for guest in guests if not guest.bot]
     for guest in sorted(people, key=lambda each: each.email):  # so that no locks cross
-        _person_for(table.services, guest)
+        person_for(table.services, guest)
     for place, guest in enumerate(guests):
         _fill(table, place, guest, place in vouched, colours[place] if colours else None)
 
@@ -90,7 +90,7 @@ def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | N
     """Seat a bot, or a person whom the host vouches for; invite anyone else. `guest` is cleaned."""
     services = table.services
     require_newcomer(table, guest.email)
-    person = None if guest.bot else _person_for(services, guest)
+    person = None if guest.bot else person_for(services, guest)
     name = guest.name or _free_bot_name(table)
     seat = Seat(
         id=new_id(),

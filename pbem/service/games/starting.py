@@ -1,6 +1,7 @@
 """From naming the players to the first prompt."""
 
 import re
+from typing import Any
 
 from msgspec import Struct
 
@@ -51,11 +52,11 @@ def create_game(services: Services, plan: NewGame, first_accepts: bool = False) 
     return open_game(services, plan, len(plan.players) if plan.start else int(first_accepts))
 
 
-def open_game(services: Services, plan: NewGame, accepted: int) -> Table:
-    """So many of the players, from the first, have said yes already."""
+def open_game(services: Services, plan: NewGame, accepted: int, **details: Any) -> Table:
+    """So many of the players, from the first, have said yes already. `details` are of its row."""
     require(2 <= len(plan.players) <= len(COLOURS), "player-count", low=2, high=len(COLOURS))
     require(plan.rules in RULE_SETS, "bad-rules", known=", ".join(RULE_SETS))
-    row = GameRow(new_id(), services.now(), checked_pace(plan.pace), new_secret())
+    row = GameRow(new_id(), services.now(), checked_pace(plan.pace), new_secret(), **details)
     created = commands.create(plan.rules, len(plan.players), services.components, row.secret)
     first = seal(1, services.now(), created, NO_HASH)
     with services.store.transaction():
@@ -73,6 +74,7 @@ def _start_if_ready(table: Table, draw_seating: bool = True) -> None:
     seats = table.seats
     if table.row.status != "inviting" or any(seat.status != "seated" for seat in seats):
         return
+    draw_seating &= table.row.season is None  # a season shares out who goes first
     started = commands.start(table.aggregate, table.row.secret, draw_seating)
     for colour, place in zip(COLOURS, started.seating, strict=False):
         seats[place].colour = colour

@@ -2,6 +2,7 @@
 
 from base64 import b64decode
 
+from pbem.service.club.ratings import lock_standings, recount
 from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import replace_player
@@ -19,9 +20,13 @@ def erase(services: Services, person: Person) -> set[str]:
             with lock_table(services, seat.game) as table:
                 replace_player(table, table.seat(seat.id), BOT, "host")
         games = {seat.game for seat in store.seats.of_person(person.id)}
+        lock_standings(services)
+        was_rated = bool(store.placings.latest_of(person.id, 1))
         for rows in reversed(store.tables):  # some find what is theirs through the seats
             rows.erase(person.id)
         _erase_mentions(services, addresses)
+        if was_rated:
+            recount(services)
     store.database.scrub()
     return games
 
@@ -35,6 +40,7 @@ def _erase_mentions(services: Services, addresses: list[str]) -> None:
     for address in addresses:
         store.aliases.erase_mentions(address)
         store.outbox.erase_mentions(address)
+        store.join_requests.erase_mentions(address)
     for key, *_ in store.set_aside.headings():
         raw = b64decode(kept.raw).lower() if (kept := store.set_aside.get(key)) else b""
         if any(address.encode() in raw for address in addresses):

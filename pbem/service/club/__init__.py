@@ -1,0 +1,1 @@
+"""Members, their own games, ratings and seasons."""

@@ -1,0 +1,116 @@
+"""The club: its members, those who ask to join, open tables, seasons and news for its chat."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from pbem.store.games import Pace
+from pbem.store.rows import Rows
+
+
+class Member(Struct):
+    id: str  # the person's
+    name: str
+    key: str  # the name as it is compared: lower case, with no accents
+    in_league: bool = True
+
+
+class Members(Rows[Member]):
+    name = "members"
+    indexes = {"members_by_name": "(key)"}
+
+    def by_name(self, limit: int = 10**6) -> list[Member]:
+        return self.where("TRUE ORDER BY key, id LIMIT ?", limit)
+
+    def named(self, key: str) -> list[Member]:
+        return self.where("key = ?", key)
+
+    def erase(self, person: str) -> None:
+        self.remove(person)
+
+
+class JoinRequest(Struct):
+    id: str
+    email: str
+    name: str
+    language: str
+    invitation: str  # the join link's code, whose revocation ends this too
+    expires: int
+
+
+class JoinRequests(Rows[JoinRequest]):
+    name = "join_requests"
+
+    def erase_mentions(self, email: str) -> None:
+        self.delete("email = ?", email)
+
+
+class Waiting(Struct, frozen=True):
+    person: str
+    name: str
+
+
+class OpenTable(Struct):
+    id: str
+    person: str  # who offers it
+    title: str
+    size: int
+    rules: str
+    pace: Pace
+    players: tuple[Waiting, ...]
+    expires: int
+    game: str | None = None  # once it is full
+
+
+class OpenTables(Rows[OpenTable]):
+    name = "open_tables"
+
+    def offered(self, now: int) -> list[OpenTable]:
+        return self.where("game IS NULL AND expires > ? ORDER BY expires, id LIMIT 50", now)
+
+    def erase(self, person: str) -> None:
+        super().erase(person)
+        for table in self.where("players LIKE ?", f'%"{person}"%', lock=True):
+            table.players = tuple(each for each in table.players if each.person != person)
+            self.save(table)
+
+
+class Season(Struct):
+    id: str
+    name: str
+    created: int
+    rounds: int
+    table_size: int
+    vouched: bool  # its games start with no invitations
+    pace: Pace
+    days: int | None  # that a round may last
+    round: int = 0
+    is_over: bool = False
+
+
+class Seasons(Rows[Season]):
+    name = "seasons"
+
+    def newest_first(self) -> list[Season]:
+        return self.where("TRUE ORDER BY is_over, created DESC")
+
+    def running(self) -> list[str]:
+        return self.ids("NOT is_over")
+
+
+class Announcement(Struct):
+    """It holds no name, and is put into words when it is sent."""
+
+    id: str
+    topic: Literal["open-table", "result", "standings", "turn"]
+    about: str  # an open table, a game or a season
+    due: int
+    expires: int
+
+
+class Announcements(Rows[Announcement]):
+    name = "announcements"
+    backed_up = False
+
+    def oldest_due(self, now: int) -> Announcement | None:
+        return self.first("due <= ? AND expires > ? ORDER BY id LIMIT 1", now, now, lock=True)

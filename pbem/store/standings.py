@@ -1,0 +1,81 @@
+"""Projections of finished games. They can be thrown away and built again from the events."""
+
+from msgspec import Struct
+
+from pbem.store.rows import Rows
+
+ALL_TIME = ""  # in place of a season
+
+
+class Placing(Struct):
+    """How one colour did in one game."""
+
+    id: str
+    game: str
+    at: int
+    person: str | None  # who began the game with it; None for the bot, or once erased
+    name: str
+    score: int
+    rank: int
+    points: int
+    rated: bool
+    season: str | None
+    rating: int | None = None  # after this game
+
+
+class Placings(Rows[Placing]):
+    name = "placings"
+    indexes = {"placings_by_person": "(person, at, game)"}
+
+    def latest_of(self, person: str, limit: int) -> list[Placing]:
+        return self.where("person = ? ORDER BY at DESC, game DESC LIMIT ?", person, limit)
+
+    def erase(self, person: str) -> None:
+        self.change("person = NULL, name = ''", "person = ?", person)
+
+    def clear(self) -> None:
+        self.delete("TRUE")
+
+
+class Standing(Struct):
+    """One person's totals, in a season or of all time."""
+
+    id: str
+    season: str
+    person: str
+    name: str
+    games: int = 0
+    wins: int = 0
+    points: int = 0
+    score: int = 0
+    mu: float = 25.0
+    sigma: float = 25 / 3
+
+
+_ORDER = {True: "points DESC, wins DESC, score DESC, id", False: "mu DESC, id"}
+
+
+class Standings(Rows[Standing]):
+    name = "standings"
+    indexes = {
+        "standings_by_points": f"(season, {_ORDER[True]})",
+        "standings_by_rating": f"(season, {_ORDER[False]})",
+    }
+
+    def of(self, season: str, person: str) -> Standing | None:
+        return self.get(f"{season}:{person}")
+
+    def enter(self, season: str, person: str, name: str) -> Standing:
+        """Their row, which is made if they have none."""
+        if (found := self.of(season, person)) is None:
+            self.add(found := Standing(f"{season}:{person}", season, person, name))
+        return found
+
+    def best_first(self, season: str, limit: int, offset: int) -> list[Standing]:
+        order = _ORDER[season != ALL_TIME]
+        return self.where(f"season = ? ORDER BY {order} LIMIT ? OFFSET ?", season, limit, offset)
+
+    def reset(self) -> None:
+        zero = "games = 0, wins = 0, points = 0, score = 0, mu = ?, sigma = ?"
+        fresh = Standing("", "", "", "")
+        self.change(zero, "TRUE", fresh.mu, fresh.sigma)
