@@ -11,7 +11,6 @@ from benchmarks.speed.report import Figure, slowdown
 from benchmarks.speed.scripts import Script, dawdling, half_played, new_script
 from pbem.service.games.loading import load_table
 from pbem.service.games.tick import tick
-from pbem.service.notifications.outbox import due_mail
 from pbem.service.people.tokens import seat_token
 from pbem.service.services import Services
 

@@ -28,7 +28,7 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Answer as the API 
 _HEAD = click.option("--head", metavar="HASH", help="A hash from a mail, which must be in the log.")
 
 
-def _pace_options(command: Callable[..., None]) -> Callable[..., None]:
+def pace_options(command: Callable[..., None]) -> Callable[..., None]:
     usual_reminders = ",".join(map(str, _USUAL.reminder_hours))
     for option in (
         click.option(
@@ -44,7 +44,7 @@ def _pace_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _pace(turn_hours: int, reminder_hours: str, on_timeout: Literal["wait", "bot"]) -> Pace:
+def pace_from(turn_hours: int, reminder_hours: str, on_timeout: Literal["wait", "bot"]) -> Pace:
     return Pace(turn_hours, hours_from(reminder_hours), on_timeout)
 
 
@@ -65,11 +65,11 @@ def _report(table: Table, with_seats: bool, as_json: bool) -> None:
     default=RULE_SETS[0],
     show_default=True,
 )
-@_pace_options
+@pace_options
 @_JSON
 def new(players: tuple[str, ...], start: bool, rules: str, as_json: bool, **pace: Any) -> None:
     """Invite two to four players to a game."""
-    plan = NewGame(tuple(map(guest_from, players)), rules, start, _pace(**pace))
+    plan = NewGame(tuple(map(guest_from, players)), rules, start, pace_from(**pace))
     _report(create_game(open_parts().services, plan), start, as_json)
 
 
@@ -116,7 +116,7 @@ def hand_over_command(game: str) -> None:
 @click.argument("file", type=click.File("rb"))
 @_PLAYERS
 @_HEAD
-@_pace_options
+@pace_options
 @_JSON
 def import_command(
     file: BinaryIO, players: tuple[str, ...], head: str | None, as_json: bool, **pace: Any
@@ -124,7 +124,9 @@ def import_command(
     """Continue a game from its log. Name the players in seat order."""
     guests = [guest_from(each) for each in players]
     _report(
-        import_game(open_parts().services, file.read(MAX_BYTES + 1), guests, head, _pace(**pace)),
+        import_game(
+            open_parts().services, file.read(MAX_BYTES + 1), guests, head, pace_from(**pace)
+        ),
         True,
         as_json,
     )

@@ -79,6 +79,21 @@ def creation(table: Table, with_seats: bool) -> dict[str, Any]:
     return {"game": table.row.id} | ({"seats": seats} if with_seats else {})
 
 
+def listing(table: Table) -> dict[str, Any]:
+    """Only someone who has accepted their seat has a token."""
+    row, season = table.row, table.services.store.seasons.get(table.row.season)
+    players = [
+        {
+            "colour": seat.colour,
+            "name": seat.name,
+            "token": _api_token(table, seat) if seat.status == "seated" else None,
+        }
+        for seat in table.seats
+    ]
+    in_season = {"season": season.name if season else None, "round": row.round}
+    return {"game": row.id, "status": row.status, **in_season, "players": players}
+
+
 def _api_token(table: Table, seat: Seat) -> str | None:
     person = table.person(seat)
     return seat_token(table.services, "api", seat, person) if person else None

@@ -59,7 +59,7 @@ def _spreadsheet(words: Words, table: Table) -> str:
     writer.writerow([*headings, *(f"score_{colour}" for colour in colours), "description", "hash"])
     for stage in history(words, table):
         if stage.item.move:
-            writer.writerow(map(_as_text, _cells(stage, colours)))
+            writer.writerow(map(as_text, _cells(stage, colours)))
     return file.getvalue()
 
 
@@ -83,7 +83,7 @@ def _cells(stage: Stage, colours: list[str]) -> list[str | int]:
     ]
 
 
-def _as_text(cell: str | int) -> str | int:
+def as_text(cell: str | int) -> str | int:
     """Where the list separator is a semicolon, a spreadsheet also starts a cell after one."""
     if isinstance(cell, int):
         return cell

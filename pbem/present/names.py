@@ -22,12 +22,22 @@ def game_title(game: str) -> str:
 
 
 def name_of(words: Words, seat: Seat) -> str:
+    return harmless(seat.name) or words._("A former player")
+
+
+def harmless(name: str) -> str:
     """A name that can stand in a sentence without turning it round or becoming a link."""
-    name = seat.name.replace("://", ": //")
+    name = name.replace("://", ": //")
     if any(bidirectional(letter) in ("R", "AL") for letter in name):
         return f"{FENCES[0]}{name}{FENCES[1]}"
-    return name or words._("A former player")
+    return name
 
 
 def names_at(words: Words, table: Table) -> dict[str, str]:
     return {seat.colour: name_of(words, seat) for seat in table.seats if seat.colour}
+
+
+def full_title(table: Table) -> str:
+    """With the name that its starter gave it, so not for a subject."""
+    title = game_title(table.row.id)
+    return f"{harmless(table.row.title)} ({title})" if table.row.title else title

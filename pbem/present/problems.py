@@ -130,3 +130,5 @@ def problem_in_words(words: Words, problem: Problem) -> str:
             )
         case "chat-not-installed":
             return words._("The chat needs pbem's extra: pip install '.[chat]'")
+        case "pick-one":
+            return words._("Pick one player for the seat.")

@@ -48,6 +48,7 @@ Cause: TypeAlias = Literal[
     "not-the-starter",
     "already-begun",
     "table-gone",
+    "pick-one",
     "table-full",
     "no-header",
     "column-twice",

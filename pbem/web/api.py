@@ -10,7 +10,7 @@ from werkzeug.exceptions import BadRequest, Unauthorized
 from pbem.notation import moves
 from pbem.notation.refusals import Refusal
 from pbem.notation.writing import write_step
-from pbem.present.api_state import creation, table_state
+from pbem.present.api_state import creation, listing, table_state
 from pbem.present.refusals import explain
 from pbem.present.words import words_in
 from pbem.service.games.loading import load_table, lock_table
@@ -20,13 +20,14 @@ from pbem.service.games.table import Table
 from pbem.service.keys import same
 from pbem.service.people.tokens import SeatAccess, api_seat
 from pbem.service.problems import Problem, Stale
-from pbem.web.context import services
+from pbem.web.context import services, web_parts
 from pbem.web.errors import answer, api_error, as_json
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/games")
 
 Body = TypeVar("Body")
 _NO_TOKEN = "This needs a valid token, as `Authorization: Bearer TOKEN`."
+_GAMES_A_PAGE = 100
 _STALE = "That prompt is not open for this seat."
 
 
@@ -82,6 +83,19 @@ def new_game() -> Response:
     require_host()
     plan = _body(NewGame)
     return as_json(creation(create_game(services(), plan), plan.start), 201)
+
+
+@blueprint.get("")
+def list_games() -> Response:
+    require_host()
+    games = services().store.games.after(request.args.get("after", ""), _GAMES_A_PAGE + 1)
+    shown, more = games[:_GAMES_A_PAGE], len(games) > _GAMES_A_PAGE
+    return as_json(
+        {
+            "games": [listing(load_table(services(), game)) for game in shown],
+            "next": f"{web_parts().links.base}/api/games?after={shown[-1]}" if more else None,
+        }
+    )
 
 
 @blueprint.get("/<game>")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response, abort, request
 
-from pbem.present.names import game_title, name_of
+from pbem.present.names import full_title, game_title, name_of
 from pbem.present.status import status_line
 from pbem.service import overview
 from pbem.service.games.absence import DAYS_AWAY_A_YEAR, days_left, set_days_away
@@ -23,6 +23,7 @@ from pbem.service.people.subscription import resume_mail
 from pbem.service.people.tokens import history_share, seat_token, spectator_token
 from pbem.service.problems import require
 from pbem.store.people import Person, Preferences
+from pbem.web.club import club_summary
 from pbem.web.context import field, page, redirect_to, services, speak, speak_to, words, zone
 from pbem.web.cookies import is_signed_in, sign_in, sign_out
 from pbem.web.errors import DeadLink
@@ -53,7 +54,8 @@ def show(person_id: str) -> Response:
         return page("sign_in", person_id=person.id)
     games = [
         {
-            "title": game_title(table.row.id),
+            "title": full_title(table),
+            "to_tend": table.row.starter == person.id and table.row.status == "inviting",
             "names": [name_of(words(), each) for each in table.seats],
             "status": status_line(words(), table, zone()),
             "waiting": overview.waits_for(table, seat),
@@ -66,6 +68,7 @@ def show(person_id: str) -> Response:
         "me",
         person=person,
         games=games,
+        club=club_summary(person),
         left=_games_left(person),
         pending=pending_address(services(), person),
         zone=zone(),

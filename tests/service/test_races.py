@@ -6,7 +6,6 @@ import pytest
 
 from pbem.service.games import seats
 from pbem.service.notifications import routing
-from pbem.service.notifications.outbox import lease
 from pbem.service.people.erasure import erase
 from pbem.store.outbox import DIGEST
 from tests.support.servers import eventually

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from os.path import commonprefix
+from itertools import takewhile
 from zlib import crc32
 
 from msgspec import Struct
@@ -51,7 +51,8 @@ def label_of(services: Services, person: str, name: str) -> str:
 
 def contacts_of(services: Services, person_id: str) -> list[Contact]:
     """Those they have played with come first."""
-    store, names = services.store, {}
+    store = services.store
+    names: dict[str, str] = {}
     for seat in store.seats.beside(person_id, _GAMES_REMEMBERED):
         names.setdefault(str(seat.person), seat.name)
     if store.members.get(person_id):
@@ -84,7 +85,7 @@ def contact_named(contacts: list[Contact], typed: str) -> Contact:
 
 
 def _shares_stem(typed: str, name: str) -> bool:
-    stem = len(commonprefix([typed, name]))
+    stem = len(list(takewhile(bool, map(str.__eq__, typed, name))))
     return typed.isalpha() and stem >= max(2, len(name) - 2) and len(typed) - stem <= 3
 
 

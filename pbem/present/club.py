@@ -1,0 +1,92 @@
+"""The club in words: standings, open tables, and what its chat hears."""
+
+import csv
+from io import StringIO
+
+from pbem.present.exports import as_text
+from pbem.present.names import full_title, game_title, harmless
+from pbem.present.problems import problem_in_words
+from pbem.present.status import score_lines, status_line, terms_line, verdict
+from pbem.present.words import Words
+from pbem.service.club.contacts import label_of
+from pbem.service.club.ratings import StandingsLine, standings_of
+from pbem.service.club.spreadsheet import BadRows
+from pbem.service.games.loading import load_table
+from pbem.service.games.timetable import awaited
+from pbem.service.services import Services
+from pbem.store.club import Announcement, OpenTable
+
+STANDINGS_COLUMNS = ("name", "games", "wins", "points", "rating")
+_LINES_IN_CHAT = 10
+
+
+def standings_rows(lines: list[StandingsLine]) -> list[dict[str, str | int]]:
+    return [{column: getattr(line, column) for column in STANDINGS_COLUMNS} for line in lines]
+
+
+def standings_csv(lines: list[StandingsLine]) -> bytes:
+    file = StringIO()
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(STANDINGS_COLUMNS)
+    writer.writerows(map(as_text, row.values()) for row in standings_rows(lines))
+    return file.getvalue().encode("utf-8-sig")
+
+
+def standing_in_words(words: Words, place: int, line: StandingsLine) -> str:
+    return words._(
+        "({place}) {name}: points {points}, wins {wins}, games {games}, rating {rating}",
+        place=place,
+        name=harmless(line.name),
+        points=line.points,
+        wins=line.wins,
+        games=line.games,
+        rating=line.rating,
+    )
+
+
+def open_table_in_words(words: Words, services: Services, table: OpenTable) -> str:
+    names = words.all_of(
+        harmless(label_of(services, each.person, each.name)) for each in table.players
+    )
+    title = " ".join(
+        filter(None, (game_title(table.id), table.title and f"({harmless(table.title)})"))
+    )
+    seats = words._(
+        "{title}: {names}; {taken} of {size} seats taken.",
+        title=title,
+        names=names,
+        taken=len(table.players),
+        size=table.size,
+    )
+    return f"{seats} {terms_line(words, table.rules, table.pace)}"
+
+
+def bad_rows_in_words(words: Words, error: BadRows) -> list[str]:
+    return [
+        words._("Row {row}: {problem}", row=row, problem=problem_in_words(words, problem))
+        for row, problem in error.problems
+    ]
+
+
+def announcement_in_words(words: Words, services: Services, news: Announcement) -> str:
+    """It holds no link at all. Empty if it is no longer so."""
+    store = services.store
+    if news.topic == "open-table":
+        offer = store.open_tables.get(news.about)
+        if offer is None or offer.game:
+            return ""
+        return words._("An open table. {table}", table=open_table_in_words(words, services, offer))
+    if news.topic == "standings":
+        season = store.seasons.get(news.about)
+        lines = enumerate(standings_of(services, news.about, _LINES_IN_CHAT), 1)
+        heading = words._("Standings of {season}", season=harmless(season.name) if season else "")
+        return "\n".join([heading, *(standing_in_words(words, *each) for each in lines)])
+    table = load_table(services, news.about)
+    if news.topic == "result":
+        scores = ", ".join(f"{line.name} {line.total}" for line in score_lines(words, table))
+        return f"{full_title(table)}: {verdict(words, table)} ({scores})"
+    return (
+        f"{full_title(table)}: {status_line(words, table, services.timezone)}"
+        if awaited(table)
+        else ""
+    )

@@ -1,0 +1,17 @@
+"""The fields of templates/web/pace.html."""
+
+from typing import Literal
+
+from pbem.service.games.starting import MAX_HOURS, checked_pace, hours_from
+from pbem.service.inputs import whole_number
+from pbem.store.games import Pace
+from pbem.web.context import field
+from pbem.web.forms.state import about
+
+
+def pace_from_form() -> Pace:
+    with about("turn_hours"):
+        hours = whole_number(field("turn_hours"), 1, MAX_HOURS)
+    on_timeout: Literal["bot", "wait"] = "bot" if field("on_timeout") == "bot" else "wait"
+    with about("reminder_hours"):
+        return checked_pace(Pace(hours, hours_from(field("reminder_hours")), on_timeout))
