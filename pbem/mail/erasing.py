@@ -1,11 +1,15 @@
 """Erase a person from the store and from the local mailbox."""
 
-from collections.abc import Collection
+import re
 from email.message import EmailMessage
 
+from markupsafe import escape
+from msgspec import Struct
+
 from pbem.mail.addresses import token_in_message_id
+from pbem.mail.reading.marks import defuse
 from pbem.mail.sending.maildir import LocalMailbox
-from pbem.present.names import game_title
+from pbem.present.names import game_title, harmless
 from pbem.service.people.erasure import erase
 from pbem.service.people.lookup import known_person
 from pbem.service.services import Services
@@ -13,21 +17,56 @@ from pbem.store.people import Person
 
 
 def erase_person(services: Services, mailbox: LocalMailbox, address: str) -> None:
+    """Their own mail goes. Other people's stays, with their name, talk and address blacked out."""
     person = known_person(services, address)
+    traces = _traces(services, person)
     games = erase(services, person)
+    titles = [game_title(game) for game in games]
     for key, headers in mailbox.newest():
-        if _concerns(headers, person, games) or _names_a_game(mailbox.read(key), games):
+        token = token_in_message_id(str(headers["Message-ID"]).strip()) or ""
+        if (
+            person.id in token
+            or any(each in token for each in traces.seats)
+            or str(headers["To"]) == person.email
+        ):
             mailbox.discard(key)
+        elif (mail := mailbox.read(key)) and _may_name_them(mail, titles, person):
+            _black_out(mail, traces.pattern)
+            mailbox.replace(key, mail.as_bytes())
 
 
-def _concerns(headers: EmailMessage, person: Person, games: Collection[str]) -> bool:
-    """Mail to any address that they have had, about one of their games, or to the host."""
-    token = token_in_message_id(str(headers["Message-ID"]).strip()) or ""
-    return person.id in token or headers["X-PBEM-Game"] in games or headers["X-PBEM-Kind"] == "host"
+class _Traces(Struct, frozen=True):
+    seats: list[str]
+    pattern: re.Pattern[str]
 
 
-def _names_a_game(mail: EmailMessage | None, games: Collection[str]) -> bool:
-    """A mail about several games, such as a digest, names them only in its text."""
-    text = mail.get_body(("plain",)) if mail else None
-    content = text.get_content() if text else ""
-    return any(game_title(game) in content for game in games)
+def _traces(services: Services, person: Person) -> _Traces:
+    store = services.store
+    seats = store.seats.of_person(person.id)
+    texts = {person.email, *store.aliases.of(person.id), *(seat.name for seat in seats)}
+    for seat in seats:
+        texts |= {each.text for each in store.remarks.of_game(seat.game) if each.seat == seat.id}
+    forms = {defuse(str(form)) for text in texts for form in (text, escape(text), harmless(text))}
+    longest_first = "|".join(map(re.escape, sorted(filter(None, forms), key=len, reverse=True)))
+    return _Traces(
+        [seat.id for seat in seats], re.compile(rf"(?<![\w/=-])(?:{longest_first})(?![\w-])")
+    )
+
+
+def _may_name_them(mail: EmailMessage, titles: list[str], person: Person) -> bool:
+    text = mail.get_body(("plain",))
+    content = f"{mail['Subject']} {text.get_content() if text else ''}"
+    return any(each in content for each in (*titles, person.email))
+
+
+def _black_out(mail: EmailMessage, traces: re.Pattern[str]) -> None:
+    for part in mail.walk():
+        if part.get_content_type() == "text/plain":
+            part.set_content(traces.sub("…", part.get_content()))
+        elif part.get_content_type() == "text/html":
+            html = re.sub(r'<img [^>]*src="cid:[^>]*>', "", part.get_content())
+            part.set_content(
+                re.sub(r">[^<]+<", lambda text: traces.sub("…", text[0]), html), "html"
+            )
+        elif part.get_content_type() == "multipart/related":  # the picture shows their name
+            part.set_payload([next(part.iter_parts())])

@@ -1,9 +1,11 @@
 """One round of all that is due, for `pbem tick`."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from pbem.mail.sending.postman import Postman
+from pbem.mail.writing import club_mails  # noqa: F401
+from pbem.scheduler.chat import tell_chat
+from pbem.service.club.seasons import attend_to_club
 from pbem.service.games.bots import Think, play_for_bot
 from pbem.service.games.tick import forget_old_rows, tick
 from pbem.service.notifications import outbox
@@ -19,19 +21,17 @@ def run_once(services: Services, postman: Postman, think: Think) -> Iterator[str
         if play_for_bot(services, game, think)
     ]:
         yield from (f"game {game}: the bot moves" for game in played)
+    yield from attend_to_club(services)
     forget_old_rows(services)
     yield from postman.send_due()
-
-
-class _Undo(Exception):
-    pass
+    tell_chat(services)
 
 
 def list_due(services: Services) -> list[str]:
     """What `run_once` would begin with, found in a transaction that is then undone."""
     lines: list[str] = []
-    with suppress(_Undo), services.store.transaction():
-        lines += tick(services)
+    with services.store.database.rehearsal():
+        lines += [*tick(services), *attend_to_club(services)]
         lines += (
             f"game {game}: the bot moves"
             for game in services.store.games.due_for_bot(services.now())
@@ -39,5 +39,4 @@ def list_due(services: Services) -> list[str]:
         while dispatch := outbox.lease_next(services):
             outbox.record_sent(services, dispatch)
             lines.append(f"{dispatch} is sent")
-        raise _Undo
     return lines

@@ -14,7 +14,9 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.transport import ServerTrouble
+from pbem.scheduler.chat import tell_chat
 from pbem.scheduler.thinking import Thinker
+from pbem.service.club.seasons import attend_to_club
 from pbem.service.games.bots import Think, play_for_bot
 from pbem.service.games.outages import note_stop, record_heartbeat
 from pbem.service.games.tick import forget_old_rows, tick
@@ -22,6 +24,7 @@ from pbem.service.services import HOUR, Services
 from pbem.store.database import StoreUnavailable
 
 TICK_SECONDS = 15
+CLUB_SECONDS = 5
 _POLL_SECONDS = 0.5  # for work that another process has stored
 _LONGEST_PAUSE = 60
 _LOGIN_PAUSE = 10 * 60  # trying a wrong password more often can get the account locked
@@ -45,6 +48,10 @@ class _Workers:
                     return
         finally:
             self._ticked.set()
+
+    def attend_to_club(self) -> None:
+        for line in attend_to_club(self._services):
+            logger.info("%s", line)
 
     def send_mail(self) -> None:
         self._ticked.wait()  # after an outage, the first tick outdates the older reminders
@@ -116,6 +123,8 @@ def background_work(services: Services, postman: Postman) -> Iterator[None]:
         )
         every = partial(scheduler.add_job, _succeeds, "interval")
         every([workers.tick], seconds=TICK_SECONDS, next_run_time=datetime.now(UTC))
+        every([workers.attend_to_club], seconds=CLUB_SECONDS, next_run_time=datetime.now(UTC))
+        every([partial(tell_chat, services)], seconds=TICK_SECONDS)
         every([partial(forget_old_rows, services)], seconds=HOUR)
         threads = [
             Thread(target=work, name=work.__name__)

@@ -4,11 +4,14 @@ from flask import Flask, Response
 
 from pbem.web import (
     api,
+    club,
     errors,
     game,
     history,
     host,
+    host_club,
     invitation,
+    joining,
     mailbox,
     me,
     metrics,
@@ -52,6 +55,9 @@ def create_app(web_parts: WebParts) -> Flask:
         personal_links,
         host,
         mailbox,
+        club,
+        host_club,
+        joining,
     ):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(Exception, errors.answer)

@@ -1,7 +1,7 @@
 """The host's page. Its link is its key, so it needs no cookie."""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from flask import Blueprint, Response, abort, g, request
 
@@ -15,11 +15,8 @@ from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.pace import mail_again
 from pbem.service.games.seats import BOT, Guest, cleaned
 from pbem.service.games.starting import (
-    MAX_HOURS,
     NewGame,
-    checked_pace,
     create_game,
-    hours_from,
     replace_player,
 )
 from pbem.service.games.table import Table
@@ -37,6 +34,7 @@ from pbem.web.context import field, page, redirect_to, services, speak_to, web_p
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink
 from pbem.web.forms.asking import Changed, ask_first
+from pbem.web.forms.pace import pace_from_form
 from pbem.web.forms.state import about
 
 
@@ -134,19 +132,13 @@ def _guest(suffix: str = "") -> Guest | None:
         return cleaned(guest)
 
 
-def _pace() -> Pace:
-    with about("turn_hours"):
-        hours = whole_number(field("turn_hours"), 1, MAX_HOURS)
-    on_timeout: Literal["bot", "wait"] = "bot" if field("on_timeout") == "bot" else "wait"
-    with about("reminder_hours"):
-        return checked_pace(Pace(hours, hours_from(field("reminder_hours")), on_timeout))
-
-
 def _new_game() -> Response:
     """The first row is the host's own, who need not be invited."""
     host = _guest("0")
     guests = [host, *map(_guest, "1234"), *[BOT] * whole_number(field("bots") or "0", 0, 4)]
-    plan = NewGame(tuple(filter(None, guests)), field("rules"), "start" in request.form, _pace())
+    plan = NewGame(
+        tuple(filter(None, guests)), field("rules"), "start" in request.form, pace_from_form()
+    )
     table = create_game(services(), plan, first_accepts=host is not None)
     if host and (person := table.person(table.seats[0])):
         suggest_timezone(services(), person.id, field("timezone"))
