@@ -11,6 +11,7 @@ from benchmarks.speed.report import Figure, slowdown
 from benchmarks.speed.scripts import Script, dawdling, half_played, new_script
 from pbem.service.games.loading import load_table
 from pbem.service.games.tick import tick
+from pbem.service.notifications.outbox import due_readers
 from pbem.service.people.tokens import seat_token
 from pbem.service.services import Services
 
@@ -59,7 +60,7 @@ def _look_for_work(services: Services) -> None:
     """All that the background threads ask the store."""
     if (
         list(tick(services))
-        or due_mail(services)
+        or due_readers(services)
         or services.store.games.due_for_bot(services.now())
     ):
         raise RuntimeError("the tick was not idle")

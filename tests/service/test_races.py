@@ -6,8 +6,8 @@ import pytest
 
 from pbem.service.games import seats
 from pbem.service.notifications import routing
+from pbem.service.notifications.outbox import lease_next
 from pbem.service.people.erasure import erase
-from pbem.store.outbox import DIGEST
 from tests.support.servers import eventually
 
 WAITING = (
@@ -55,7 +55,6 @@ def test_erasing_and_a_digest_do_not_wait_for_each_other(system, erase_anna_befo
     system.prefer("Anna", digest=True)
     system.mail()
     erased_from = erase_anna_before(routing, "_digest")
-    (digest,) = system.store.outbox.ids("id LIKE ?", f"{DIGEST}%")
     system.now += 20 * 3600
-    assert lease(system.services, digest).enclosed
+    assert lease_next(system.services).enclosed
     assert erased_from() == {game}

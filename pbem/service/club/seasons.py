@@ -17,6 +17,7 @@ from pbem.service.games.table import Table
 from pbem.service.inputs import MAX_NAME, clean_name, comparable, in_range
 from pbem.service.notifications.club_kinds import LastDayMail, RoundMail
 from pbem.service.notifications.kind import kind_of
+from pbem.service.notifications.mailbox import replies_may_wait
 from pbem.service.problems import Problem, require
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
@@ -107,7 +108,7 @@ def _order_of_play(services: Services, row: GameRow) -> list[str]:
 
 def attend_to_club(services: Services) -> Iterator[str]:
     """Yields a line for each thing done."""
-    for season in services.store.seasons.running():
+    for season in () if replies_may_wait(services) else services.store.seasons.running():
         for row in services.store.games.running_in(season):
             if row.closes_at and row.closes_at - LAST_DAY_WARNING <= services.now():
                 yield from _near_last_day(services, row.id)
