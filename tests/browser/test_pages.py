@@ -26,7 +26,7 @@ def test_every_page_fits_a_phone_and_opening_mailed_links_changes_nothing(
     person = Person(browser, color_scheme=scheme, locale=language)
     page, host, base = person.page, served.parts.links.host(), served.parts.links.base
     page.on("dialog", lambda dialog: person.errors.append("a name has run as a script"))
-    mailed = {link for letter in (*letters, turn) for link in letter.links}
+    mailed = {link.partition("#")[0] for letter in (*letters, turn) for link in letter.links}
     mailed |= {letters[0]["List-Unsubscribe"].strip("<>")}
     before = served.everything_stored()
     posts = []
