@@ -1,0 +1,56 @@
+"""Nobody is late while their reply may lie unread."""
+
+import pytest
+
+from pbem.mail.endpoint import parse_server
+from pbem.mail.receiving.inbound import read_waiting_replies
+from tests.support.harness import kinds
+from tests.support.servers import HOST_TOKEN
+
+
+@pytest.fixture
+def read(site, account):
+    return lambda **login: read_waiting_replies(
+        parse_server(account.url(**login), "imap"), site.parts.receiver
+    )
+
+
+def test_trouble_is_shown_and_holds_reminders_and_the_bot_until_it_is_over(site, account, read):
+    site.restart(PBEM_HOST_TOKEN=HOST_TOKEN)
+
+    def is_shown():
+        metrics = site.web.get("/metrics", headers={"Authorization": f"Bearer {HOST_TOKEN}"}).text
+        page = site.web.get(site.parts.links.host()).text
+        return {"\npbem_receiving_down 1" in metrics, "the login failed" in page}
+
+    game = site.new_game(on_timeout="bot", turn_hours=48)
+    turn = site.mail_to("Anna")
+    assert kinds(site.mail(24)) == [("reminder", "anna")]
+    account.add(turn.reply("move red"))
+    read(password="mistyped")
+    assert "app password" in " ".join(site.mail_to("Host").text.split())
+    assert (site.mail(72), site.table(game).aggregate.moves, is_shown()) == ([], 0, {True})
+    read()
+    assert kinds(site.mail()) == [("receipt", "anna"), ("turn", "boris")]
+    assert (site.table(game).entries()[-1].event.via, is_shown()) == ("reply", {False})
+
+
+def test_after_a_sleep_even_a_queued_reminder_waits_for_the_mailbox(site, read):
+    site.new_game(reminder_hours=(11,))
+    site.mail()
+    site.now += 11 * 3600
+    read()
+    assert site.mail() == []  # the reminder waits for the morning
+    assert site.mail(12) == []
+    site.now += 60
+    read()
+    assert kinds(site.mail()) == [("reminder", "anna")]
+
+
+@pytest.mark.parametrize("folder", ["Junk", "spam"])
+def test_a_reply_in_the_junk_folder_is_found_and_asks_first(site, turn, account, read, folder):
+    with account.client() as client:
+        client.create_folder(folder)
+        client.append(folder, turn.reply)
+    read()
+    assert (site.mail_to("Anna").kind, turn.is_played()) == ("confirm", False)
