@@ -1,5 +1,6 @@
 """Whose fault a refusal is, as an SMTP answer and as a bounce."""
 
+import re
 from contextlib import suppress
 
 import pytest
@@ -147,6 +148,16 @@ def test_a_bounce_from_an_unconfirmed_address_spares_the_working_one(site):
     assert site.receive(bounce(site.mail_to("Typo"), "550 5.1.1 unknown")) == "bounce"
     assert address("Typo") in site.mail_to("Anna").text
     assert (report(site).blocked, report(site).stuck[0][1]) == ([], address("Typo"))
+
+
+@pytest.mark.parametrize("language", ["en", "cs"])
+def test_a_bounce_is_traced_with_no_plus_address_and_another_message_id(site, language):
+    site.restart(PBEM_PLUS_ADDRESSES="false", PBEM_LANGUAGE=language)
+    site.new_game()
+    letter = site.mail_to("Anna")
+    subject = re.search(rb"(?m)^Subject:.*\n(?:[ \t].*\n)*", letter.raw)[0]
+    raw = re.sub(rb"Message-ID: .*\n", lambda _: subject, bounce(letter, "550 5.1.1 unknown"))
+    assert (site.receive(raw), site.person("Anna").blocked) == ("bounce", "bounced")
 
 
 def test_the_host_resumes_and_retries_all_at_once(system):

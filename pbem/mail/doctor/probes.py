@@ -32,10 +32,13 @@ class Prober:
         """Returns its token. With no recipient, it goes to our own address with that token."""
         addresses, services = self.receiver.addresses, self.receiver.services
         token = probe_token(services, new_id())
+        subject = Addresses(addresses.sender, has_plus=not recipient).subject_with_token(
+            "A trial by pbem", token
+        )
         recipient = recipient or Addresses(addresses.sender).with_token(token)
         probe = EmailMessage(policy.SMTP.clone(max_line_length=998))
         probe["From"], probe["To"] = addresses.sender, recipient
-        probe["Subject"], probe["Date"] = f"A trial by pbem [#{token}]", formatdate(usegmt=True)
+        probe["Subject"], probe["Date"] = subject, formatdate(usegmt=True)
         probe["Message-ID"] = addresses.message_id(token, token)
         probe["Auto-Submitted"], probe["X-PBEM-Kind"] = "auto-generated", "probe"
         probe.set_content("This mail tried the server's settings. You can delete it.")

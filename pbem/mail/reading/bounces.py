@@ -37,6 +37,7 @@ class Bounce(Struct, frozen=True):
     recipients: tuple[str, ...]
     message_ids: tuple[str, ...]  # of the mail that came back
     status: str = ""  # as a standard report gives it
+    subject: str = ""  # of the mail that came back
 
 
 def read_bounce(raw: bytes) -> Bounce | None:
@@ -56,6 +57,7 @@ def read_bounce(raw: bytes) -> Bounce | None:
         recipients=_recipients(mail, report, notice),
         message_ids=_message_ids(mail, copy),
         status=next(iter(_fields(report, "status")), "")[:_MAX_REASON],
+        subject=decode_words(next(iter(_fields(copy, r"[ >]{0,4}subject")), "")),
     )
 
 

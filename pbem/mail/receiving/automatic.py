@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
-from pbem.mail.addresses import token_in_message_id
+from pbem.mail.addresses import token_in_message_id, tokens_in_text
 from pbem.mail.reading.bounces import Bounce, read_bounce
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.keys import same
 from pbem.service.notifications.blame import judge
 from pbem.service.notifications.failures import record_bounce
-from pbem.service.people.reply_tokens import bounce_token, open_bounce, open_reply
+from pbem.service.people.reply_tokens import bounce_token, holder_of
 from pbem.service.services import DAY, Services
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
@@ -39,9 +39,9 @@ def take_automatic(
 
 def _readers(services: Services, bounce: Bounce, tokens: list[str]) -> Iterator[tuple[Person, str]]:
     """For when our envelope sender was replaced, or names an address that is not yet confirmed."""
-    for token in (*tokens, *filter(None, map(token_in_message_id, bounce.message_ids))):
-        key = open_reply(services, token)
-        if (holder := key.person if key else open_bounce(services, token)) is not None:
+    in_ids = filter(None, map(token_in_message_id, bounce.message_ids))
+    for token in (*tokens, *in_ids, *tokens_in_text(bounce.subject)):
+        if holder := holder_of(services, token):
             if holder.email in bounce.recipients:
                 yield holder, holder.email
         elif person := services.store.people.get(token[1 : 1 + ID_LENGTH]):

@@ -8,6 +8,7 @@ import pytest
 import trustme
 
 from pbem.mail.doctor.links import check_links
+from pbem.mail.doctor.probes import Prober
 from pbem.mail.doctor.round_trip import RoundTripCheck
 from pbem.mail.endpoint import Endpoint
 from pbem.present.links import Links
@@ -119,6 +120,16 @@ def test_a_mail_server_without_plus_addresses_is_found(site, postfix):
     site.restart(PBEM_SMTP_URL=postfix.url, PBEM_INBOUND_URL=way_in)
     found = post_findings(site)["Receiving"]
     assert (found.verdict, "recipient_delimiter" in found.text) == ("FIX", True)
+
+
+def test_the_probe_has_the_sender_that_real_mail_has(site):
+    with MailServer() as smtp:
+        site.restart(PBEM_SMTP_URL=smtp.url)
+        site.new_game()
+        site.mail()
+        Prober(site.parts.receiver, site.parts.postman.transport, None).send()
+    real, probe = (each.return_path for each in smtp.letters)
+    assert (probe[:6], len(probe)) == (real[:6], len(real))
 
 
 def test_a_provider_that_drops_the_token_is_noted(site):
