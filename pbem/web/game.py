@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, g, request
 from pbem.present.board.turn import turn_view
 from pbem.present.board.view import board_view
 from pbem.present.chronicle import as_last_seen, last_seen, news
-from pbem.present.names import game_title, name_of, names_at
+from pbem.present.names import full_title, name_of, names_at
 from pbem.present.proposals import proposal_in_words
 from pbem.present.status import absence_lines, score_lines, status_line, terms_line
 from pbem.service.games.actions import possible
@@ -40,7 +40,7 @@ def show(key: str) -> Response:
         at=at,
         draft=draft or None,
         is_answer=failure is not None,
-        title=game_title(table.row.id),
+        title=full_title(table),
         status=status_line(words(), table, zone(), at.seat),
         terms=terms_line(words(), aggregate.rules, table.row.pace),
         version=_version(table),
@@ -60,7 +60,7 @@ def talk(key: str) -> Response:
     at = viewer_of(key)
     if at.seat is None:
         abort(404)
-    return page("talk", at=at, title=game_title(at.table.row.id), **_talk(at))
+    return page("talk", at=at, title=full_title(at.table), **_talk(at))
 
 
 @blueprint.get("/version")
