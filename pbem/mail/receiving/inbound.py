@@ -21,3 +21,5 @@ def read_waiting_replies(way_in: Endpoint | None, receiver: Receiver) -> None:
     """For a command that acts by the clock while no server may be running."""
     if way_in and way_in.is_imap:
         Fetcher(way_in, receiver).fetch_once()
+    elif way_in:
+        note_no_mailbox(receiver.services)

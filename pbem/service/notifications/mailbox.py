@@ -44,5 +44,7 @@ def note_no_mailbox(services: Services) -> None:
 
 
 def _clear_trouble(services: Services) -> None:
-    services.store.meta.remove(MAILBOX_TROUBLE)
-    services.store.counters.remove(_TOLD)
+    if services.store.meta.value(MAILBOX_TROUBLE):
+        services.store.meta.remove(MAILBOX_TROUBLE)
+        services.store.counters.remove(_TOLD)
+        services.store.outbox.drop_unsent_saying(MailboxMail().as_json())  # a laptop was offline

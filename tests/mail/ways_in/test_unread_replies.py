@@ -4,8 +4,9 @@ import pytest
 
 from pbem.mail.endpoint import parse_server
 from pbem.mail.receiving.inbound import read_waiting_replies
+from pbem.service.people.subscription import stop_mail
 from tests.support.harness import kinds
-from tests.support.servers import HOST_TOKEN
+from tests.support.servers import HOST_TOKEN, pbem
 
 
 @pytest.fixture
@@ -54,3 +55,19 @@ def test_a_reply_in_the_junk_folder_is_found_and_asks_first(site, turn, account,
         client.append(folder, turn.reply)
     read()
     assert (site.mail_to("Anna").kind, turn.is_played()) == ("confirm", False)
+
+
+def test_trouble_that_ends_before_the_host_is_told_is_not_told(site, read):
+    read(password="mistyped")
+    read()
+    assert site.mail() == []
+
+
+def test_tick_reads_the_replies_first_and_outbox_mends_all(site, turn, account):
+    settings = site.environment | {"PBEM_INBOUND_URL": account.url()}
+    account.add(turn.reply)
+    assert pbem(settings, "tick").returncode == 0
+    assert turn.is_played()
+    stop_mail(site.services, site.person("Anna").id, "bounced")
+    said = pbem(settings, "outbox", "--resume-all", "--retry-all").stdout
+    assert ("Addresses resumed: 1." in said, site.person("Anna").blocked) == (True, None)
