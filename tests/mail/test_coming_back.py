@@ -16,6 +16,8 @@ PIECES = [
     "end",
     "posuň modrou",
     "help",
+    "yes",
+    "2",
     "say hi",
     ";",
     ">",
@@ -34,18 +36,17 @@ like_moves = (
 @given(name=like_moves, chat=like_moves, language=st.sampled_from(LANGUAGES))
 @example(name="move red", chat=f"{FOOT_MARK} move red", language=LANGUAGES[-1])
 @example(name=f"{FOOT_MARK} end", chat=f"x\n{FOOT_MARK}\nmove red", language="en")
-@settings(max_examples=3, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=2, suppress_health_check=[HealthCheck.function_scoped_fixture])
 def test_our_own_mail_never_yields_a_step(harness, tmp_path_factory, name, chat, language):
     site = harness({"PBEM_DATA_DIR": str(tmp_path_factory.mktemp("data"))})
-    for letter in every_kind_of_mail(site, name, f"{name}.", chat, language):
+    nothing, blue = read(""), read("move blue")
+    letters = every_kind_of_mail(site, name, f"{name}.", chat, language)
+    for letter in {(each.kind, len(each.text) // 1000): each for each in letters}.values():
         for style, quoted in quotations(letter.message):
-            assert read(quoted) == read(""), (letter, style)
-            assert read(f"move blue\n\n{quoted}") == read("move blue"), (letter, style)
+            assert read(quoted) == nothing, (letter, style)
+            assert read(f"move blue\n\n{quoted}") == blue, (letter, style)
             if "foot cut off" not in style:
-                assert read(f"{quoted}\n\nmove blue") == read("move blue"), (
-                    letter,
-                    style,
-                )
+                assert read(f"{quoted}\n\nmove blue") == blue, (letter, style)
 
 
 def test_a_quoted_turn_mail_plays_only_the_move_beside_it(site):

@@ -10,6 +10,7 @@ from pbem.notation.moves import play
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.service.services import DAY
+from tests.support.games import FIXTURES
 from tests.support.harness import kinds
 from tests.support.reading import read
 
@@ -233,3 +234,14 @@ def test_help_lists_what_is_possible_now_with_examples_that_can_be_played(site, 
     site.receive(turn.reply("help"))
     text = site.mail_to("Anna").text
     assert ("“snooze”" in text, "“poke”" in text, "[" in text) == (False, True, False)
+
+
+@pytest.mark.parametrize("page", ["replies.md", "replies.cs.md"])
+def test_the_manuals_commands_are_read_and_marked_rightly(page):
+    section = (FIXTURES.parents[1] / "docs" / page).read_text("utf-8").split("\n## ")[2]
+    cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", section))
+    examples = re.findall(r"`(.*?)`(\*?)", cells)
+    assert len(examples) > 30
+    for text, star in examples:
+        (request,) = read(text).requests
+        assert (request.is_guess, COMMANDS[request.name].asks_first) == (False, bool(star)), text

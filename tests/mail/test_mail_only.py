@@ -78,3 +78,15 @@ def test_without_plus_addresses_or_our_message_id_the_subject_is_the_proof(site)
     assert (
         site.receive(asked.reply("yes", Subject=f"AW: {asked['Subject']}", **replaced)) == "played"
     )
+
+
+@pytest.mark.parametrize("mail_only", ["true", "false"])
+def test_a_digest_of_a_hundred_games_is_not_clipped(site, mail_only):
+    site.restart(PBEM_MAIL_ONLY=mail_only, PBEM_LANGUAGE="cs")
+    for _ in range(100):
+        site.new_game()
+    site.prefer("Anna", digest=True)
+    site.mail()
+    digest = site.mail_to("Anna", hours=20)
+    assert len(set(re.findall(r'href="(.*?)"', digest.html))) > 100
+    assert len(digest.message.get_body(("html",)).get_payload()) < 90_000

@@ -8,7 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.mail.reading.courtesy import SPEECH, without_courtesy
-from pbem.mail.reading.lexicon import GOODS, SENSES, near_senses, with_phrases_joined
+from pbem.mail.reading.lexicon import (
+    CHOOSING,
+    GOODS,
+    PLACING,
+    SENSES,
+    near_senses,
+    with_phrases_joined,
+)
 from pbem.mail.reading.mentions import Mention, Side, read_mentions, sense_with_number
 from pbem.mail.reading.wording import Word, clauses_of, plain_words, sentences, words_of
 from pbem.rules.goods import DICE, GUILDS
@@ -27,6 +34,7 @@ ADDRESS_WORD = "mailaddress"  # stands for one in a command's pattern
 
 _BEFORE_A_LETTER = ("guild", "action", "option", *GUILDS)
 _SECOND_THOUGHTS = {"no", "wait", "sorry", "ne", "pockej", "pockat", "pardon"}
+_SMALL = ("", "a", "to", "by", "for")
 _LONGEST_SEARCH = 30
 _AS_WRITTEN = re.compile(r"[a-z]\d|\d+(?:st|nd|rd|th)?|[abx+]")
 _NUMBERED_WHITE = re.compile(r"(?:white|bil\w+)([12])")
@@ -54,7 +62,7 @@ class Clause(Struct, frozen=True):
     def is_firm(self) -> bool:
         """It plainly asks for a step, so no reading may leave it out."""
         return self.is_clear and any(
-            each.kind in ("act", "guild", "letter") for each in self.mentions
+            each.kind in ("act", "die", "guild", "letter") for each in self.mentions
         )
 
 
@@ -171,6 +179,11 @@ class Accountant:
         end = negated[0] if negated else len(known)
         mentions, whole, self._side = read_mentions(known[:end], self._side)
         is_clear = whole and not unknown and not negated
+        if len(mentions) == 1 and mentions[0].kind in ("number", "choice", "colour"):
+            frame = CHOOSING | PLACING if mentions[0].kind == "colour" else CHOOSING
+            fillers = (word for word, sense in zip(spelt, known, strict=True) if sense in _SMALL)
+            is_clear &= all(word in frame or word == "one" for word in fillers)
+            is_clear &= spelt != ["one", "second"]
         corrects = "rather" in known or end < len(known) - 1 or set(spelt) <= _SECOND_THOUGHTS
         return Clause(text, tuple(mentions), is_clear, is_mended and not negated, corrects)
 

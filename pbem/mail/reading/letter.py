@@ -14,6 +14,7 @@ from pbem.mail.reading.robots import is_automatic, is_reaction
 # Printable ASCII that opens no encoded word, and short enough for one header line.
 MESSAGE_ID = re.compile(r"<(?:(?!=\?)[!-;=?-~]){1,250}+>")
 _MAX_REFERENCES = 50
+_LINES_APART = 5000  # a fingerprint takes the rest as one, which is quicker
 _RECIPIENT_FIELDS = ("delivered-to", "x-original-to", "envelope-to", "to", "cc")
 
 
@@ -67,11 +68,13 @@ def _references(headers: Headers) -> tuple[str, ...]:
 
 def _fingerprint(headers: Headers, text: str) -> str:
     """Only what the sender wrote: relays add headers, and change encodings and line ends."""
+    lines = text.strip().splitlines()
     written = [
         headers.addresses("from"),
         headers.addresses("to", "cc"),
         [headers.first(name) for name in ("message-id", "date", "in-reply-to")],
         decode_words(headers.first("subject")),
-        [line.split() for line in text.strip().splitlines()],
+        [line.split() for line in lines[:_LINES_APART]],
+        *([" ".join(lines[_LINES_APART:]).replace(" ", "")] if lines[_LINES_APART:] else []),
     ]
     return hashlib.sha256(json.dumps(written).encode()).hexdigest()

@@ -158,11 +158,15 @@ _PHRASES = {
     r"|i (?:think|guess|reckon)(?= ill| i will| im| id)|(?:my|the) move(?: is)?|for me|za me"
     r"|pro me|muzes|muzete|as well|of course|^first(?= i| ill| move| cash| build| sell| buy)"
     r"|nejdriv\w*|nejprve|after that|in total|celkem|you(?= get)|^no(?= tak| dobre)|^no nic$"
-    r"|let me|put me down for|(?:is|je) (?:mine|moje)|thats me|be able to|final answer",
+    r"|let me|it is$|put me down for|(?:is|je) (?:mine|moje)|thats me|be able to|final answer",
 }
 _PHRASE = re.compile(r"\b(?:{})\b".format("|".join(f"({each})" for each in _PHRASES.values())))
 _ENDINGS = re.compile(r"\(([^)]*)\)")
 _MOST_LETTERS = 30
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def _spellings(form: str) -> list[str]:
@@ -185,6 +189,15 @@ ACTS = (
     *("move", "push", "claim", "build", "complete", "finish", "decorate", "take", "workshop"),
     *("open", "guild", "cash", "reroll", "end", "pay", "get", "buy", "sell", "trade"),
 )
+# A lone number or colour is a move among these fillers, but not in `I'll be there at 5`.
+CHOOSING = word_set("""
+    i ill id im will want wanna lets us the my this that please pls plz ok okay yes so just then and
+    go going with for do play playing pick choose use now today time turn
+    ja mi bych chci chtel chtela prosim poprosim tak takze tedy teda jo ano dobre jen tu to ta
+    tentokrat naposledy
+    hraju hraji hraj zahraj zahrajte zahraju volim zvolim vybiram jdu jedu pojedu dam davam si s se
+""")
+PLACING = word_set("on onto slot tile put lay goes na do dilek poloz polozim hodim")
 PLURALS = {"bricks", "stones", "woods", "emeralds", "amethysts", "cihly", "kameny", "smaragdy"}
 SINGULARS = {"brick", "emerald", "amethyst", "ruble", "rouble", "cihlu", "smaragd", "ametyst"}
 _WORTH_MENDING = {*ACTS, *DICE, *GOODS, "craftsmen", "teamsters", "merchants", "clergy"} | {

@@ -123,7 +123,7 @@ def _side_after(word: str, side: Side | None, earlier: list[Mention]) -> Side | 
         return "pay"
     begun = _SIDES.get(_last_act(earlier) or "", side)
     named = any(each.kind == "goods" and each.side == begun for each in earlier)
-    if begun and (word == "for" or (word == "to" and named and begun == "pay")):
+    if side and (word == "for" or (word == "to" and named and begun == "pay")):
         return "get" if begun == "pay" else "pay"
     return side
 

@@ -19,7 +19,9 @@ _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*+\]|<[\w .-]++(?<=png|jpg|gif|peg)
 _STRUCK = re.compile("[\u0335-\u0338]")
 _MISREAD_LETTER = re.compile(r"[ÃÄÅĂĹ][^\x00-\x7f]")  # UTF-8 under the label of another charset
 _APOSTROPHE = re.compile(r"(?<=\w)['’`´](?=\w)")
-_SENTENCE = re.compile(r"(?:[^.!?;…]|(?<=\d)\.|\.(?=[^\W\d]{2,3}\b))++[.!?;…]*+|[.!?;…]++")
+_SENTENCE = re.compile(
+    r"(?:[^.!?;…]|(?<=\d)(?<![^\W\d]\d)\.(?! ?[A-ZČŘŠŽ])|\.(?=[^\W\d]{2,3}\b))++[.!?;…]*+|[.!?;…]++"
+)
 _CLAUSE_END = re.compile(
     r"[,()\[\]–—]|(?<!\d):|:(?!\d\d)|\s(?:-++|/)\s|->|=>|→"
     r"|\s(?=(?:but|because|since|if|unless|otherwise|so that|ale|protože|protoze|pokud|jestli"

@@ -1,6 +1,5 @@
 """What a player's own reply does: it is carried out, asked about, or refused."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pbem.mail.commands.command import COMMANDS, Caller, NotClear
@@ -17,20 +16,19 @@ from pbem.mail.reading.verdict import (
     judge_after,
     odd_lines,
 )
+from pbem.mail.receiving.feedback import excerpts, wrapping_in_words
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.notation.moves import Move, attempt
 from pbem.notation.refusals import EmptyMove, Refusal
 from pbem.notation.writing import write_move
 from pbem.present.notation_help import in_own_words
 from pbem.present.problems import problem_in_words
-from pbem.present.readings import reading_label
+from pbem.present.readings import labelled
 from pbem.present.ready_moves import ready_moves
 from pbem.present.refusals import explain
-from pbem.present.words import Words
 from pbem.rules.state import Game
 from pbem.service.games.playing import play_move
 from pbem.service.games.talk import say
-from pbem.service.inputs import one_line
 from pbem.service.notifications.answer_kinds import (
     CommandMail,
     ConfirmMail,
@@ -44,9 +42,6 @@ from pbem.service.people.questions import close_question, ignore_lines
 from pbem.service.people.reply_tokens import AnsweredMail, digest_of_choices
 from pbem.service.problems import Problem, Stale, require
 from pbem.store.questions import Order, Pending
-
-_MOST_QUOTED = 12
-_LONGEST_QUOTED = 200
 
 
 @dataclass
@@ -122,12 +117,12 @@ class Conversation:
     def _listed(self, game: Game) -> list[Listed]:
         words, question = self.caller.words, self.answered.question
         if question:
-            labelled = [(move, reading_label(words, game, move)) for move in question.moves]
+            offered = labelled(words, game, question.moves)
         else:
-            ready = ready_moves(words, game) if self.answered.choices_digest else []
-            is_same = digest_of_choices(each.move for each in ready) == self.answered.choices_digest
-            labelled = [(each.move, each.label) for each in ready if is_same]
-        return [Listed(in_own_words(words, move), label) for move, label in labelled]
+            offered = ready_moves(words, game) if self.answered.choices_digest else []
+            if digest_of_choices(each.move for each in offered) != self.answered.choices_digest:
+                offered = []
+        return [Listed(in_own_words(words, each.move), each.label) for each in offered]
 
     def _take_answer(self, question: str, pending: Pending) -> Outcome:
         words, said = self.caller.words, {each.name for each in self.reply.requests}
@@ -228,7 +223,7 @@ class Conversation:
                 if not (played or done):
                     raise
                 done.append(problem_in_words(caller.words, problem))
-        despite_stop, not_said = _is_about_stopping(pending), _quoted(self.reply.small_talk)
+        despite_stop, not_said = _is_about_stopping(pending), excerpts(self.reply.small_talk)
         if pending.orders and caller.person.preferences.receipts:
             caller.services.store.outbox.drop_own_copies(caller.person_id, caller.services.now())
         if played and caller.person.preferences.receipts:
@@ -263,7 +258,7 @@ class Conversation:
         mail = ConfirmMail(
             pending.move,
             tuple(acts),
-            _quoted(self._doubts),
+            excerpts(self._doubts),
             "question"
             if self.reply.asks and pending.move
             else "junk"
@@ -272,7 +267,7 @@ class Conversation:
             if is_grave and not self._doubts
             else "doubt",
             offers_always=bool(odd) and not self.reply.asks,
-            not_said=_quoted([each for each in self.reply.small_talk if each not in self._doubts]),
+            not_said=excerpts([each for each in self.reply.small_talk if each not in self._doubts]),
             despite_stop=_is_about_stopping(pending),
         )
         self.caller.answer(mail, pending=Pending(pending.move, pending.orders, pending.say, keys))
@@ -281,20 +276,22 @@ class Conversation:
     def _refuse(
         self, explanation: str, of_move: bool = False, readings: tuple[str, ...] = ()
     ) -> Outcome:
-        doubts = _quoted(self._doubts)
-        not_said = _quoted([each for each in self.reply.small_talk if each not in self._doubts])
+        doubts = excerpts(self._doubts)
+        not_said = excerpts([each for each in self.reply.small_talk if each not in self._doubts])
         mail = RefusalMail(explanation, readings, doubts, of_move, not_said=not_said)
         self.caller.answer(mail, moves=readings)
         return "refused"
 
     def _refuse_move(self, verdict: Unplayable) -> Outcome:
         readings = tuple(map(as_written, verdict.readings))
+        if readings and len(verdict.refusal.instead) > len(readings):
+            verdict.refusal.instead = ()  # the numbered few say it better
         return self._refuse(explain(self.caller.words, verdict.refusal), True, readings)
 
     def _refuse_empty(self) -> Outcome:
         words = self.caller.words
         if self.wrapping:
-            return self._refuse(_wrapping_in_words(words, self.wrapping), of_move=True)
+            return self._refuse(wrapping_in_words(words, self.wrapping), of_move=True)
         if self._is_invited:
             return self._refuse(words._("Reply “accept” to play, or “decline”."))
         if self._pending and self._is_asking and (self._position() or not self._pending.move):
@@ -330,23 +327,3 @@ def _is_same(game: Game, verdict: object, move: str) -> bool:
 
 def _is_about_stopping(pending: Pending) -> bool:
     return any(COMMANDS[each.command].despite_stop for each in pending.orders)
-
-
-def _quoted(lines: Sequence[str]) -> tuple[str, ...]:
-    cut = (
-        e if len(e) <= _LONGEST_QUOTED else f"{e[:_LONGEST_QUOTED]}…" for e in dict.fromkeys(lines)
-    )
-    return tuple(one_line(each) for each in cut)[:_MOST_QUOTED]
-
-
-def _wrapping_in_words(words: Words, wrapping: Wrapping) -> str:
-    if wrapping == "winmail":
-        return words._(
-            "Outlook packed your text into winmail.dat, which we cannot open. "
-            "Send it again as HTML or plain text, not as Rich Text."
-        )
-    return words._(
-        "Your text is inside a signed or encrypted envelope ({format}), which we cannot open. "
-        "Send it again without signing or encryption.",
-        format={"smime": "S/MIME", "pgp": "PGP"}[wrapping],
-    )

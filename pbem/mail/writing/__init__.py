@@ -1,3 +1,11 @@
-"""From a queued mail to the bytes on the wire."""
+"""From a queued mail to the bytes on the wire. Importing a module registers its mails' words."""
 
-from pbem.mail.writing import answers, asked_for, game_mails, personal_mails  # noqa: F401  # they register
+from pbem.mail.writing import (  # noqa: F401
+    address_mails,
+    answers,
+    asked_for,
+    club_mails,
+    game_mails,
+    host_mails,
+    personal_mails,
+)

@@ -10,8 +10,7 @@ from pbem.present.chronicle import item_at
 from pbem.present.links import with_move
 from pbem.present.names import names_at
 from pbem.present.notation_help import in_own_words
-from pbem.present.readings import reading_label
-from pbem.present.ready_moves import ReadyMove
+from pbem.present.readings import labelled
 from pbem.present.sentences import tell
 from pbem.present.words import Words
 from pbem.service.games.playing import answer_to
@@ -147,8 +146,8 @@ def refusal(content: RefusalMail, reader: Reader, at: AtTable | None) -> MailVie
         game = at.table.aggregate.position
         view.hint = words._("Reply with the whole move, or with “help”.")
         view.ready_moves = [
-            (ReadyMove(move, reading_label(words, game, move)), with_move(at.link(), move))
-            for move in content.readings
+            (each, with_move(at.link(), each.move))
+            for each in labelled(words, game, content.readings)
         ]
         if content.readings:
             view.choices_title = words._("Did you mean one of these?")

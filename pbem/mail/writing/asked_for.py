@@ -1,6 +1,6 @@
 """The mails that a player asks for by a command: the board, help, the rules and the like."""
 
-from pbem.mail.commands.command import COMMANDS, Caller
+from pbem.mail.commands.command import COMMANDS, Caller, PersonalCommand
 from pbem.mail.writing.answers import answer_mail, answer_view
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import MailView, Reader, Story
@@ -47,7 +47,8 @@ def _help(reader: Reader, at: AtTable | None) -> MailView:
         view.paragraphs.append(words._("To talk to the table, begin a line with “say”."))
     game, seat = (at.table.row.id, at.seat.id) if at else (None, None)
     caller = Caller(reader.services, reader.person.id, game, seat)
-    listed = (each for each in COMMANDS.values() if each.is_listed(caller))
+    listed = [each for each in COMMANDS.values() if each.is_listed(caller)]
+    listed.sort(key=lambda each: (isinstance(each, PersonalCommand), each.asks_first))
     view.commands = [(each.example(words), each.meaning(words, {})) for each in listed]
     return view
 

@@ -2,7 +2,7 @@
 
 from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
-from pbem.present.names import name_of
+from pbem.present.names import full_title, name_of
 from pbem.present.notices import notice_in_words
 from pbem.present.status import bot_time, score_lines, terms_line, verdict
 from pbem.service.games.actions import Action, possible
@@ -44,6 +44,8 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
         ),
         terms_line(words, table.aggregate.rules, table.row.pace),
     ]
+    if table.row.title:
+        view.paragraphs.insert(0, full_title(table))
     if table.row.status == "playing":
         view.paragraphs.insert(0, words._("The game is under way, and you would take over a seat."))
     if content.again:

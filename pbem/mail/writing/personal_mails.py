@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbem.mail.writing import address_mails, game_mails, host_mails  # noqa: F401
+from pbem.mail.writing import game_mails
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import MailView, Reader, Story, view_of
 from pbem.present.status import bot_time, status_line, table_lines
@@ -15,24 +15,26 @@ from pbem.service.notifications.personal_kinds import (
     DigestMail,
 )
 
+FULL_STORIES = 10  # the rest are short, or Gmail would clip a digest of a hundred games
 
-def story(at: AtTable, view: MailView) -> Story:
-    lines = [view.headline, *view.paragraphs, *view.news]
+
+def story(at: AtTable, view: MailView, is_short: bool) -> Story:
+    lines = [view.headline, *view.paragraphs, *([] if is_short else view.news)]
     lines += [f"{line.name}: {line.total}" for line in view.scores]
     talk = [f"{name}: {text}" for name, text in view.talk]
     if at.table.running and not at.table.row.damaged and at.seat.status == "seated":
         lines.append(status_line(at.reader.words, at.table, at.reader.zone, at.seat))
-        lines += table_lines(at.reader.words, at.table, at.reader.zone, at.seat)
+        lines += [] if is_short else table_lines(at.reader.words, at.table, at.reader.zone, at.seat)
     if view.kind == "invitation":
         lines.append(view.hint)
-    if view.head:
+    if view.head and not is_short:
         lines.append(f"{at.reader.words._('Latest hash')}: {view.head}")
-    return Story(at.title, [*dict.fromkeys(lines), *talk], next(iter(view.buttons), None))
+    return Story(at.title, [*dict.fromkeys(lines), *talk], next(iter(view.buttons), None), is_short)
 
 
 def _add_stories(whole: MailView, told: list[tuple[AtTable, MailView]]) -> None:
     for at, view in told:
-        whole.stories.append(story(at, view))
+        whole.stories.append(story(at, view, len(whole.stories) >= FULL_STORIES))
         whole.logs |= view.logs
         times = (whole.bot_at, bot_time(at.table, at.seat) if at.prompt else None)
         whole.bot_at = min(filter(None, times), default=None)

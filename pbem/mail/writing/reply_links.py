@@ -47,7 +47,7 @@ class ReplyLinks:
         if button is None:
             return None
         url, reply = "" if self.mail_only else button.url, button.reply if self.token else ""
-        if reply == "board" and (url or view.board):
+        if reply == "board" and (url or view.board or view.ready_moves):
             reply = ""
         typed = self.typed(reply)
         mailto = self.sending(typed, button.token) if reply else ""

@@ -41,6 +41,7 @@ class Story:
     title: str
     lines: list[str]
     button: Button | None
+    is_short: bool = False  # one paragraph, with its title as the button
 
 
 @dataclass

@@ -6,7 +6,7 @@ from hashlib import sha256
 from msgspec import Struct
 
 from pbem.service.keys import ADDRESS_SIGNATURE, same, to_base32
-from pbem.service.people.tokens import SeatAccess, occupant
+from pbem.service.people.tokens import occupant
 from pbem.service.services import Services
 from pbem.store.people import Person
 from pbem.store.questions import Question
@@ -92,13 +92,6 @@ def _open_question(services: Services, token: str) -> AnsweredMail | None:
 
 def is_question_token(token: str) -> bool:
     return token.startswith(_QUESTION)
-
-
-def open_reply(services: Services, token: str) -> SeatAccess | None:
-    found = open_answered(services, token)
-    return (
-        SeatAccess(found.seat, found.person, found.prompt or "") if found and found.seat else None
-    )
 
 
 def holder_of(services: Services, token: str) -> Person | None:

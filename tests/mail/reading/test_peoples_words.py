@@ -118,6 +118,25 @@ def test_otherwise_it_is_refused_with_its_readings(text, readings):
     assert (kind, sorted(found[:3])) == ("refuses", sorted(readings))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "I'll be there at 5",
+            "I'll play in a second",
+            "just a second",
+            "One second",
+            "hraju v 8",
+        ),
+        *("I'm in the red", "I am blue", "Boris moved red", "I'll move red next turn", "1 or 2"),
+        *("move red, take -1", "move red but take nothing at all if", "move red\nno", "3 days"),
+        *("move red\nmove blue instead", "not 1", "I would not move red", "move red then blue"),
+    ],
+)
+def test_talk_that_has_words_of_the_game_in_it_is_not_played(text):
+    assert outcome(text, START, listed(START))[0] != "plays"
+
+
 @pytest.mark.parametrize("language", ["en", "cs"])
 def test_whatever_a_turn_mail_prints_can_be_typed_back(language):
     for game in worked_positions("3-players-standard")[:-1:9]:
