@@ -19,7 +19,7 @@ from pbem.mail.reading.verdict import (
 from pbem.mail.receiving.feedback import excerpts, wrapping_in_words
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.notation.moves import Move, attempt
-from pbem.notation.refusals import EmptyMove, Refusal
+from pbem.notation.refusals import Ambiguous, EmptyMove, Refusal
 from pbem.notation.writing import write_move
 from pbem.present.notation_help import in_own_words
 from pbem.present.problems import problem_in_words
@@ -78,7 +78,7 @@ class Conversation:
 
     @property
     def _is_move(self) -> bool:
-        """`Away for a couple of days, say 2` has a number, but no move."""
+        """`I am away for 2 days or so` has a number, but no move."""
         if self._is_invited or not self.reply.mentions_a_move:
             return False
         clauses = (clause for each in self.reply.passages for clause in each.clauses)
@@ -284,7 +284,8 @@ class Conversation:
 
     def _refuse_move(self, verdict: Unplayable) -> Outcome:
         readings = tuple(map(as_written, verdict.readings))
-        if readings and len(verdict.refusal.instead) > len(readings):
+        is_open = isinstance(verdict.refusal.reason, Ambiguous)
+        if is_open and 0 < len(readings) < len(verdict.refusal.instead):
             verdict.refusal.instead = ()  # the numbered few say it better
         return self._refuse(explain(self.caller.words, verdict.refusal), True, readings)
 
