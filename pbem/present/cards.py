@@ -1,8 +1,9 @@
 """Guild cards and workshop tiles in plain words."""
 
 from pbem.present.words import Words
-from pbem.rules.components import GuildAction, Price, Tile
+from pbem.rules.components import Components, GuildAction, Price, Tile
 from pbem.rules.goods import MATERIALS
+from pbem.service.box.editing import has_stand_ins
 
 
 def tile_in_words(words: Words, tile: Tile) -> str:
@@ -46,3 +47,9 @@ def _choice_in_words(words: Words, terms: Price) -> str:
     return (
         choice if terms.of == MATERIALS else f"{choice} ({words.one_of(map(words.good, terms.of))})"
     )
+
+
+def stand_in_line(words: Words, components: Components) -> str:
+    if not has_stand_ins(components):
+        return ""
+    return words._("The cards' values here are stand-ins, and differ from those in the box.")

@@ -132,3 +132,19 @@ def problem_in_words(words: Words, problem: Problem) -> str:
             return words._("The chat needs pbem's extra: pip install '.[chat]'")
         case "pick-one":
             return words._("Pick one player for the seat.")
+        case "your-turn-now":
+            return words._("It is your turn now, so there is nothing to plan.")
+        case "no-turn-left":
+            return words._("You have had your last turn.")
+        case "plan-with-reroll":
+            return words._("A planned move cannot hold a reroll.")
+        case "plan-changed":
+            return words._("The board has changed since you saw that move, so it was not kept.")
+        case "no-hint":
+            return words._("Hints are for your own turn, and only against bots.")
+        case "card-costs-nothing":
+            return words._("A card must need at least one material.")
+        case "too-many-towers":
+            return words._("A plan may have 8 towers at most.")
+        case "box-has-mistakes":
+            return words._("Mend the mistakes first.")

@@ -1,6 +1,6 @@
 """Refuse a component set that cannot make a game."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from pbem.rules.components import Components, GuildAction, Plan, Price, Reward
@@ -9,23 +9,39 @@ from pbem.rules.state import BANNERS
 from pbem.validation import Invalid, convert
 
 
+class Unplayable(Invalid):
+    """`fault` names the kind of mistake, for those who word it themselves."""
+
+    def __init__(self, key: str, fault: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key, self.fault = key, fault
+
+
 def components_from(data: object) -> Components:
     """Raises `Invalid`, which names the key of the first mistake."""
     components = convert(data, Components)
-    _check_tables(components)
-    _check_cards(components)
-    _check_tiles(components)
-    for players, plans in components.plans.items():
-        for index, plan in enumerate(plans):
-            _check_plan(components, plan, int(players), f"plans.{players}[{index}]")
-    for guild, cards in components.guilds.items():
-        for name, card in cards.items():
-            for letter in "ab":
-                _check_action(card.action(letter), f"guilds.{guild}.{name}.{letter}")
+    for mistake in mistakes_in(components):
+        raise mistake
     return components
 
 
-def _check_tables(components: Components) -> None:
+def mistakes_in(components: Components) -> Iterator[Unplayable]:
+    if missing := list(_missing_tables(components)):
+        yield from missing
+        return
+    yield from _check_tables(components)
+    yield from _check_cards(components)
+    yield from _check_tiles(components)
+    for players, plans in components.plans.items():
+        for index, plan in enumerate(plans):
+            yield from _check_plan(components, plan, int(players), f"plans.{players}[{index}]")
+    for guild, cards in components.guilds.items():
+        for name, card in cards.items():
+            for letter in "ab":
+                yield from _check_action(card.action(letter), f"guilds.{guild}.{name}.{letter}")
+
+
+def _missing_tables(components: Components) -> Iterator[Unplayable]:
     required = {
         "supply": MATERIALS,
         "market": TOKENS,
@@ -37,59 +53,76 @@ def _check_tables(components: Components) -> None:
     for table, keys in required.items():
         for key in keys:
             if getattr(components, table).get(key) in (None, (), {}):
-                raise Invalid(f"{table}.{key}", "is missing or empty")
+                yield Unplayable(f"{table}.{key}", "missing", "is missing or empty")
+
+
+def _check_tables(components: Components) -> Iterator[Unplayable]:
     if any(earlier >= later for earlier, later in pairwise(components.track.marks)):
-        raise Invalid("track.marks", "each mark must lie further on than the one before")
-    _check_distinct_names("cards", components.cards)
-    _check_distinct_names("guilds", components.guilds)
+        yield Unplayable(
+            "track.marks", "marks", "each mark must lie further on than the one before"
+        )
+    yield from _check_distinct_names("cards", components.cards)
+    yield from _check_distinct_names("guilds", components.guilds)
 
 
-def _check_distinct_names(table: str, groups: Mapping[str, Mapping[str, object]]) -> None:
+def _check_distinct_names(
+    table: str, groups: Mapping[str, Mapping[str, object]]
+) -> Iterator[Unplayable]:
     seen: set[str] = set()
     for group, names in groups.items():
         for name in names:
             if name in seen:
-                raise Invalid(f"{table}.{group}.{name}", "another card has this name")
+                yield Unplayable(f"{table}.{group}.{name}", "name", "another card has this name")
             seen.add(name)
 
 
-def _check_cards(components: Components) -> None:
+def _check_cards(components: Components) -> Iterator[Unplayable]:
     for kind, cards in components.cards.items():
         for name, card in cards.items():
             key = f"cards.{kind}.{name}.cost"
             if sum(card.cost.values()) > 8:
-                raise Invalid(key, "a card may need 8 materials at most")
+                yield Unplayable(key, "cost", "a card may need 8 materials at most")
             for material, amount in card.cost.items():
                 if amount > components.supply[material]:
-                    raise Invalid(f"{key}.{material}", f"is more than supply.{material}")
+                    yield Unplayable(
+                        f"{key}.{material}", "supply", f"is more than supply.{material}"
+                    )
 
 
-def _check_tiles(components: Components) -> None:
+def _check_tiles(components: Components) -> Iterator[Unplayable]:
     for name, tile in components.tiles.items():
         if bool(tile.gives) == bool(tile.die):
-            raise Invalid(f"tiles.{name}", "needs either `gives` or `die`")
+            yield Unplayable(f"tiles.{name}", "tile", "needs either `gives` or `die`")
 
 
-def _check_plan(components: Components, plan: Plan, players: int, key: str) -> None:
+def _check_plan(components: Components, plan: Plan, players: int, key: str) -> Iterator[Unplayable]:
     sections, towers = sum(plan), len(plan)
     if sections <= (BANNERS - 1) * players:
-        raise Invalid(key, f"with {sections} sections, nobody may get the six that end the game")
+        yield Unplayable(
+            key,
+            "few-sections",
+            f"with {sections} sections, nobody may get the six that end the game",
+        )
     needed = {"base": towers, "dome": towers, "middle": sections - 2 * towers}
     for kind, count in needed.items():
         if count > (there := len(components.cards[kind])):
-            raise Invalid(key, f"needs {count} cards, and cards.{kind} has {there}")
+            yield Unplayable(key, "few-cards", f"needs {count} cards, and cards.{kind} has {there}")
     if sections > (tiles := len(components.tiles_for(players))):
-        raise Invalid(key, f"needs {sections} tiles, and `tiles` has {tiles} for {players} players")
+        yield Unplayable(
+            key,
+            "few-tiles",
+            f"needs {sections} tiles, and `tiles` has {tiles} for {players} players",
+        )
 
 
-def _check_action(action: GuildAction, key: str) -> None:
+def _check_action(action: GuildAction, key: str) -> Iterator[Unplayable]:
     if action.get == Reward():
-        raise Invalid(f"{key}.get", "gives nothing")
+        yield Unplayable(f"{key}.get", "nothing", "gives nothing")
     for side, terms in (("pay", action.pay), ("get", action.get)):
         if terms.mix == "different" and terms.materials > len(set(terms.of)):
-            raise Invalid(f"{key}.{side}.of", "has too few kinds to be all different")
+            yield Unplayable(f"{key}.{side}.of", "kinds", "has too few kinds to be all different")
     if action.repeat and _profits_for_ever(action.pay, action.get):
-        raise Invalid(f"{key}.repeat", "would give endless rubles or points")
+        yield Unplayable(f"{key}.repeat", "endless", "would give endless rubles or points")
 
 
 def _profits_for_ever(pay: Price, get: Reward) -> bool:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from pbem.mail.sending.postman import Postman
-from pbem.mail.writing import club_mails  # noqa: F401
+from pbem.mail.writing import advice_mails, club_mails  # noqa: F401
 from pbem.scheduler.chat import tell_chat
 from pbem.service.club.seasons import attend_to_club
 from pbem.service.games.bots import Think, play_for_bot
+from pbem.service.games.hints import answer_hints
 from pbem.service.games.tick import forget_old_rows, tick
 from pbem.service.notifications import outbox
+from pbem.service.notifications.mailbox import note_no_mailbox
 from pbem.service.services import Services
 
 
@@ -21,6 +23,7 @@ def run_once(services: Services, postman: Postman, think: Think) -> Iterator[str
         if play_for_bot(services, game, think)
     ]:
         yield from (f"game {game}: the bot moves" for game in played)
+    answer_hints(services, think)
     yield from attend_to_club(services)
     forget_old_rows(services)
     yield from postman.send_due()
@@ -31,6 +34,7 @@ def list_due(services: Services) -> list[str]:
     """What `run_once` would begin with, found in a transaction that is then undone."""
     lines: list[str] = []
     with services.store.database.rehearsal():
+        note_no_mailbox(services)
         lines += [*tick(services), *attend_to_club(services)]
         lines += (
             f"game {game}: the bot moves"

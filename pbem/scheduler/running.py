@@ -12,13 +12,17 @@ from threading import Event, Thread
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from pbem.bot.review import CostlyTurn, costliest_turns
 from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.transport import ServerTrouble
+from pbem.rules.state import Game
 from pbem.scheduler.chat import tell_chat
 from pbem.scheduler.thinking import Thinker
 from pbem.service.club.seasons import attend_to_club
 from pbem.service.games.bots import Think, play_for_bot
+from pbem.service.games.hints import answer_hints
 from pbem.service.games.outages import note_stop, record_heartbeat
+from pbem.service.games.review import review_next_game
 from pbem.service.games.tick import forget_old_rows, tick
 from pbem.service.services import HOUR, Services
 from pbem.store.database import StoreUnavailable
@@ -38,6 +42,7 @@ class _Workers:
         self._stopping = Event()
         self._ticked = Event()
         self._refused_logins = 0
+        self._reviewer = Thinker(niceness=19)  # a review takes many seconds, and can wait
 
     def tick(self) -> None:
         try:
@@ -59,6 +64,24 @@ class _Workers:
 
     def move_bots(self) -> None:
         self._repeat(self._move_due, self._services.bot_wanted)
+
+    def review_games(self) -> None:
+        while not self._stopping.wait(CLUB_SECONDS):
+            _succeeds(self._review_one)
+
+    def _review_one(self) -> None:
+        with closing(self._reviewer):
+            try:
+                review_next_game(self._services, self._review)
+            except (ChildProcessError, BrokenPipeError):
+                if not self._stopping.is_set():
+                    raise
+
+    def _review(self, moves: list[tuple[Game, str]]) -> dict[str, tuple[CostlyTurn, ...]]:
+        return self._reviewer.run(costliest_turns, moves)
+
+    def interrupt_review(self) -> None:
+        self._reviewer.interrupt()
 
     def stop(self) -> None:
         for event in (
@@ -86,6 +109,7 @@ class _Workers:
             if not self._stopping.is_set():
                 record_heartbeat(self._services)
                 play_for_bot(self._services, game, self._think)
+        answer_hints(self._services, self._think)
 
     def _repeat(self, work: Callable[[], None], wanted: Event) -> None:
         pause = 1
@@ -128,7 +152,7 @@ def background_work(services: Services, postman: Postman) -> Iterator[None]:
         every([partial(forget_old_rows, services)], seconds=HOUR)
         threads = [
             Thread(target=work, name=work.__name__)
-            for work in (workers.send_mail, workers.move_bots)
+            for work in (workers.send_mail, workers.move_bots, workers.review_games)
         ]
         scheduler.start()
         for thread in threads:
@@ -139,5 +163,7 @@ def background_work(services: Services, postman: Postman) -> Iterator[None]:
             workers.stop()
             scheduler.shutdown()
             for thread in threads:
-                thread.join()
+                while thread.is_alive():
+                    workers.interrupt_review()
+                    thread.join(0.1)
             _succeeds(partial(note_stop, services))

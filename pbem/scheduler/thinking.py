@@ -4,36 +4,50 @@ import os
 import pickle
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from pbem.bot.choice import choose_move
 from pbem.rules.state import Game
 
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+
 
 class Thinker:
-    """The process starts at the first move, and ends with its input, even if we are killed."""
+    """The process starts when it is needed, and ends with its input, even if we are killed."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 10) -> None:
+        self._niceness = niceness
         self._process: subprocess.Popen[bytes] | None = None
 
     def __call__(self, game: Game) -> str:
+        return self.run(choose_move, game)
+
+    def run(self, work: Callable[[Question], Answer], question: Question) -> Answer:
         if self._process is None or self._process.poll() is not None:
             self.close()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-m", __name__, str(self._niceness)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={
-                    key: value for key, value in os.environ.items() if not key.startswith("PBEM_")
-                },
+                env={k: v for k, v in os.environ.items() if not k.startswith("PBEM_")},
                 start_new_session=True,  # Ctrl-C is for the server, which then closes this
             )
         assert self._process.stdin and self._process.stdout
-        pickle.dump(game, self._process.stdin)
+        pickle.dump((work, question), self._process.stdin)
         self._process.stdin.flush()
-        if not (move := self._process.stdout.readline().decode().strip()):
-            raise ChildProcessError("the bot's process ended without a move")
-        return move
+        try:
+            answer: Answer = pickle.load(self._process.stdout)
+        except EOFError:
+            raise ChildProcessError("the bot's process ended without an answer") from None
+        return answer
+
+    def interrupt(self) -> None:
+        """From another thread."""
+        if process := self._process:
+            process.kill()
 
     def close(self) -> None:
         if self._process:
@@ -42,13 +56,15 @@ class Thinker:
             self._process = None
 
 
-def _answer_positions() -> None:
+def _answer_questions() -> None:
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(int(sys.argv[1]))
     with suppress(EOFError, BrokenPipeError):
         while True:
-            print(choose_move(pickle.load(sys.stdin.buffer)), flush=True)
+            work, question = pickle.load(sys.stdin.buffer)
+            pickle.dump(work(question), sys.stdout.buffer)
+            sys.stdout.flush()
 
 
 if __name__ == "__main__":
-    _answer_positions()
+    _answer_questions()

@@ -22,7 +22,7 @@ class Services:
     store: Store
     now: Callable[[], int]
     keys: Keys
-    components: Components  # for new games
+    components: Components  # those of the settings; see `components_for_new_games`
     language: str
     timezone: str
     host_email: str | None

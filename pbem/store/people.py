@@ -72,9 +72,6 @@ class People(Rows[Person]):
     def blocked(self) -> list[Person]:
         return self.where("blocked IS NOT NULL ORDER BY email")
 
-    def lock_reader_of(self, mail: str) -> None:
-        self.where("id = (SELECT person FROM outbox WHERE id = ?)", mail, lock=True)
-
 
 class Alias(Struct):
     """Another address that a person may send moves from."""

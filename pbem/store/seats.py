@@ -4,10 +4,22 @@ from typing import Literal
 
 from msgspec import Struct
 
+from pbem.log.events import Via
+from pbem.rules.goods import Goods
 from pbem.store.games import RUNNING
 from pbem.store.rows import Rows
 
 _PRESENT = "person = ? AND status IN ('invited', 'seated')"
+
+
+class PlannedMove(Struct, frozen=True):
+    """A move left for the next turn."""
+
+    move: str
+    shown: str  # a digest of all that it costs and gives
+    paid: Goods
+    gained: Goods
+    via: Via
 
 
 class Seat(Struct):
@@ -26,6 +38,8 @@ class Seat(Struct):
     addition: str | None = None  # the digest of what they added to the dice
     last_remark_mailed: str | None = None
     played: bool = True  # False for someone who left without ever accepting
+    level: Literal["easy"] | None = None  # of a bot
+    plan: PlannedMove | None = None
 
 
 class Seats(Rows[Seat]):
@@ -60,7 +74,7 @@ class Seats(Rows[Seat]):
         return self.count("person = ? AND status = 'seated'", person) > 0
 
     def erase(self, person: str) -> None:
-        self.change("name = '', notes = '', person = NULL", "person = ?", person)
+        self.change("name = '', notes = '', plan = 'null', person = NULL", "person = ?", person)
 
 
 class Remark(Struct):

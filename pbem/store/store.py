@@ -3,6 +3,7 @@
 import secrets
 from typing import Any
 
+from pbem.store.advice import Hints, Reviews
 from pbem.store.application import GameApplication
 from pbem.store.club import Announcements, JoinRequests, Members, OpenTables, Seasons
 from pbem.store.counters import Counters
@@ -53,6 +54,8 @@ class Store:
         self.announcements = Announcements(database)
         self.placings = Placings(database)
         self.standings = Standings(database)
+        self.hints = Hints(database)
+        self.reviews = Reviews(database)
         self.tables: list[Rows[Any]] = [t for t in vars(self).values() if isinstance(t, Rows)]
         migrate(self.meta, self.tables)
 

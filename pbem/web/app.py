@@ -3,7 +3,9 @@
 from flask import Flask, Response
 
 from pbem.web import (
+    advice,
     api,
+    box,
     club,
     errors,
     game,
@@ -58,6 +60,8 @@ def create_app(web_parts: WebParts) -> Flask:
         club,
         host_club,
         joining,
+        advice,
+        box,
     ):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(Exception, errors.answer)

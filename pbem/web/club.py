@@ -12,7 +12,7 @@ from pbem.service.club.contacts import Contact, contact_named, contacts_of, requ
 from pbem.service.club.members import set_in_league
 from pbem.service.club.ratings import rating_of, standings_of
 from pbem.service.games.loading import load_table, lock_table
-from pbem.service.games.seats import BOT, Guest
+from pbem.service.games.seats import Guest
 from pbem.service.inputs import whole_number
 from pbem.service.problems import require
 from pbem.store.games import Pace
@@ -22,7 +22,7 @@ from pbem.web.context import field, page, redirect_to, services, speak_to, words
 from pbem.web.cookies import is_signed_in
 from pbem.web.errors import DeadLink
 from pbem.web.forms.asking import ask_first
-from pbem.web.forms.pace import pace_from_form
+from pbem.web.forms.new_game import bots_from_form, pace_from_form
 from pbem.web.forms.state import about
 
 blueprint = Blueprint("club", __name__, url_prefix="/me/<person_id>/club")
@@ -111,7 +111,7 @@ def _picks() -> list[Contact | Guest]:
         ]
     if field("email").strip() or field("name").strip():
         picks.append(Guest(field("name"), field("email")))
-    return picks + [BOT] * whole_number(field("bots") or "0", 0, 3)
+    return [*picks, *bots_from_form()]
 
 
 def _plan() -> own_games.TablePlan:

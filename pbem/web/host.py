@@ -20,7 +20,7 @@ from pbem.service.games.starting import (
     replace_player,
 )
 from pbem.service.games.table import Table
-from pbem.service.inputs import clean_name, whole_number
+from pbem.service.inputs import clean_name
 from pbem.service.keys import same
 from pbem.service.notifications import failures
 from pbem.service.people.addresses import offer_address
@@ -34,7 +34,7 @@ from pbem.web.context import field, page, redirect_to, services, speak_to, web_p
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink
 from pbem.web.forms.asking import Changed, ask_first
-from pbem.web.forms.pace import pace_from_form
+from pbem.web.forms.new_game import bots_from_form, pace_from_form
 from pbem.web.forms.state import about
 
 
@@ -135,7 +135,7 @@ def _guest(suffix: str = "") -> Guest | None:
 def _new_game() -> Response:
     """The first row is the host's own, who need not be invited."""
     host = _guest("0")
-    guests = [host, *map(_guest, "1234"), *[BOT] * whole_number(field("bots") or "0", 0, 4)]
+    guests = [host, *map(_guest, "1234"), *bots_from_form()]
     plan = NewGame(
         tuple(filter(None, guests)), field("rules"), "start" in request.form, pace_from_form()
     )

@@ -19,7 +19,7 @@ from pbem.store.games import Pace
 from pbem.web.club import standings_page
 from pbem.web.context import field, page, redirect_to, services, web_parts, words
 from pbem.web.forms.asking import ask_first
-from pbem.web.forms.pace import pace_from_form
+from pbem.web.forms.new_game import pace_from_form
 from pbem.web.forms.state import about
 from pbem.web.host import host_blueprint
 

@@ -9,6 +9,7 @@ from pbem.log.events import GameEnded, GameResumed, MovePlayed
 from pbem.service.club.announcing import announce
 from pbem.service.club.contacts import label_of
 from pbem.service.games.loading import load_table
+from pbem.service.games.review import queue_review
 from pbem.service.games.table import Table
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
@@ -40,10 +41,9 @@ def count_finished_games(services: Services) -> int:
         for game in games:
             with suppress(DamagedGame):
                 results.append(placings_in(table := load_table(services, game)))
-                if (
-                    table.result
-                    and table.entries(table.row.version - 1)[0].at > services.now() - DAY
-                ):
+                ended = table.entries(table.row.version - 1)[0].at
+                queue_review(table, ended)
+                if table.result and ended > services.now() - DAY:
                     announce(services, "result", game)
             store.games.mark_counted(game)
         _add(services, sorted(filter(None, results), key=lambda each: _order(each[0])))

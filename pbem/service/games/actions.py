@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Literal, TypeAlias
 
-from pbem.service.games import pace, proposals, regrouping
+from pbem.service.games import hints, pace, plans, proposals, regrouping
 from pbem.service.games.table import Table
 from pbem.service.problems import Problem, require
 from pbem.store.seats import Seat
@@ -22,6 +22,8 @@ Action: TypeAlias = Literal[
     "start-now",
     "resign",
     "rematch",
+    "plan",
+    "hint",
 ]
 
 _CHECKS: dict[Action, Callable[[Table, Seat], object]] = {
@@ -34,6 +36,8 @@ _CHECKS: dict[Action, Callable[[Table, Seat], object]] = {
     "object": proposals.check_objection,
     "fill-seat": lambda table, _: regrouping.declined_seat(table),
     "start-now": regrouping.check_start_as_we_are,
+    "plan": plans.check_planning,
+    "hint": lambda table, seat: require(hints.may_hint(table, seat)),
     "resign": lambda table, _: require(table.running),
     "rematch": lambda table, _: require(regrouping.may_rematch(table)),
 }

@@ -1,12 +1,14 @@
-"""The bot's turns: its own seats, and standing in for someone whose time ran out."""
+"""The bot's turns: its own seats, standing in for the overdue, and planned moves."""
 
 import logging
 from collections.abc import Callable
 from typing import TypeAlias
 
+from pbem.bot.easy import easy_move
 from pbem.rules.state import Game
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import load_table, lock_table
+from pbem.service.games.plans import play_plan
 from pbem.service.games.playing import play_move
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, bot_due
@@ -41,11 +43,14 @@ def play_for_bot(services: Services, game: str, think: Think) -> bool:
 def _think_and_play(services: Services, game: str, think: Think) -> bool:
     seen = load_table(services, game)
     prompt = seen.aggregate.prompt
+    if (mover := seen.to_move) and mover.plan:
+        with lock_table(services, game) as table:
+            return _is_due(table) and play_plan(table)
     if not (
         prompt and _is_due(seen) and services.is_first(f"bot:{game}:{prompt}", _THINKING_SECONDS)
     ):
         return False
-    text = think(seen.aggregate.position)
+    text = (easy_move if mover and mover.level else think)(seen.aggregate.position)
     with lock_table(services, game) as table:
         seat = table.to_move
         if seat is None or table.aggregate.prompt != prompt or not _is_due(table):

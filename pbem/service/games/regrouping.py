@@ -46,7 +46,7 @@ def _join(table: Table, seat: Seat | None) -> None:
 
 def _as_guest(table: Table, seat: Seat) -> Guest:
     person = table.person(seat)
-    return Guest(seat.name, person.email) if person else BOT
+    return Guest(seat.name, person.email) if person else Guest(bot=True, level=seat.level)
 
 
 def _move_to_new_game(table: Table, guests: list[Guest], accepted: int, **details: Any) -> Table:

@@ -1,6 +1,7 @@
 """Who sits where: filling a place, and handing it on."""
 
 from collections.abc import Container, Sequence
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,14 +27,16 @@ class Guest(Struct, frozen=True, forbid_unknown_fields=True):
     language: str | None = None
     timezone: str | None = None
     bot: bool = False
+    level: Literal["easy"] | None = None
 
 
 BOT = Guest(bot=True)
+EASY_BOT = Guest(bot=True, level="easy")
 
 
 def cleaned(guest: Guest) -> Guest:
     if guest.bot:
-        return BOT
+        return EASY_BOT if guest.level else BOT
     require(guest.email.strip(), "email-missing", name=clean_name(guest.name))
     return Guest(
         clean_name(guest.name),
@@ -101,6 +104,7 @@ def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | N
         status="invited" if person and not vouched else "seated",
         since=services.now(),
         colour=colour,
+        level=guest.level,
         last_remark_mailed=services.store.remarks.last_id(table.row.id),
     )
     table.all_seats.append(seat)

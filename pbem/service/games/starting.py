@@ -12,6 +12,7 @@ from pbem.log.dice import digest_of_words, new_secret
 from pbem.log.events import RandomnessAdded, SeatChange
 from pbem.rules.goods import COLOURS
 from pbem.rules.rulesets import RULE_SETS
+from pbem.service.box.editing import components_for_new_games
 from pbem.service.games.absence import announce_absence
 from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import BOT, Guest, fill_table, reassign_seat, report_unreachable
@@ -57,7 +58,9 @@ def open_game(services: Services, plan: NewGame, accepted: int, **details: Any) 
     require(2 <= len(plan.players) <= len(COLOURS), "player-count", low=2, high=len(COLOURS))
     require(plan.rules in RULE_SETS, "bad-rules", known=", ".join(RULE_SETS))
     row = GameRow(new_id(), services.now(), checked_pace(plan.pace), new_secret(), **details)
-    created = commands.create(plan.rules, len(plan.players), services.components, row.secret)
+    created = commands.create(
+        plan.rules, len(plan.players), components_for_new_games(services), row.secret
+    )
     first = seal(1, services.now(), created, NO_HASH)
     with services.store.transaction():
         services.store.games.add(row)

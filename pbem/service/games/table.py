@@ -15,7 +15,7 @@ from pbem.service.services import Services
 from pbem.store.games import Clock, GameRow
 from pbem.store.outbox import OWN_COPY
 from pbem.store.people import Person
-from pbem.store.seats import Seat
+from pbem.store.seats import PlannedMove, Seat
 from pbem.store.store import new_id
 
 
@@ -129,6 +129,10 @@ class Table:
         entry = seal(before.version + 1, self.services.now(), event, before.head)
         self.services.store.application.append(self.row.id, [entry])
         self.advance_to(project(before, entry))
+        if isinstance(event, MovePlayed):  # a plan is for one turn, however that was played
+            for seat in self.seats:
+                if seat.plan and seat.colour == event.player:
+                    self.set_plan(seat, None)
         if self.aggregate.prompt != before.prompt:
             self.open_turn(
                 goes_on=isinstance(event, MovePlayed) and self.aggregate.position.turn.rerolled
@@ -155,8 +159,12 @@ class Table:
             row.clock = Clock(started=max(self.services.now(), self.away_until(seat)))
         elif row.clock.warned_at is None:
             row.clock.take_back_reminders()
-        if seat.person and (prompt := self.prompt_of(seat)):
+        if seat.person and not seat.plan and (prompt := self.prompt_of(seat)):
             self.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
+
+    def set_plan(self, seat: Seat, plan: PlannedMove | None) -> None:
+        seat.plan = plan
+        self.services.store.seats.save(seat)
 
     def drop_proposal(self, why: Literal["overtaken", "unanswered"]) -> None:
         if self.row.proposal and self.running:

@@ -97,5 +97,7 @@ def bot_due(table: Table) -> int | None:
     seat = None if table.row.damaged else table.to_move
     if seat and seat.person is None:
         return table.row.clock.started
+    if seat and seat.plan:
+        return min(table.row.clock.started, table.services.now())
     times = timetable_of(table) if seat else None
     return times.bot if times and times.bot_is_free else None

@@ -87,6 +87,8 @@ def restore(services: Services, path: Path) -> int:
 
 def _restart(services: Services, game: str) -> None:
     with lock_table(services, game) as table:
+        for seat in table.seats:
+            seat.plan = None  # it may have been withdrawn since
         table.append(SecretRevealed(table.row.secret))
         _resume(table, "restore")
         for seat in table.seats:

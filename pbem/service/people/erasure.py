@@ -40,6 +40,7 @@ def _erase_mentions(services: Services, addresses: list[str]) -> None:
     for address in addresses:
         store.aliases.erase_mentions(address)
         store.outbox.erase_mentions(address)
+        store.questions.erase_mentions(address)
         store.join_requests.erase_mentions(address)
     for key, *_ in store.set_aside.headings():
         raw = b64decode(kept.raw).lower() if (kept := store.set_aside.get(key)) else b""

@@ -1,7 +1,8 @@
-"""The fields of templates/web/pace.html."""
+"""The fields that every form for a new game has."""
 
 from typing import Literal
 
+from pbem.service.games.seats import BOT, EASY_BOT, Guest
 from pbem.service.games.starting import MAX_HOURS, checked_pace, hours_from
 from pbem.service.inputs import whole_number
 from pbem.store.games import Pace
@@ -15,3 +16,9 @@ def pace_from_form() -> Pace:
     on_timeout: Literal["bot", "wait"] = "bot" if field("on_timeout") == "bot" else "wait"
     with about("reminder_hours"):
         return checked_pace(Pace(hours, hours_from(field("reminder_hours")), on_timeout))
+
+
+def bots_from_form() -> list[Guest]:
+    return [EASY_BOT if field("level") == "easy" else BOT] * whole_number(
+        field("bots") or "0", 0, 4
+    )

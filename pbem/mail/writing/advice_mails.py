@@ -1,0 +1,50 @@
+"""The mails about planned moves and hints."""
+
+from pbem.mail.writing import game_mails
+from pbem.mail.writing.at_table import AtTable, game_mail
+from pbem.mail.writing.views import Button, MailView
+from pbem.present.advice import failed_plan_in_words, hint_in_words
+from pbem.present.chronicle import item_at
+from pbem.present.links import with_move
+from pbem.present.names import names_at
+from pbem.present.notation_help import in_own_words
+from pbem.service.notifications.advice_kinds import HintMail, PlanFailedMail, PlanPlayedMail
+
+
+@game_mail
+def plan_failed(content: PlanFailedMail, at: AtTable) -> MailView:
+    view = game_mails.turn(content, at)
+    view.paragraphs.insert(
+        0, failed_plan_in_words(at.reader.words, at.table.aggregate.position, content.plan)
+    )
+    return view
+
+
+@game_mail
+def plan_played(content: PlanPlayedMail, at: AtTable) -> MailView:
+    words = at.reader.words
+    played = item_at(words, at.table, content.seq)
+    view = MailView(
+        "notice",
+        f"{at.title}: {words._('your planned move is played')}",
+        " ".join(played.sentences),
+    )
+    view.buttons, view.head = [at.button()], played.entry.hash
+    return view
+
+
+@game_mail
+def hint(content: HintMail, at: AtTable) -> MailView:
+    words, table = at.reader.words, at.table
+    view = MailView("hint", f"{at.title}: {words._('a hint')}", words._("The bot would play this"))
+    view.paragraphs = hint_in_words(
+        words, table.aggregate.position, names_at(words, table), content.move
+    )
+    view.buttons = [
+        Button(
+            words._("Take this move"),
+            with_move(at.link(), content.move),
+            in_own_words(words, content.move),
+        )
+    ]
+    return view

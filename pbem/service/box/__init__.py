@@ -1,0 +1,1 @@
+"""The printed values of a host's own copy of the game."""

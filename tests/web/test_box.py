@@ -1,0 +1,78 @@
+"""The host types in their own box."""
+
+import html
+import tomllib
+
+import msgspec
+
+from pbem.present.cards import stand_in_line
+from pbem.present.words import words_in
+from pbem.rules.component_checks import components_from
+from pbem.service.box.editing import Draft, save_item
+from tests.support.forms import Forms, press
+
+
+def type_in(site, item, button="Save and go on", **fields):
+    page = site.web.get(f"{site.parts.links.host()}/box/{item}")
+    return press(site.web, page, button, **{k.replace("__", "."): v for k, v in fields.items()})
+
+
+def overview(site):
+    return site.web.get(f"{site.parts.links.host()}/box")
+
+
+def test_saving_every_item_as_it_is_shown_changes_no_value(site):
+    draft = Draft(site.services)
+    for item in draft.items:
+        save_item(site.services, item, draft.texts(item))
+    typed = Draft(site.services).playable()
+    assert msgspec.structs.replace(typed, name="house") == site.services.components
+
+
+def test_new_games_use_the_typed_values_and_running_ones_keep_theirs(system):
+    running = system.new_game()
+    assert "Bases, 2" in type_in(system, "base-1", cost__wood="", cost__gold=" 3 ", rubles="4").text
+    type_in(system, "clergy-1", a__get__prestige="2", a__pay__materials="1", a__pay__of__gold="on")
+    type_in(system, "board-1", workshops__red="0", plans__2__0="3 3; 3,3")
+    press(system.web, overview(system), "Use these values")
+    own = system.table(system.new_game()).aggregate.components
+    assert (own.cards["base"]["base-1"].cost, own.workshops["red"]) == ({"brick": 1, "gold": 3}, 0)
+    assert (own.guilds["clergy"]["clergy-1"].a.pay.of, own.plans["2"][0]) == (
+        ("gold",),
+        (3, 3, 3, 3),
+    )
+    assert system.table(running).aggregate.components == system.services.components
+    saved = system.web.get(f"{system.parts.links.host()}/box/components.toml").text
+    assert components_from(tomllib.loads(saved)) == own
+    assert [bool(stand_in_line(words_in("en"), e)) for e in (system.services.components, own)] == [
+        True,
+        False,
+    ]
+
+
+def test_all_mistakes_are_shown_at_once_in_plain_words_and_odd_values_warned_of(site):
+    page = type_in(site, "base-1", cost__wood="two", rubles="-1").text
+    assert ("Bases, 1" in page, page.count("must be a whole number"), 'value="two"' in page) == (
+        True,
+        2,
+        True,
+    )
+    type_in(site, "dome-1", recognition="55")
+    type_in(site, "middle-1", cost__wood="", recognition="", rubles="")
+    type_in(site, "tile-1", die="red")
+    type_in(site, "clergy-1", b__repeat="on")
+    type_in(site, "board-1", plans__4__1="2 2", track__marks="5 4")
+    page = overview(site)
+    text = html.unescape(page.text)
+    for words in (
+        "“two” must be a whole number",
+        "55 is unusually high",
+        "this card is missing",
+        "either goods or a die",
+        "endless rubles",
+        "Plan 2: It has too few sections",
+        "must lie further on",
+    ):
+        assert words in text
+    assert Forms(page).labels == []
+    assert site.web.post(page.request.url, data={"wanted": "yes"}).status_code == 400
