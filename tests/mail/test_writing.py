@@ -8,6 +8,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from pbem.notation.moves import play
+from pbem.present.notation_help import in_own_words
+from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.rules.goods import DICE
 from pbem.rules.scoring import score
@@ -54,9 +56,10 @@ def test_every_move_link_is_playable_and_late_mails_stay_small(site):
             assert len(letter.html.encode()) < 80_000
             assert len(letter.raw) < 200_000
             numbered = re.findall(r"(?m)^(\d+)\. (.*) \[(.*)\]$", letter.text)
-            assert [(int(n), move) for n, _, move in numbered] == list(
-                enumerate(moves_linked(letter), 1)
-            )
+            assert [(int(n), move) for n, _, move in numbered] == [
+                (n, in_own_words(words_in("cs"), move))
+                for n, move in enumerate(moves_linked(letter), 1)
+            ]
             assert any(line.startswith("1. ") for line in letter.text.splitlines()[:25])
             choices += numbered
             verbs |= {
@@ -65,7 +68,7 @@ def test_every_move_link_is_playable_and_late_mails_stay_small(site):
             }
         site.move(game)
     assert verbs == {"move", "build", "claim", "decorate"}
-    assert any("guild" in move for *_, move in choices)
+    assert any("cech" in move for *_, move in choices)
     pushes = [label for _, label, move in choices if "+" in move]
     assert pushes and all(re.search(r"zaplatíte \d rubl", label) for label in pushes)
 
@@ -122,7 +125,7 @@ def test_headers_on_the_wire(site):
             )
 
 
-ANSWERS = ("receipt", "refusal", "help", "board", "turns")
+ANSWERS = ("receipt", "refusal", "help", "board", "turns", "confirm", "rules", "history", "log")
 
 
 def test_with_no_way_in_mails_offer_no_replies(site):

@@ -1,5 +1,6 @@
 """Handing over, importing, backing up, restoring and erasing."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -177,7 +178,7 @@ def test_erasing_a_person_leaves_no_trace_and_sound_logs(system):
     assert verify(system.table(running).log()).aggregate.status == "finished"
 
 
-def test_erasing_finds_mail_to_a_former_address_and_leaves_a_strangers_digest(system):
+def test_erasing_finds_mail_to_a_former_address_and_blacks_out_other_peoples(system):
     mailbox = system.parts.postman.transport = system.parts.mailbox
     for players in (("Anna", "Boris"), ("Boris", "Anna"), ("Cyril", "Dana")):
         system.new_game(*players)
@@ -189,7 +190,16 @@ def test_erasing_finds_mail_to_a_former_address_and_leaves_a_strangers_digest(sy
     confirm_address(system.services, system.person("Anna").id, "new@example.org")
     assert len(mailbox.newest()) == 4
     erase_person(system.services, mailbox, "new@example.org")
-    assert [headers["To"] for _, headers in mailbox.newest()] == ["cyril@example.org"]
+    left = {headers["To"]: mailbox.read(key) for key, headers in mailbox.newest()}
+    assert set(left) == {"cyril@example.org", "boris@example.org"}
+    text, html = (
+        left["boris@example.org"].get_body((form,)).get_content() for form in ("plain", "html")
+    )
+    assert "anna" not in (text + html).lower()
+    assert (
+        system.web.post(re.search(r"http\S+", text)[0], data={"move": "move white"}).status_code
+        == 303
+    )
 
 
 def test_restore_waits_for_the_server_to_stop(old, system, tmp_path):
