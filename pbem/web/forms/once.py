@@ -18,7 +18,7 @@ _PAUSE, _MOST_PAUSES = 0.05, 200
 
 def earlier_answer() -> Response | None:
     """The answer to this very press, if it has had one. If not, the press is now under way."""
-    if request.method != "POST" or PAGE_ID not in request.form:
+    if request.method != "POST" or request.blueprint == "api" or PAGE_ID not in request.form:
         return None
     sent = json.dumps([request.path, *request.form.items(multi=True)])
     key, presses = sha256(sent.encode()).hexdigest(), services().store.presses
