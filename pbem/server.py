@@ -1,4 +1,4 @@
-"""`pbem serve`: pages, API, background work and incoming mail in one process."""
+"""`pbem serve`: pages, API, background work and incoming mail."""
 
 import logging
 import signal
@@ -6,6 +6,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 
 import waitress
 
@@ -14,9 +15,11 @@ from pbem.mail.receiving.inbound import inbound
 from pbem.scheduler.running import background_work
 from pbem.settings import Settings
 from pbem.web.app import create_app
+from pbem.web.lanes import Lanes
+from pbem.workers import workers
 
-# On SQLite a request waits for nothing but the processor, and threads would only fight for it.
-_THREADS_ON_SQLITE, _THREADS_ON_POSTGRESQL = 1, 4
+# Several writers let moves share a commit; more threads would only fight for the processor.
+_READERS, _WRITERS = 2, 4
 # A request gives up the interpreter at each query, and waits this long to get it back from a
 # thread that is drawing a mail. Python's default is ten times as long.
 _SWITCH_SECONDS = 0.0005
@@ -25,30 +28,56 @@ _LARGEST_REQUEST = 2_000_000  # the application's own limit is lower, and its an
 logger = logging.getLogger(__name__)
 
 
-def serve(settings: Settings, host: str, port: int, announce: Callable[[Parts], None]) -> None:
+def serve(
+    settings: Settings,
+    host: str,
+    port: int,
+    processes: int,
+    start_logging: Callable[[], None],
+    announce: Callable[[Parts], None],
+) -> None:
     """Runs until SIGTERM or Ctrl-C, then finishes what it has begun."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    _prepare_process(start_logging)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         address = _address_of(listener, host)
         parts = stack.enter_context(closing(assemble(settings, serving_at=address)))
         stack.enter_context(inbound(parts.settings.inbound_url, parts.receiver))
         parts.note_as_serving()  # only now, when nothing can stop the start
-        stack.enter_context(background_work(parts.services, parts.postman))
-        server = waitress.create_server(
+        work = partial(_work, settings, listener, address, start_logging)
+        stack.enter_context(workers(processes - 1, work))
+        logger.info("serving on %s", address)
+        announce(parts)
+        _run(parts, listener)
+    logger.info("stopped")
+
+
+def _work(
+    settings: Settings, listener: socket.socket, address: str, start_logging: Callable[[], None]
+) -> None:
+    """A further process does all that the first does, except taking in mail."""
+    _prepare_process(start_logging)
+    with closing(assemble(settings, serving_at=address)) as parts:
+        _run(parts, listener)
+
+
+def _prepare_process(start_logging: Callable[[], None]) -> None:
+    start_logging()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+def _run(parts: Parts, listener: socket.socket) -> None:
+    with background_work(parts.services, parts.postman):
+        waitress.create_server(
             create_app(parts.web),
             sockets=[listener],
-            threads=_THREADS_ON_POSTGRESQL if settings.database_url else _THREADS_ON_SQLITE,
+            _dispatcher=Lanes(_READERS, _WRITERS),
             max_request_body_size=_LARGEST_REQUEST,
             asyncore_use_poll=True,
             ident="pbem",
-        )
-        logger.info("serving on %s", address)
-        announce(parts)
-        server.run()
+        ).run()
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    logger.info("stopped")
 
 
 def _listen(host: str, port: int) -> socket.socket:

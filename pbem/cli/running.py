@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -22,10 +23,17 @@ from pbem.settings import find_settings
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), show_default=True)
-def serve(host: str, port: int) -> None:
+@click.option(
+    "--workers",
+    default=1,
+    type=click.IntRange(1, 32),
+    show_default=True,
+    help="Processes; each can use a core, and takes as much memory as the first.",
+)
+def serve(host: str, port: int, workers: int) -> None:
     """Run pages, API, scheduler and mail."""
-    start_logging(logging.INFO)
-    server.serve(find_settings(os.environ), host, port, _announce)
+    log = partial(start_logging, logging.INFO)
+    server.serve(find_settings(os.environ), host, port, workers, log, _announce)
 
 
 def _announce(parts: Parts) -> None:

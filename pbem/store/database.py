@@ -31,15 +31,21 @@ class _ThreadState(threading.local):
 class Database(ABC):
     recorder: AggregateRecorder
     row_lock: str  # what follows a SELECT to hold its rows until the transaction ends
-    _begin_write: str
-    _begin_snapshot: str
 
     def __init__(self) -> None:
         self._thread = _ThreadState()
 
     @abstractmethod
-    def _borrow(self, writing: bool) -> AbstractContextManager[Any]:
+    def _borrow(self) -> AbstractContextManager[Any]:
         """A connection in auto-commit mode. Turns the driver's failures into `StoreUnavailable`."""
+
+    @abstractmethod
+    def _writing(self) -> AbstractContextManager[Any]:
+        """Likewise, but inside a transaction that is on disk when the block has ended."""
+
+    @abstractmethod
+    def _reading(self) -> AbstractContextManager[Any]:
+        """Likewise, but inside a transaction that sees one moment."""
 
     @abstractmethod
     def _send(self, connection: Any, sql: str, values: Sequence[object]) -> Answer: ...
@@ -67,14 +73,14 @@ class Database(ABC):
         if self._thread.connection is not None:
             yield self._thread.connection
         else:
-            with self._borrow(writing=False) as connection:
+            with self._borrow() as connection:
                 yield connection
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> list[Sequence[Any]]:
         """Run one statement, with `?` for each value."""
         if self._thread.connection is not None:
             return self.ask(sql, values)()
-        with self._borrow(writing=False) as connection:
+        with self._borrow() as connection:
             return self._send(connection, sql, values)()
 
     def ask(self, sql: str, values: Sequence[object]) -> Answer:
@@ -83,7 +89,7 @@ class Database(ABC):
 
     def transaction(self) -> AbstractContextManager[None]:
         """On disk when the outermost block ends, or undone if that is left by an exception."""
-        return self._transaction(self._begin_write, writing=True)
+        return self._transaction(self._writing)
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
@@ -94,27 +100,34 @@ class Database(ABC):
 
     def snapshot(self) -> AbstractContextManager[None]:
         """Reads that all see one moment, without holding up writers."""
-        return self._transaction(self._begin_snapshot, writing=False)
+        return self._transaction(self._reading)
 
     def after_commit(self, action: Callable[[], object]) -> None:
         self._thread.after_commit.append(action)
 
     @contextmanager
-    def _transaction(self, begin: str, writing: bool) -> Iterator[None]:
+    def _transaction(self, begin: Callable[[], AbstractContextManager[Any]]) -> Iterator[None]:
         thread = self._thread
         if thread.connection is not None:
             yield
             return
-        with self._borrow(writing) as connection:
-            connection.execute(begin)
+        with begin() as connection:
             thread.connection, thread.after_commit = connection, []
             try:
                 yield
-                connection.execute("COMMIT")  # in a pipeline, `commit()` may see nothing to do
-            except BaseException:
-                connection.rollback()
-                raise
             finally:
                 thread.connection = None
         for action in thread.after_commit:
             action()
+
+
+@contextmanager
+def begun(borrowed: AbstractContextManager[Any], begin: str) -> Iterator[Any]:
+    with borrowed as connection:
+        connection.execute(begin)
+        try:
+            yield connection
+            connection.execute("COMMIT")  # in a pipeline, `commit()` may see nothing to do
+        except BaseException:
+            connection.rollback()
+            raise

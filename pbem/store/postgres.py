@@ -1,7 +1,7 @@
 """PostgreSQL, which several processes can share."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import psycopg
@@ -10,7 +10,7 @@ from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import tuple_row
 
-from pbem.store.database import Answer, Database, StoreUnavailable
+from pbem.store.database import Answer, Database, StoreUnavailable, begun
 
 _SCHEMA_LOCK = 0x7062656D  # "pbem"
 _CONNECTION_DEFAULTS = {
@@ -47,8 +47,6 @@ class PostgreSQL(Database):
 
     recorder: PostgresAggregateRecorder
     row_lock = " FOR UPDATE"
-    _begin_write = "BEGIN"
-    _begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 
     def __init__(self, url: str) -> None:
         super().__init__()
@@ -60,14 +58,20 @@ class PostgreSQL(Database):
         self._datastore = _JoiningDatastore(self, url)
         self.recorder = PostgresAggregateRecorder(self._datastore)
 
+    def _writing(self) -> AbstractContextManager[Any]:
+        return begun(self._borrow(pipelined=True), "BEGIN")
+
+    def _reading(self) -> AbstractContextManager[Any]:
+        return begun(self._borrow(), "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
     @contextmanager
-    def _borrow(self, writing: bool) -> Iterator[Any]:
+    def _borrow(self, pipelined: bool = False) -> Iterator[Any]:
         connection = None
         try:
             # In a pipeline, only a statement whose rows we fetch waits for the server.
             with (
                 PostgresDatastore.get_connection(self._datastore) as connection,
-                connection.pipeline() if writing else nullcontext(),
+                connection.pipeline() if pipelined else nullcontext(),
             ):
                 yield connection
         except (OperationalError, InterfaceError) as error:
@@ -93,7 +97,7 @@ class PostgreSQL(Database):
     @contextmanager
     def changing_schema(self) -> Iterator[None]:
         # Not in a pipeline, where the library would take this transaction for its own and end it.
-        with self._transaction(self._begin_write, writing=False):
+        with self._transaction(lambda: begun(self._borrow(), "BEGIN")):
             self.execute("SELECT pg_advisory_xact_lock(?)", (_SCHEMA_LOCK,))
             yield
         self._datastore.register_type_adapters()

@@ -3,14 +3,14 @@
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
 
-from pbem.store.database import Answer, Database, StoreUnavailable
+from pbem.store.database import Answer, Database, StoreUnavailable, begun
+from pbem.store.shared_commits import SharedCommits
 
 _WAIT_SECONDS = 10
 
@@ -28,52 +28,57 @@ class _JoiningDatastore(SQLiteDatastore):
             yield SQLiteCursor(connection.cursor())
 
 
+@contextmanager
+def _failures_as_unavailable() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise
+    except sqlite3.DatabaseError as error:
+        raise StoreUnavailable(str(error)) from error
+
+
 class SQLite(Database):
     recorder: SQLiteAggregateRecorder
     row_lock = ""  # a writer holds the whole database
-    _begin_write = "BEGIN IMMEDIATE"
-    _begin_snapshot = "BEGIN"
 
     def __init__(self, path: Path) -> None:
         super().__init__()
         if not path.exists():
             path.touch(mode=0o600)
         self._path = path
-        # Writers queue here, as SQLite's own waiting is by sleeping. They share one connection,
-        # whose page cache then stays valid.
-        self._writing = Lock()
-        self._idle_writers: list[sqlite3.Connection] = []
+        self._writers = SharedCommits(self._connect, _WAIT_SECONDS)
         self._idle_readers: list[sqlite3.Connection] = []
         self.recorder = SQLiteAggregateRecorder(_JoiningDatastore(self, path))
 
-    def _take(self, idle: list[sqlite3.Connection]) -> sqlite3.Connection:
-        try:
-            return idle.pop()
-        except IndexError:
-            connection = sqlite3.connect(
-                self._path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
-            )
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA secure_delete = ON")
         return connection
 
     @contextmanager
-    def _borrow(self, writing: bool) -> Iterator[sqlite3.Connection]:
-        if writing and not self._writing.acquire(timeout=_WAIT_SECONDS):
-            raise StoreUnavailable("too many writers are waiting")
-        idle, connection = self._idle_writers if writing else self._idle_readers, None
-        try:
-            yield (connection := self._take(idle))
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except sqlite3.DatabaseError as error:
-            raise StoreUnavailable(str(error)) from error
-        finally:
-            if connection:
-                idle.append(connection)
-            if writing:
-                self._writing.release()
+    def _borrow(self) -> Iterator[sqlite3.Connection]:
+        with _failures_as_unavailable():
+            try:
+                connection = self._idle_readers.pop()
+            except IndexError:
+                connection = self._connect()
+            try:
+                yield connection
+            finally:
+                self._idle_readers.append(connection)
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with _failures_as_unavailable(), self._writers.transaction() as connection:
+            yield connection
+
+    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return begun(self._borrow(), "BEGIN")
 
     def _send(self, connection: Any, sql: str, values: Sequence[object]) -> Answer:
         rows = connection.execute(sql, values).fetchall()
@@ -106,6 +111,6 @@ class SQLite(Database):
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        for idle in (self._idle_readers, self._idle_writers):
-            while idle:
-                idle.pop().close()
+        while self._idle_readers:
+            self._idle_readers.pop().close()
+        self._writers.close()

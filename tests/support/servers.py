@@ -60,7 +60,8 @@ def fetch(url, data=None, headers=None, method=None):
 class Server:
     """`pbem serve`, on a port that it keeps across restarts."""
 
-    def __init__(self, settings):
+    def __init__(self, settings, *options):
+        self._options = options
         self.settings = {"PBEM_HOST_TOKEN": HOST_TOKEN, "PBEM_TIMEZONE": "UTC", **settings}
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -80,7 +81,7 @@ class Server:
         return self._output.read()
 
     def launch(self):
-        command = [sys.executable, "-m", "pbem", "serve", "--port", str(self.port)]
+        command = [sys.executable, "-m", "pbem", "serve", "--port", str(self.port), *self._options]
         environment = environment_with(self.settings)
         self.process = subprocess.Popen(
             command, env=environment, stdout=self._output, stderr=self._output
