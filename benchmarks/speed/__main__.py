@@ -1,7 +1,7 @@
 """Measure pbem's speed, beside boardgame.io's, and print a Markdown table.
 
-It needs Linux, Node.js with npm, and PostgreSQL. Stores go in the temporary folder, so set TMPDIR
-to a folder on a real disk if that one is in memory.
+It needs Linux, git, Node.js with npm, and PostgreSQL. Stores go in the temporary folder, so set
+TMPDIR to a folder on a real disk if that one is in memory.
 """
 
 import shutil
@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.speed import costs, growth, mail, memory, report, throughput
+from benchmarks.speed import costs, growth, mail, memory, pages, report, throughput
 from benchmarks.speed.bench import POSTGRESQL, SQLITE, Bench
 from benchmarks.speed.node import PACKAGES
 from tests.support.postgres import find_postgres
@@ -21,6 +21,10 @@ _BOTH = (SQLITE, POSTGRESQL)
 _MEASUREMENTS = {
     "moves": (throughput.measure, _BOTH),
     "mail": (mail.measure, _BOTH),
+    "turns": (mail.whole_turns, (SQLITE,)),
+    "sign-in": (mail.sign_in, (SQLITE,)),
+    "history": (pages.history, (SQLITE,)),
+    "club": (pages.club, (SQLITE,)),
     "memory": (memory.measure, (SQLITE,)),
     "many-games": (growth.many_games, _BOTH),
     "long-game": (growth.long_game, _BOTH),
@@ -39,7 +43,7 @@ is queued but not rendered, except where a row speaks of mail."""
 @click.option(
     "--database",
     type=click.Choice(_BOTH, case_sensitive=False),
-    help="Measure all on this one. Otherwise memory and rendering use SQLite, and the rest both.",
+    help="Measure all on this one. Otherwise some use both, and the rest SQLite.",
 )
 @click.option("--runs", type=click.IntRange(min=1), default=3, show_default=True)
 @click.option(

@@ -54,5 +54,6 @@ def opened(store: Environment) -> Iterator[Parts]:
         yield parts
 
 
-def serving(store: Environment, smtp_url: str | None = None) -> Server:
-    return Server(store | ({"PBEM_SMTP_URL": smtp_url} if smtp_url else {}))
+def serving(store: Environment, smtp_url: str | None = None, workers: int = 1) -> Server:
+    options = ("--workers", str(workers)) if workers > 1 else ()
+    return Server(store | ({"PBEM_SMTP_URL": smtp_url} if smtp_url else {}), *options)

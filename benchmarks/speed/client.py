@@ -12,9 +12,11 @@ from benchmarks.speed.scripts import Script
 class Client(HTTPConnection):
     def __init__(self, port: int) -> None:
         super().__init__("127.0.0.1", port, timeout=60)
+        self.cookie = ""
 
     def fetch(self, path: str, token: str = "", body: bytes | None = None) -> bytes:
-        self.request("POST" if body else "GET", path, body, {"Authorization": f"Bearer {token}"})
+        headers = {"Authorization": f"Bearer {token}", "Cookie": self.cookie}
+        self.request("POST" if body else "GET", path, body, headers)
         answer = self.getresponse()
         content = answer.read()
         if answer.status != 200:

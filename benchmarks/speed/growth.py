@@ -66,7 +66,7 @@ def _look_for_work(services: Services) -> None:
         raise RuntimeError("the tick was not idle")
 
 
-def _by_turns(
+def by_turns(
     work: Callable[[Subject], float], large: Subject, small: Subject, times: int
 ) -> tuple[list[float], list[float]]:
     """The first pair only warms up."""
@@ -84,7 +84,7 @@ def many_games(bench: Bench, database: str) -> Iterator[Figure]:
             ("A move", _Site.move, samples),
         ):
             name = f"{what} on {database}, {many:,} games against {few:,}"
-            yield slowdown(name, *_by_turns(work, large, small, times))
+            yield slowdown(name, *by_turns(work, large, small, times))
 
 
 def long_game(bench: Bench, database: str) -> Iterator[Figure]:
@@ -95,7 +95,7 @@ def long_game(bench: Bench, database: str) -> Iterator[Figure]:
                 new_script(parts.services, turns - _TIMED_TURNS // 2, _TIMED_TURNS + 1, dawdling)
                 for turns in (1_000, 100)
             )
-            in_long, in_short = _by_turns(
+            in_long, in_short = by_turns(
                 lambda script: seconds_for(client.move, script), long, short, _TIMED_TURNS
             )
             late += in_long
