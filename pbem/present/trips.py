@@ -115,13 +115,13 @@ def _all_needs(game: Game) -> Goods:
 
 
 def _worth(game: Game, needs: Goods, paid: Goods, gained: Goods) -> int:
-    def value(kind: str, n: int) -> int:
-        if kind not in MATERIALS:
-            return _WORTH.get(kind, 0) * n
-        return _SPARE * n + (_NEEDED - _SPARE) * min(n, needs.get(kind, 0))
-
-    held = {kind: game.mover.inventory.get(kind, 0) for kind in {**paid, **gained}}
-    return sum(
-        value(kind, n + gained.get(kind, 0) - paid.get(kind, 0)) - value(kind, n)
-        for kind, n in held.items()
-    )
+    worth, inventory = 0, game.mover.inventory
+    for kind in paid.keys() | gained.keys():
+        change = gained.get(kind, 0) - paid.get(kind, 0)
+        if kind in MATERIALS:
+            held, needed = inventory.get(kind, 0), needs.get(kind, 0)
+            useful = min(held + change, needed) - min(held, needed)
+            worth += _SPARE * change + (_NEEDED - _SPARE) * useful
+        else:
+            worth += _WORTH.get(kind, 0) * change
+    return worth
