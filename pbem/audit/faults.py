@@ -6,10 +6,11 @@ _LONGEST = 400
 class Unsound(ValueError):
     """The message is one plain line, whatever the log that it quotes may hold."""
 
-    def __init__(self, why: str, line: int | None = None) -> None:
+    def __init__(self, why: str, line: int | None = None, place: str = "") -> None:
         text = printable(why if line is None else f"line {line}: {why}")
-        super().__init__(text if len(text) <= _LONGEST else text[:_LONGEST] + "...")
-        self.line = line
+        text = text if len(text) <= _LONGEST else text[:_LONGEST] + "..."
+        super().__init__(f"{text} ({place})" if place else text)
+        self.why, self.line = why, line
 
 
 class Fault(Exception):

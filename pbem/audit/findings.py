@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pbem.audit.luck import luck_lines, rolls_of
 from pbem.audit.moves import outcome
 from pbem.audit.stretches import Stretch
 from pbem.log import events
@@ -27,6 +28,8 @@ def findings(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator
     yield from _moves(moves, aggregate)
     yield _components(aggregate.components)
     yield from _chance(stretches, aggregate)
+    logged = (line.entry.event for stretch in stretches for line in stretch.lines)
+    yield from luck_lines(list(rolls_of(logged)))
     yield _outcome(aggregate)
 
 
@@ -113,11 +116,8 @@ def _resumption(before: Stretch, stretch: Stretch, played: int) -> str:
         what = "was restored from a backup"
     else:
         what = f"{ending} and then imported" if ending else "was imported without a handover"
-    when = f"after move {played}" if played else "before the first move"
-    return (
-        f"At line {stretch.lines[0].number}, {when}, the game {what}. Its host alone chose the "
-        "next secret."
-    )
+    when = f"After move {played}" if played else "Before the first move"
+    return f"{when}, the game {what}. Its host alone chose the next secret."
 
 
 def _outcome(aggregate: GameAggregate) -> str:

@@ -43,9 +43,17 @@ def _text(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise Unsound(f"the file is larger than the limit of {MAX_BYTES // 2**20} MiB for a log")
     try:
-        return decode_text(data)
+        text = decode_text(data)
     except UnreadableFile as error:
         raise Unsound(f"this is not a pbem log, or it was saved wrongly: {error}") from None
+    if _is_for_reading(text.strip()):
+        raise Unsound("this is a transcript or a spreadsheet; give the log, which ends in .jsonl")
+    return text
+
+
+def _is_for_reading(text: str) -> bool:
+    """Both of those exports end in a hash, and neither begins as JSON does."""
+    return not text.startswith(("{", "[")) and bool(re.search(r'[0-9a-f]{64}"?$', text[-65:]))
 
 
 def _lines(text: str) -> Iterator[LogLine]:

@@ -12,7 +12,7 @@ from pbem.audit.replay import replay
 from pbem.audit.stretches import stretches_of
 from pbem.log.aggregate import GameAggregate
 from pbem.log.chain import Entry
-from pbem.log.events import GameCreated
+from pbem.log.events import GameCreated, GameStarted, MovePlayed, SecretRevealed
 
 __all__ = ["Report", "Unsound", "verify"]
 
@@ -31,11 +31,28 @@ def verify(data: bytes, head: str | None = None) -> Report:
     wanted = None if head is None else _read_head(head)
     lines, damage = read_log(data)
     stretches = stretches_of(lines)
-    aggregate = replay(stretches)  # a forgery above the damage is the first bad line
-    if damage or aggregate is None:
-        raise damage or Unsound("this is not a pbem log: the file is empty")
+    try:
+        aggregate = replay(stretches)  # a forgery above the damage is the first bad line
+        if damage or aggregate is None:
+            raise damage or Unsound("this is not a pbem log: the file is empty")
+    except Unsound as fault:
+        if not (fault.line and lines):
+            raise
+        raise Unsound(fault.why, fault.line, _place(lines, fault.line)) from fault
     said = (*findings(stretches, aggregate), _anchor(lines, wanted), f"Last hash: {aggregate.head}")
     return Report(tuple(line.entry for line in lines), aggregate, tuple(map(printable, said)))
+
+
+def _place(lines: Sequence[LogLine], number: int) -> str:
+    """Where in the game a line of the file is."""
+    so_far = [line for line in lines if line.number <= number]
+    moves = sum(isinstance(line.entry.event, MovePlayed) for line in so_far)
+    match [line.entry.event for line in so_far if line.number == number]:
+        case [MovePlayed()]:
+            return f"at move {moves}"
+        case [GameStarted()]:
+            return "at the deal"
+    return f"after move {moves}" if moves else "before the first move"
 
 
 def _read_head(pasted: str) -> str:
@@ -60,6 +77,10 @@ def _anchor(lines: Sequence[LogLine], head: str | None) -> str:
             f"the hash {head} is not in the log, which ends at line {lines[-1].number}: the log "
             "was cut short or rewritten, is older than the hash, or is of another game"
         )
-    if found is lines[-1]:
-        return "The hash that you gave is that of the last line, so it vouches for the whole log."
-    return f"The hash that you gave vouches for the log up to line {found.number}, and no further."
+    # A secret needs no hash, as its commitment vouches for it.
+    if all(isinstance(line.entry.event, SecretRevealed) for line in lines[found.entry.seq :]):
+        return "The hash that you gave vouches for the whole log."
+    return (
+        f"The hash that you gave was made {_place(lines, found.number)}, and vouches for nothing "
+        "later. Give the one from your newest mail."
+    )

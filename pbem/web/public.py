@@ -13,6 +13,7 @@ from pbem.store.people import Person
 from pbem.web.context import field, page, redirect_to, services, speak, words
 from pbem.web.cookies import signed_in_people
 from pbem.web.forms.state import about
+from pbem.web.viewer import viewer_of
 
 blueprint = Blueprint("public", __name__)
 
@@ -50,12 +51,16 @@ def _way_back() -> str | None:
 
 
 @blueprint.get("/check")
-def check() -> Response:
-    """The checker is one file, so that it works when saved; its own code is allowed by hash."""
+@blueprint.get("/t/<key>/check")
+def check(key: str | None = None) -> Response:
+    """One file, so that it works when saved. Below a game's address it fetches that game's log."""
+    if key:
+        viewer_of(key)  # a dead link gets its usual page
     html = Path(str(current_app.static_folder), "check.html").read_text(encoding="utf-8")
     allowed = (
         f"{tag}-src 'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
         for tag, code in re.findall(r"<(style|script)>(.*?)</\1>", html, re.DOTALL)
     )
-    policy = "; ".join(("default-src 'none'", *allowed, "img-src data:", "frame-ancestors 'none'"))
+    rest = "connect-src 'self'; img-src data:; frame-ancestors 'none'"
+    policy = "; ".join(("default-src 'none'", *allowed, rest))
     return Response(html, headers={"Content-Security-Policy": policy})

@@ -53,16 +53,16 @@ def test_a_roll_hidden_behind_a_false_import_is_named_as_unproven():
     roll["pips"]["red"] = roll["pips"]["red"] % 6 + 1
     text = "\n".join(verify(rehashed(rows)).lines)
     assert "Unproven for good: the deal and the dice of move 1." in text
-    assert "At line 4, after move 1, the game was imported without a handover" in text
+    assert "After move 1, the game was imported without a handover" in text
 
 
 def test_each_stretch_is_accounted_for():
     text = said(cases.playing().hand_over().play(2).resume().play(2).restore().play(1))
     assert "Proved: the deal and the dice of moves 1 to 3" in text
-    assert "after move 3, the game was handed over and then imported" in text
+    assert "After move 3, the game was handed over and then imported" in text
     assert "Unproven for good: the dice of moves 4 to 5" in text
     assert "Proved: the dice of moves 6 to 7" in text
-    assert "after move 7, the game was restored from a backup" in text
+    assert "After move 7, the game was restored from a backup" in text
     assert "Not proved: the dice of move 8" in text
 
 

@@ -11,9 +11,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from pbem.audit.luck import counts, luck_lines
 from pbem.audit.verify import Unsound, verify
 from tests.audit import cases, forgeries
 from tests.audit.forgeries import VECTORS, forged_vector
+from tests.audit.test_luck import LOADED, rolled
 from tests.support.logs import finished_log, written
 
 PAGE = Path(str(files("pbem"))) / "web/static/check.html"
@@ -119,13 +121,62 @@ def test_it_doubts_the_same_dice(page, name):
     log = cases.POSSIBLE_HISTORIES[name]()
     doubts = re.search("Not proved|Unproven", "".join(verify(log.data).lines))
     proved = log.aggregate.game and not doubts
-    assert judged(page, log.data)["verdict"] == ("proved" if proved else "unproved")
+    verdict = judged(page, log.data, log.aggregate.head)["verdict"]
+    assert verdict == ("proved" if proved else "unproved")
 
 
 def test_it_knows_the_commitment_from_an_invitation(page):
     invited = finished_log().entries[0].event.commitment
     assert ["headCommitment"] in judged(page, finished_log().data, invited)["findings"]
     assert_both_refuse(page, finished_log(1, 2, "simple").data, invited)
+
+
+@pytest.mark.parametrize("forge", forgeries.OF_THE_RULES)
+def test_a_breach_of_the_rules_is_green_under_no_honest_hash(page, forge):
+    log = finished_log()
+    data, line = forge(log.rows, random.Random(0))
+    for head in ("", log.entries[0].event.commitment, log.entries[line - 2].hash):
+        assert judged(page, data, head)["verdict"] in ("dice", "unsound")
+    assert judged(page, data, log.aggregate.head)["verdict"] == "unsound"
+
+
+def test_the_hash_of_the_last_move_vouches_for_the_secret_too(page):
+    log = finished_log()
+    assert judged(page, log.data, log.entries[-2].hash)["verdict"] == "proved"
+    assert "the whole log" in verify(log.data, log.entries[-2].hash).lines[-2]
+
+
+def test_both_name_the_move_at_fault(page):
+    log = finished_log()
+    data, line = forgeries.a_roll(log.rows, random.Random(1))
+    move = log.cut(line).aggregate.moves
+    assert judged(page, data)["place"] == ["atMove", move]
+    with pytest.raises(Unsound, match=rf"\(at move {move}\)$"):
+        verify(data)
+
+
+@pytest.mark.parametrize("form", ["transcript", "csv"])
+def test_both_recognise_an_export_that_is_for_reading(page, harness, on_sqlite, form):
+    site = harness(on_sqlite)
+    game = site.new_game()
+    link = site.mail_to("Anna").link
+    site.move(game)
+    data = site.web.get(f"{link}/export/{form}").data
+    outcome = judged(page, data)
+    assert (outcome["verdict"], outcome["findings"]) == ("unchecked", [["forReading"]])
+    with pytest.raises(Unsound, match="a transcript or a spreadsheet"):
+        verify(data)
+
+
+def test_both_say_the_same_of_luck(page):
+    said = "all => all.map(luckOf).map(({faces, sentence}) => [faces, say(...sentence)])"
+    games = [rolled(seed, 10 + 3 * seed, load) for load in LOADED.values() for seed in range(40)]
+    assert page.evaluate(said, games) == [
+        [[count.times for count in counts(rolls)], list(luck_lines(rolls))[-1]] for rolls in games
+    ]
+    faces = judged(page, finished_log().data)["luck"]["faces"]
+    shown = ", ".join(f"{face}: {times}" for face, times in enumerate(faces, 1))
+    assert shown in "".join(verify(finished_log().data).lines)
 
 
 def test_both_languages_have_every_text(page):
@@ -136,23 +187,25 @@ def test_a_player_picks_a_log_and_adds_a_hash_and_their_words(browser):
     page, log = opened(browser), finished_log()
     result = page.get_by_role("status")
     pick(page, log.data)
-    expect(result).to_contain_text("The chain and the dice check out")
+    expect(result).to_contain_text("The dice check out! The moves and the score are not vouched")
     head = log.entries[9].hash.upper()
     page.get_by_label("A hash from a mail").fill(head[:40])
     expect(result).to_contain_text("A hash has 64 characters")
     page.get_by_label("A hash from a mail").fill(f"{head[:40]}\n> {head[40:]} ")
-    expect(result).to_contain_text("up to line 10")
+    moves = log.cut(10).aggregate.moves
+    expect(result).to_contain_text(f"up to move {moves},")
     page.get_by_label("The words you typed").fill("onion  domes")
     expect(result).to_contain_text("Your words count towards the deal")
     page.get_by_label("The words you typed").fill("other words")
     expect(result).to_contain_text("Your words do not count")
     page.get_by_role("button", name="Česky").click()
-    expect(result).to_contain_text("po řádek 10")
+    expect(result).to_contain_text(f"po tah {moves},")
 
 
 def test_a_czech_player_drops_a_forged_log(browser):
     page = opened(browser, "cs-CZ")
     data, line = forgeries.a_roll(finished_log().rows, random.Random(0))
+    move = finished_log().cut(line).aggregate.moves
     dragged = page.evaluate_handle(
         """text => {
             const dragged = new DataTransfer();
@@ -162,7 +215,7 @@ def test_a_czech_player_drops_a_forged_log(browser):
         data.decode(),
     )
     page.dispatch_event("h1", "drop", {"dataTransfer": dragged})
-    expect(page.get_by_role("status")).to_contain_text(re.compile(rf"Řádek {line}: \S+ kostka"))
+    expect(page.get_by_role("status")).to_contain_text(re.compile(rf"Tah {move}: \S+ kostka"))
     expect(page.locator("html")).to_have_attribute("lang", "cs")
 
 
@@ -187,10 +240,10 @@ def test_it_works_on_plain_http_under_a_policy_of_hashes(browser):
 @pytest.mark.parametrize(("scheme", "locale"), [("light", "en"), ("dark", "cs")])
 def test_it_suits_a_phone_and_passes_axe(browser, scheme, locale):
     page = opened(browser, locale, color_scheme=scheme)
-    logs = {"proved": cases.UNUSUAL.data, "unproved": cases.playing().data, "unsound": b"hello"}
+    logs = {"dice": cases.UNUSUAL.data, "unproved": cases.playing().data, "unsound": b"hello"}
     for verdict, data in logs.items():
         pick(page, data)
-        expect(page.locator(f"[data-verdict={verdict}] h2")).to_be_visible()
+        expect(page.locator(f"[data-verdict={verdict}] h2").last).to_be_visible()
         assert Axe().run(page).response["violations"] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
     for target in page.locator("button, input, textarea").all():

@@ -148,7 +148,7 @@ def test_a_hash_is_read_as_pasted_from_a_mail(gap):
     log = cases.playing()
     head = log.entries[2].hash.upper()
     assert (
-        "up to line 3,"
+        "was made at the deal,"
         in verify(log.data, f"Latest hash: {head[:32]}{gap}{head[32:]}.\n").lines[-2]
     )
 
