@@ -5,9 +5,8 @@ from math import ceil
 
 from msgspec import Struct
 
-from pbem.present.chronicle import Stage
-
 _LEFT, _RIGHT, _TOP, _BOTTOM = 28, 330, 10, 168
+_MOST_POINTS = 100
 
 
 class Chart(Struct, frozen=True):
@@ -17,14 +16,13 @@ class Chart(Struct, frozen=True):
     frame: str = "0 0 340 190"
 
 
-def score_chart(stages: Sequence[Stage]) -> Chart | None:
-    scores = list(
-        {stage.aggregate.moves: stage.scores for stage in stages if stage.scores}.values()
-    )
+def score_chart(scores: Sequence[dict[str, int]]) -> Chart | None:
+    """`scores` are those of the deal and after each move."""
     if len(scores) < 2:
         return None
     last = len(scores) - 1
-    step = 5 * max(1, ceil(max(max(each.values()) for each in scores) / 20))
+    drawn = [*range(0, last, ceil(last / _MOST_POINTS)), last]
+    step = 5 * max(1, ceil(max(max(scores[n].values()) for n in drawn) / 20))
 
     def x(move: int) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * move / last, 1)
@@ -33,10 +31,7 @@ def score_chart(stages: Sequence[Stage]) -> Chart | None:
         return round(_BOTTOM - (_BOTTOM - _TOP) * score / (4 * step), 1)
 
     return Chart(
-        {
-            colour: " ".join(f"{x(n)},{y(each[colour])}" for n, each in enumerate(scores))
-            for colour in scores[0]
-        },
+        {colour: " ".join(f"{x(n)},{y(scores[n][colour])}" for n in drawn) for colour in scores[0]},
         [(level * step, y(level * step)) for level in range(5)],
         [(move, x(move)) for move in sorted({0, last // 2, last})],
     )

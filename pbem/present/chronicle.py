@@ -1,21 +1,21 @@
 """A game's events as people read them, for mails, the history page and the exports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from pbem.log import events
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry
-from pbem.present.names import name_of, names_at
+from pbem.present.names import name_of
 from pbem.present.sentences import tell
 from pbem.present.totals import sums
 from pbem.present.words import Words
 from pbem.rules.effects import DiceRolled
-from pbem.rules.goods import COLOURS, Goods
-from pbem.rules.scoring import score
+from pbem.rules.goods import Goods
 from pbem.rules.state import Game
 from pbem.service.games.table import Table
+from pbem.service.games.timeline import Timeline, aggregate_at, timeline_of, totals
 from pbem.store.seats import Seat
 
 MOST_NEWS = 12
@@ -24,7 +24,11 @@ MOST_NEWS = 12
 class Item(Struct, frozen=True):
     entry: Entry
     sentences: list[str]
-    name: str = ""  # of the player who moved
+    names: dict[str, str]  # of those who sat there then, by colour
+
+    @property
+    def name(self) -> str:
+        return self.names[self.move.player] if self.move else ""
 
     @property
     def move(self) -> events.MovePlayed | None:
@@ -49,20 +53,21 @@ class Stage(Struct, frozen=True):
     item: Item
     aggregate: GameAggregate
     scores: dict[str, int]
+    before: Game | None
 
 
 def items(words: Words, table: Table, entries: Sequence[Entry]) -> list[Item]:
-    """`entries` must run to the end of the log, as names are traced back from today's seats."""
-    names = names_at(words, table)
+    """Names are traced back from today's seats, so `entries` must have every later seat change."""
+    seats = {seat.colour: seat for seat in table.seats if seat.colour}
     former = sorted((s for s in table.all_seats if s.status == "left"), key=lambda s: s.since)
     told = []
     for entry in reversed(entries):
-        told.append(_item(words, names, entry))
+        told.append(_item(words, table, seats, entry))
         if isinstance(event := entry.event, events.SeatChanged):
             before = [seat for seat in former if seat.colour == event.player]
             if before:
                 former.remove(before[-1])
-                names[event.player] = name_of(words, before[-1])
+                seats[event.player] = before[-1]
     return told[::-1]
 
 
@@ -90,37 +95,57 @@ def as_last_seen(table: Table, seat: Seat | None) -> Game | None:
     return moment.game if moment else None
 
 
-def history(words: Words, table: Table) -> Iterator[Stage]:
-    aggregate = None
-    for item in items(words, table, table.entries(upto=table.aggregate.version)):
+def history(words: Words, table: Table) -> list[Stage]:
+    return stages(words, table, timeline_of(table), 1, table.row.version)
+
+
+def stages(words: Words, table: Table, timeline: Timeline, first: int, last: int) -> list[Stage]:
+    """From one event to another, at a cost that does not depend on the rest of the game."""
+    entries = table.entries(first - 1, last)
+    later = [entry for entry in timeline.seat_changes if entry.seq > last]
+    aggregate, told = aggregate_at(table, timeline, first - 1), []
+    for item in items(words, table, [*entries, *later])[: len(entries)]:
+        before = aggregate.game if aggregate else None
         aggregate = project(aggregate, item.entry)
-        scores = (aggregate.game.result or score(aggregate.game)).scores if aggregate.game else {}
-        yield Stage(
-            item,
-            aggregate,
-            {colour: scores[colour].total for colour in COLOURS if colour in scores},
+        told.append(
+            Stage(item, aggregate, totals(aggregate.game) if aggregate.game else {}, before)
         )
+    return told
 
 
-def _item(words: Words, names: dict[str, str], entry: Entry) -> Item:
-    if not isinstance(event := entry.event, events.MovePlayed):
-        return Item(entry, [_happening(words, names, event)])
-    return Item(entry, tell(words, names, event.player, event.effects), names[event.player])
+def _item(words: Words, table: Table, seats: dict[str, Seat], entry: Entry) -> Item:
+    names = {colour: name_of(words, seat) for colour, seat in seats.items()}
+    match event := entry.event:
+        case events.MovePlayed():
+            return Item(entry, tell(words, names, event.player, event.effects), names)
+        case events.SeatChanged():
+            return Item(entry, [_seat_change(words, seats[event.player], event.player)], names)
+        case events.RandomnessAdded():
+            return Item(entry, [_addition(words, table, event)], names)
+    return Item(entry, [_happening(words, event)], names)
 
 
-def _happening(words: Words, names: dict[str, str], event: events.Event) -> str:
+def _seat_change(words: Words, seat: Seat, colour: str) -> str:
+    """The log records the offer of a seat, whether or not it is then accepted."""
+    facts = {"name": name_of(words, seat), "colour": words.colour(colour)}
+    if seat.status == "seated" or (seat.status == "left" and seat.played):
+        return words._("{name} takes over a seat ({colour}).", **facts)
+    return words._("{name} is invited to a seat ({colour}).", **facts)
+
+
+def _addition(words: Words, table: Table, event: events.RandomnessAdded) -> str:
+    for seat in table.all_seats:
+        if (seat.place, seat.addition) == (event.place, event.digest):
+            return words._("{name} adds to the dice.", name=name_of(words, seat))
+    return words._("Invited player {n} adds to the dice.", n=event.place + 1)
+
+
+def _happening(words: Words, event: events.Event) -> str:
     match event:
         case events.GameCreated():
             return words._("The game is created, and its dice are sealed.")
-        case events.RandomnessAdded():
-            return words._("Invited player {n} adds to the dice.", n=event.place + 1)
         case events.GameStarted():
             return words._("The game begins.")
-        case events.SeatChanged():
-            colour = words.colour(event.player)
-            return words._(
-                "{name} takes over a seat ({colour}).", name=names[event.player], colour=colour
-            )
         case events.GameEnded():
             return ending_in_words(words, event.why)
         case events.GameResumed(why="restore"):

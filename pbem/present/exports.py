@@ -5,8 +5,8 @@ from io import StringIO
 
 from pbem.log.chain import iso_time
 from pbem.present.chronicle import Stage, history, via_in_words
-from pbem.present.names import FENCES, game_title, names_at
-from pbem.present.status import status_line
+from pbem.present.names import FENCES, full_title, names_at
+from pbem.present.status import score_lines, score_notes, status_line
 from pbem.present.words import Words
 from pbem.service.games.table import Table
 
@@ -27,8 +27,9 @@ def file_name(game: str, form: str) -> str:
 
 
 def _transcript(words: Words, table: Table, zone: str) -> str:
-    lines = [f"{words._('The Red Cathedral')}: {game_title(table.row.id)}"]
+    lines = [f"{words._('The Red Cathedral')}: {full_title(table)}"]
     lines += [f"{words.colour(colour)}: {name}" for colour, name in names_at(words, table).items()]
+    lines.append(words._("Time zone: {zone}", zone=zone))
     for stage in history(words, table):
         item, heading = stage.item, words.moment(stage.item.entry.at, zone)
         if move := item.move:
@@ -36,8 +37,24 @@ def _transcript(words: Words, table: Table, zone: str) -> str:
                 f"{stage.aggregate.moves}. {heading}, {via_in_words(words, move.via)}: {move.move}"
             )
         lines += ["", heading, *(f"    {sentence}" for sentence in item.sentences)]
-    lines += ["", status_line(words, table, zone), f"{words._('Latest hash')}: {table.row.head}"]
+    lines += ["", status_line(words, table, zone), *(_scores(words, table) if table.result else ())]
+    lines.append(f"{words._('Latest hash')}: {table.row.head}")
     return "\n".join(lines) + "\n"
+
+
+def _scores(words: Words, table: Table) -> list[str]:
+    lines = [
+        words._(
+            "{name}: {total} (prestige {track}, leftovers {leftovers}, towers {towers})",
+            name=line.name,
+            total=line.total,
+            track=line.track,
+            leftovers=line.leftovers,
+            towers=sum(line.towers.values()),
+        )
+        for line in score_lines(words, table)
+    ]
+    return [f"    {line}" for line in (*lines, *score_notes(words, table))]
 
 
 def _spreadsheet(words: Words, table: Table) -> str:

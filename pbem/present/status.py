@@ -7,7 +7,9 @@ from pbem.present.chronicle import ending_in_words
 from pbem.present.names import game_title, name_of, names_at
 from pbem.present.proposals import proposal_in_words
 from pbem.present.words import Words
-from pbem.rules.state import Result
+from pbem.rules.cathedral import completed_by
+from pbem.rules.scoring import tower_value
+from pbem.rules.state import Game, Result
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, timetable_of
 from pbem.store.games import Pace
@@ -122,15 +124,39 @@ def verdict(words: Words, table: Table) -> str:
     winners = words.all_of(names[colour] for colour in result.winners)
     points = result.scores[result.winners[0]].total
     if len(result.winners) > 1:
-        return words.ngettext(
+        won = words.ngettext(
             "{names} share the win with {n} point.",
             "{names} share the win with {n} points.",
             points,
             names=winners,
         )
-    return words.ngettext(
-        "{name} wins with {n} point.", "{name} wins with {n} points.", points, name=winners
-    )
+    else:
+        won = words.ngettext(
+            "{name} wins with {n} point.", "{name} wins with {n} points.", points, name=winners
+        )
+    return " ".join([won, *_tie_break(words, table.aggregate.position, result)])
+
+
+def _tie_break(words: Words, game: Game, result: Result) -> list[str]:
+    best = result.scores[winner := result.winners[0]].total
+    beaten = [c for c, s in result.scores.items() if s.total == best and c not in result.winners]
+    if not beaten:
+        return []
+    if any(completed_by(game, colour) == completed_by(game, winner) for colour in beaten):
+        return [words._("With points and sections level, more ornaments decide.")]
+    return [words._("With points level, more completed sections decide.")]
+
+
+def score_notes(words: Words, table: Table) -> list[str]:
+    """What the figures alone would leave a player wondering about."""
+    game, scores = table.aggregate.position, _result(table).scores.values()
+    return [
+        words._(
+            "Tower {tower} is tied, and with two players a tied tower gives nothing.", tower=name
+        )
+        for name, tower in game.towers.items()
+        if tower_value(tower) and not any(score.towers[name] for score in scores)
+    ]
 
 
 def score_lines(words: Words, table: Table) -> list[ScoreLine]:

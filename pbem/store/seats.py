@@ -94,6 +94,10 @@ class Remarks(Rows[Remark]):
         """Oldest first, from the one after that id."""
         return self.where("game = ? AND id > ? ORDER BY id", game, after)
 
+    def between(self, game: str, first_seq: int, last_seq: int) -> list[Remark]:
+        condition = "game = ? AND after_seq BETWEEN ? AND ? ORDER BY id"
+        return self.where(condition, game, first_seq, last_seq)
+
     def last_id(self, game: str) -> str:
         return next(iter(self.ids("game = ? ORDER BY id DESC LIMIT 1", game)), "")
 

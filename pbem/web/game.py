@@ -9,7 +9,7 @@ from pbem.present.board.view import board_view
 from pbem.present.chronicle import as_last_seen, last_seen, news
 from pbem.present.names import full_title, name_of, names_at
 from pbem.present.proposals import proposal_in_words
-from pbem.present.status import absence_lines, score_lines, status_line, terms_line
+from pbem.present.status import absence_lines, score_lines, score_notes, status_line, terms_line
 from pbem.service.games.actions import possible
 from pbem.service.games.playing import answer_to
 from pbem.service.games.table import Table
@@ -47,6 +47,7 @@ def show(key: str) -> Response:
         news=news(words(), table, at.seat),
         played=answer_to(table, at.linked_prompt) if not at.prompt else None,
         scores=score_lines(words(), table) if table.result else [],
+        score_notes=score_notes(words(), table) if table.result else [],
         seats=[(seat, name_of(words(), seat), table.person(seat)) for seat in table.seats],
         addition=at.seat.addition if at.seat and aggregate.game is None else None,
         **_board(at, draft),

@@ -1,50 +1,77 @@
-"""A game's history and its exports, for players and spectators."""
-
-from typing import Any
+"""A game's history, replay, review and exports, for players and spectators."""
 
 from flask import Blueprint, Response, request
 
 from pbem.present import exports
-from pbem.present.board.view import board_view
 from pbem.present.chart import score_chart
-from pbem.present.chronicle import Stage, history, via_in_words
-from pbem.present.names import game_title, names_at
-from pbem.web.context import page, words, zone
-from pbem.web.viewer import viewer_of
+from pbem.present.chronicle import stages, via_in_words
+from pbem.present.names import full_title, names_at
+from pbem.present.replay import replay_step, talk_beside
+from pbem.present.review import review_view
+from pbem.service.games.review import review_of
+from pbem.service.games.timeline import Timeline, timeline_of
+from pbem.web.context import page, redirect_to, words, zone
+from pbem.web.viewer import Viewer, viewer_of
 
 blueprint = Blueprint("history", __name__, url_prefix="/t/<key>")
+
+EVENTS_A_PAGE = 30
+_REVIEW_REFRESH_SECONDS = 10
 
 
 @blueprint.get("/history")
 def show(key: str) -> Response:
     at = viewer_of(key)
-    stages = list(history(words(), at.table))
-    names = names_at(words(), at.table)
-    # The position after each move, the deal being move 0.
-    positions: dict[int, Stage] = {}
-    for stage in stages:
-        if stage.aggregate.game:
-            positions.setdefault(stage.aggregate.moves, stage)
-    shared: dict[str, Any] = {"at": at, "title": game_title(at.table.row.id), "via": via_in_words}
-    if (number := request.args.get("after", type=int)) in positions:
-        stage, before = positions[number], positions.get(number - 1)
-        board = board_view(
-            words(),
-            stage.aggregate.position,
-            names,
-            None,
-            before.aggregate.game if before else None,
-        )
-        return page("history_step", stage=stage, board=board, last=len(positions) - 1, **shared)
-    addition = at.seat.addition if at.seat else None
+    timeline = timeline_of(at.table)
+    number = request.args.get("after", -1, type=int)
+    if 0 <= number < len(timeline.seqs):
+        return _step(at, timeline, number)
+    newest = at.table.row.version
+    last = min(max(request.args.get("upto", newest, type=int), 1), newest)
+    first = max(last - EVENTS_A_PAGE + 1, 1)
     return page(
         "history",
-        stages=stages,
-        names=names,
-        chart=score_chart(stages),
-        addition=addition,
-        **shared,
+        at=at,
+        title=full_title(at.table),
+        via=via_in_words,
+        stages=stages(words(), at.table, timeline, first, last),
+        older=first - 1,
+        newer=last < newest and last + EVENTS_A_PAGE,
+        names=names_at(words(), at.table),
+        scores=timeline.scores,
+        chart=score_chart(timeline.scores),
+        addition=at.seat.addition if at.seat else None,
     )
+
+
+def _step(at: Viewer, timeline: Timeline, number: int) -> Response:
+    return page(
+        "history_step",
+        at=at,
+        title=full_title(at.table),
+        via=via_in_words,
+        number=number,
+        last=len(timeline.seqs) - 1,
+        step=replay_step(words(), at.table, timeline, number),
+        talk=talk_beside(words(), at.table, timeline, number) if at.seat else [],
+    )
+
+
+@blueprint.get("/review")
+def review(key: str) -> Response:
+    at = viewer_of(key)
+    if not (at.table.result and at.table.aggregate.moves):
+        return redirect_to(".show", key=key)
+    found = review_of(at.table)
+    response = page(
+        "review",
+        at=at,
+        title=full_title(at.table),
+        review=found and review_view(words(), at.table, found),
+    )
+    if found is None:
+        response.headers["Refresh"] = str(_REVIEW_REFRESH_SECONDS)
+    return response
 
 
 @blueprint.get("/export/<any(log, transcript, csv):form>")

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response
 
+from pbem.present.cards import stand_in_line
 from pbem.present.names import game_title, name_of
 from pbem.present.status import status_line, terms_line
 from pbem.service.games.loading import load_table, lock_table
@@ -43,6 +44,7 @@ def show(token: str) -> Response:
         others=[name_of(words(), seat) for seat in table.seats if seat.id != key.seat.id],
         status=status_line(words(), table, zone()),
         terms=terms_line(words(), table.aggregate.rules, table.row.pace),
+        stand_ins=stand_in_line(words(), table.aggregate.components),
     )
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from flask import Blueprint, Response, current_app, request, url_for
 
 from pbem.present.board.lesson import lesson
+from pbem.present.cards import stand_in_line
+from pbem.service.box.editing import components_for_new_games
 from pbem.service.people.sign_in import ask_to_sign_in_by_address
 from pbem.store.people import Person
 from pbem.web.context import field, page, redirect_to, services, speak, words
@@ -41,7 +43,8 @@ def ask_for_link() -> Response:
 @blueprint.get("/how-to-play")
 def how_to_play() -> Response:
     _choose_language(signed_in_people())
-    return page("how_to_play", lesson=lesson(words()), back=_way_back())
+    stand_ins = stand_in_line(words(), components_for_new_games(services()))
+    return page("how_to_play", lesson=lesson(words()), stand_ins=stand_ins, back=_way_back())
 
 
 def _way_back() -> str | None:

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 
@@ -13,9 +14,13 @@ def test_the_history_has_every_move_and_steps_to_any_board(site):
     site.receive(turn.reply("claim A1 red free"))
     site.web.post(site.mail_to("Boris").link, data={"move": "move white"})
     site.finish(game)
-    page = site.web.get(f"{turn.link}/history").text
-    moves = site.table(game).aggregate.moves
-    assert (page.count("?after="), page.count("<polyline")) == (moves, 4)
+    pages = [site.web.get(f"{turn.link}/history").text]
+    while older := re.search(r'rel="prev" href="([^"#]+)', pages[-1]):
+        pages.append(site.web.get(f"{turn.link}/history{older[1]}").text)
+    page, moves = "".join(pages), site.table(game).aggregate.moves
+    listed = re.findall(r'href="\?after=(\d+)" aria-label', page)
+    assert list(map(int, listed)) == list(range(moves, 0, -1))
+    assert (len(pages) > 1, pages[0].count("<polyline")) == (True, 4)
     for said in (
         "claim A1 red free; end",
         "by reply",

@@ -1,0 +1,90 @@
+"""A game's review as the page shows it."""
+
+from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from pbem.bot.review import CostlyTurn
+from pbem.notation.moves import play
+from pbem.present.art.cathedral import cathedral
+from pbem.present.art.changes import Marks, changes
+from pbem.present.art.market import market
+from pbem.present.art.svg import icon_sheet
+from pbem.present.board.view import Art, art
+from pbem.present.chronicle import stages
+from pbem.present.sentences import tell
+from pbem.present.status import ScoreLine, score_lines
+from pbem.present.words import Words
+from pbem.service.games.review import Review
+from pbem.service.games.table import Table
+from pbem.service.games.timeline import Timeline, timeline_of
+
+
+class TurnView(Struct, frozen=True):
+    turn: CostlyTurn
+    played: list[str]
+    better: list[str]
+    # As the turn began, with what the better move would change marked.
+    market: Art
+    cathedral: Art
+
+    @property
+    def points_lost(self) -> int:
+        """Whole points, as the estimate is no finer."""
+        return max(1, round(self.turn.loss))
+
+
+class ReviewView(Struct, frozen=True):
+    icons: Markup
+    players: list[ScoreLine]
+    sources: list[tuple[str, list[int]]]  # each with the players' points, in their order
+    turns: dict[str, list[TurnView]]
+
+
+def review_view(words: Words, table: Table, review: Review) -> ReviewView:
+    players, timeline = score_lines(words, table), timeline_of(table)
+    points = [asdict(review.points[player.colour]) for player in players]
+    sources = [(label, [own[name] for own in points]) for name, label in _sources(words).items()]
+    return ReviewView(
+        icon_sheet(),
+        players,
+        [source for source in sources if any(source[1])],
+        {
+            player.colour: [
+                _turn(words, table, timeline, turn) for turn in review.turns.get(player.colour, ())
+            ]
+            for player in players
+        },
+    )
+
+
+def _turn(words: Words, table: Table, timeline: Timeline, turn: CostlyTurn) -> TurnView:
+    seqs = timeline.seqs[turn.after_moves + 1 :][: len(turn.played)]
+    told = stages(words, table, timeline, seqs[0], seqs[-1])
+    game = told[0].before
+    assert game
+    better = play(game, turn.better)
+    marks = Marks(news=changes(better.after, game))
+    return TurnView(
+        turn,
+        [sentence for stage in told for sentence in stage.item.sentences],
+        tell(words, told[0].item.names, game.to_move, better.effects),
+        art(market(game, marks)),
+        art(cathedral(game, marks)),
+    )
+
+
+def _sources(words: Words) -> dict[str, str]:
+    return {
+        "start": words._("At the start"),
+        "sections": words._("Completed sections"),
+        "ornaments": words._("Ornaments placed"),
+        "market": words._("Market"),
+        "workshops": words._("Workshop tiles"),
+        "guilds": words._("Guild visits"),
+        "ending": words._("First to six sections"),
+        "penalties": words._("Lost for unfinished sections"),
+        "spent": words._("Spent on rubles and rerolls"),
+        "leftovers": words._("Leftovers"),
+        "towers": words._("Towers"),
+    }
