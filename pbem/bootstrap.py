@@ -85,7 +85,7 @@ def assemble(
     )
     served_at = serving_at or store.meta.value(_LAST_SERVED) or f"http://127.0.0.1:{DEFAULT_PORT}"
     base_url = settings.base_url or served_at
-    links = Links(services, base_url)
+    links = Links(services, base_url, settings.mail_from.addr_spec if settings.mail_only else None)
     addresses = Addresses(settings.mail_from, settings.plus_addresses)
     mailbox = LocalMailbox(settings.data_dir / "Maildir")
     transport = (

@@ -78,7 +78,7 @@ def join_link(revoke: bool) -> None:
     """Print the link by which newcomers join."""
     parts = open_parts()
     set_joining(parts.services, not revoke)
-    click.echo("Revoked." if revoke else f"{parts.links.base}/join/{join_code(parts.services)}")
+    click.echo("Revoked." if revoke else parts.links.join(join_code(parts.services)))
 
 
 @members.command("may-invite")

@@ -9,9 +9,12 @@ from pbem.store.seats import Seat
 
 
 class Links:
-    def __init__(self, services: Services, base_url: str) -> None:
+    def __init__(
+        self, services: Services, base_url: str, only_by_mail_to: str | None = None
+    ) -> None:
         self._services = services
         self.base = base_url
+        self._only_by_mail_to = only_by_mail_to  # our address, if there is no public one on the web
 
     def game(self, seat: Seat, person: Person, detail: str) -> str:
         """`detail` is a prompt, or `access.TABLE`."""
@@ -28,6 +31,13 @@ class Links:
 
     def settings(self, person: Person) -> str:
         return f"{self.base}/me/{person.id}"
+
+    def join(self, code: str) -> str:
+        if self._only_by_mail_to:
+            return (
+                f"mailto:{quote(self._only_by_mail_to, safe='@')}?subject=Join%20{code}&body=join"
+            )
+        return f"{self.base}/join/{code}"
 
     def host(self) -> str:
         return f"{self.base}/host/{self._services.keys.host_link_token}"

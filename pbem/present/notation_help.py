@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from pbem.notation.moves import Move, attempt
 from pbem.notation.writing import write_move, write_step
@@ -61,6 +62,7 @@ def in_own_words(words: Words, move: str) -> str:
     return re.sub(r"(?:move )?[^\W\d]+", lambda found: own.get(found[0], found[0]), move)
 
 
+@cache
 def _own_words(words: Words) -> dict[str, str]:
     # Translators: keep the English unless pbem/notation/vocabulary.py knows your word
     return {

@@ -41,7 +41,7 @@ def show(status_code: int = 200, bad_rows: list[str] | None = None) -> Response:
         bad_rows=bad_rows,
         members=member_list(services()),
         seasons=store.seasons.newest_first(),
-        join_link=code and f"{web_parts().links.base}/join/{code}",
+        join_link=code and web_parts().links.join(code),
         may_invite=may_invite_strangers(services()),
         chat={key: store.meta.value(key) for key in (CHAT_URL, CHAT_TURNS, CHAT_TROUBLE)},
         pace=Pace(),

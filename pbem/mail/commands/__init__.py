@@ -1,3 +1,3 @@
 """What a reply can ask for, other than a move. Importing a module registers its commands."""
 
-from pbem.mail.commands import addresses, looking, personal, seat, table  # noqa: F401
+from pbem.mail.commands import addresses, advice, club, looking, new_games, personal, seat, table  # noqa: F401

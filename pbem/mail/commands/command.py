@@ -94,6 +94,10 @@ class Caller:
 COMMANDS: dict[str, "Command"] = {}
 
 
+def command_patterns() -> dict[str, str]:
+    return {name: command.pattern for name, command in COMMANDS.items()}
+
+
 class Command(ABC):
     """A subclass with a `name` can be typed in a reply, and `help` lists it when it is possible.
 
@@ -106,6 +110,8 @@ class Command(ABC):
     asks_first: ClassVar[bool] = False
     # It changes nothing and sends its own answer, so it is run even beside a move or a doubt.
     only_looks: ClassVar[bool] = False
+    takes_move: ClassVar[bool] = False  # the reply's move is its to read, and is not played
+    needs_no_token: ClassVar[bool] = False  # it may come in a fresh mail, so it must ask or look
     despite_stop: ClassVar[bool] = False  # its answers go even to a person whose mail is stopped
 
     def __init_subclass__(cls) -> None:

@@ -102,7 +102,7 @@ class Notes(SeatCommand):
 class Resign(TableAction):
     name = action = "resign"
     pattern = (
-        r"(?:resign|quit|give up|leave)(?: (?:from )?(?:the|this) game)?"
+        r"(?:resign|quit|give up)(?: (?:from )?(?:the|this) game)?|leave (?:the|this) game"
         r"|vzd(?:avam|at|am)(?: se| to| hru)?|rezignuj[iu]|odstup(?:uj[iu]|it)"
         r"|koncim (?:s hrou|ve hre)"
     )

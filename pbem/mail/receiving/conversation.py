@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from pbem.mail.commands.command import COMMANDS, Caller, NotClear
 from pbem.mail.reading.body import Wrapping
 from pbem.mail.reading.clauses import ANSWERS, Request
@@ -80,6 +82,8 @@ class Conversation:
     def _is_move(self) -> bool:
         """`I am away for 2 days or so` has a number, but no move."""
         if self._is_invited or not self.reply.mentions_a_move:
+            return False
+        if any(COMMANDS[each.name].takes_move and not each.is_guess for each in self._requests()):
             return False
         clauses = (clause for each in self.reply.passages for clause in each.clauses)
         is_plain = any(each.mentions and (each.is_clear or each.is_mended) for each in clauses)
@@ -160,6 +164,9 @@ class Conversation:
     def _order(self, request: Request) -> Order:
         command = COMMANDS[request.name]
         require(command.is_possible(self.caller))
+        if command.takes_move:
+            lines = (request.line, *(each.text for each in self.reply.passages))
+            request = replace(request, line="\n".join(dict.fromkeys(lines)))
         return Order(command.name, command.details(self.caller, request))
 
     def _look(self, requests: list[Request]) -> bool:

@@ -8,12 +8,15 @@ from hashlib import sha256
 
 from pbem.mail.addresses import Addresses, token_in_message_id, tokens_in_text, without_tokens
 from pbem.mail.commands.addresses import AddAddress
-from pbem.mail.commands.command import COMMANDS, Caller
+from pbem.mail.commands.command import COMMANDS, Caller, command_patterns
+from pbem.mail.reading.body import Body
+from pbem.mail.reading.clauses import Request
 from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.reply import Reply, Sender, read_reply
 from pbem.mail.receiving.automatic import REMEMBER_MAIL, take_automatic
 from pbem.mail.receiving.conversation import Conversation, is_answer
+from pbem.mail.receiving.newcomers import join_code_in, take_join_answer, take_join_request
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.games.ending import report_damage
 from pbem.service.inputs import clean_email, one_line
@@ -23,6 +26,7 @@ from pbem.service.people.reply_tokens import (
     AnsweredMail,
     is_probe,
     is_question_token,
+    join_request_in,
     open_answered,
     open_bounce,
     open_unsubscribe,
@@ -71,7 +75,9 @@ class Receiver:
     def is_for_us(self, letter: Letter) -> bool:
         """Whether it bears one of our tokens or answers one of our mails."""
         answers_ours = any(token_in_message_id(each) is not None for each in letter.references)
-        return answers_ours or bool(self.tokens_of(letter))
+        return answers_ours or bool(
+            self.tokens_of(letter) or join_code_in(self.services, letter.subject)
+        )
 
     def tokens_of(self, letter: Letter, recipients: Sequence[str] = ()) -> list[str]:
         """Those in its addresses, or else in its subject."""
@@ -95,8 +101,16 @@ class Receiver:
             return "unsubscribed"
         if letter.automatic or bounced:
             return take_automatic(services, raw, bounced, tokens)
-        if answered := self._answered(letter, tokens):
+        # A token in the address or subject decides; failing that, the mail directly answered.
+        keys = tokens or list(filter(None, map(token_in_message_id, letter.references[:1])))
+        if answered := next(filter(None, (open_answered(services, key) for key in keys)), None):
             return self._take_reply(letter, answered, limit, in_junk)
+        if request := next(filter(None, map(join_request_in, keys)), None):
+            return take_join_answer(services, letter, request)
+        if code := join_code_in(services, letter.subject):
+            with services.store.transaction():
+                is_new = self._is_new(letter, "join")
+                return take_join_request(services, letter, code) if is_new else "duplicate"
         return self._take_tokenless(letter)
 
     def _note_probe(self, letter: Letter, tokens: list[str]) -> None:
@@ -106,12 +120,6 @@ class Receiver:
         for each in (*tokens, *in_subject, token):
             if is_probe(self.services, each):
                 self.services.is_first(probe_note(each, each in (*tokens, *in_subject)), DAY)
-
-    def _answered(self, letter: Letter, tokens: list[str]) -> AnsweredMail | None:
-        """A token in the address or subject decides; failing that, the mail directly answered."""
-        in_reply_to = filter(None, map(token_in_message_id, letter.references[:1]))
-        found = (open_answered(self.services, token) for token in tokens or in_reply_to)
-        return next(filter(None, found), None)
 
     def _is_new(self, letter: Letter, scope: str) -> bool:
         return self.services.is_first(f"seen:{scope}:{letter.fingerprint}", REMEMBER_MAIL)
@@ -151,7 +159,7 @@ class Receiver:
         place, pending = caller.place(), answered.question and answered.question.pending
         names = (letter.sender_name, *(seat.name for seat in (place[0].seats if place else ())))
         ignored = self.services.store.ignored_lines.of(caller.person_id)
-        patterns = {name: command.pattern for name, command in COMMANDS.items()}
+        patterns = command_patterns()
         if pending and pending.odd_lines:  # the banner that we asked about is on the `yes` too
             reply = read_reply(letter.body, patterns, Sender(names, {*ignored, *pending.odd_lines}))
             if is_answer(reply):
@@ -159,16 +167,25 @@ class Receiver:
         return read_reply(letter.body, patterns, Sender(names, ignored))
 
     def _take_tokenless(self, letter: Letter) -> Outcome:
-        person = self.services.store.people.sending_from(letter.sender)
-        if person is None or not self.services.store.seats.has_seated(person.id):
+        services = self.services
+        person = services.store.people.sending_from(letter.sender)
+        requests = fresh_requests(letter) if person else ()
+        if person is None or not (requests or services.store.seats.has_seated(person.id)):
             return "stranger"
-        with self.services.store.transaction():
+        # Anyone could once claim a further address, and must not be shown its mail to the host.
+        thread = _thread(letter, letter.subject) if letter.sender == person.email else None
+        with services.store.transaction():
             if not self._is_new(letter, person.id):
                 return "duplicate"
-            if self.services.consume_quota(f"open-turns:{person.id}", 1, DAY):
-                # Anyone can claim a further address, and must not be shown its mail to the host.
-                thread = _thread(letter, letter.subject) if letter.sender == person.email else None
-                self.services.enqueue(OpenTurnsMail(), person.id, thread=thread)
+            caller = Caller(services, person.id, thread=thread)
+            if possible := tuple(e for e in requests if COMMANDS[e.name].is_possible(caller)):
+                return Conversation(
+                    caller, AnsweredMail(person), Reply(requests=possible)
+                ).respond()
+            if not services.store.seats.has_seated(person.id):
+                return "stranger"
+            if services.consume_quota(f"open-turns:{person.id}", 1, DAY):
+                services.enqueue(OpenTurnsMail(), person.id, thread=thread)
         return "no-token"
 
     def _set_aside(self, raw: bytes, sender: str, error: Exception) -> Outcome:
@@ -183,6 +200,16 @@ class Receiver:
             if services.consume_quota("set-aside-told", 1, DAY):
                 services.enqueue(HostMail("unreadable"), None)
         return "set-aside"
+
+
+def fresh_requests(letter: Letter) -> tuple[Request, ...]:
+    """The plain commands of a mail that answers none of ours, in its text or else its subject."""
+    for body in (letter.body, Body(letter.subject)):
+        found = read_reply(body, command_patterns(), Sender((letter.sender_name,))).requests
+        plain = (each for each in found if each.name in COMMANDS and not each.is_guess)
+        if requests := tuple(each for each in plain if COMMANDS[each.name].needs_no_token):
+            return requests
+    return ()
 
 
 def _offered_addresses(answered: AnsweredMail) -> list[str]:

@@ -26,9 +26,12 @@ class Sorter:
         if not self._tokens(letter):
             return None
         is_own = letter.sender == self.receiver.addresses.sender.addr_spec.lower()
-        # It may be private. Headers are enough for a player's open turns and for doctor's probe.
-        known = is_own or self.receiver.services.store.people.sending_from(letter.sender)
-        return "headers" if known else None
+        store = self.receiver.services.store
+        person = store.people.sending_from(letter.sender)
+        if person and (store.members.get(person.id) or not letter.subject):
+            return "all"  # its text may be a command
+        # It may be private. Headers are enough for a subject's command, open turns and the probe.
+        return "headers" if is_own or person else None
 
     def is_ours(self, letter: Letter, outcome: Outcome) -> bool:
         """A `+` alone is no proof: the host may give out `me+shop@`, and get turn mail here."""

@@ -3,6 +3,7 @@
 from pbem.mail.commands.command import COMMANDS, Caller, PersonalCommand
 from pbem.mail.writing.answers import answer_mail, answer_view
 from pbem.mail.writing.at_table import AtTable
+from pbem.mail.writing.club_mails import open_tables, standings
 from pbem.mail.writing.views import MailView, Reader, Story
 from pbem.present.chronicle import items
 from pbem.present.notation_help import notation_help
@@ -20,6 +21,8 @@ def asked_for(content: CommandMail, reader: Reader, at: AtTable | None) -> MailV
     elif content.command == "rules":
         view = answer_view("rules", words._("How to play"))
         view.stories = [Story(title, text, None) for title, text in rules_in_short(words).items()]
+    elif content.command in ("tables", "standings"):
+        view = {"tables": open_tables, "standings": standings}[content.command](reader)
     elif content.command == "said" or at is None:
         headline = words._("Your message is at the table")
         view = answer_view("receipt", headline, words._("No move was played."))

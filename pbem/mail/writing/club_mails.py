@@ -1,11 +1,12 @@
 """The club's mails."""
 
 from pbem.mail.writing.at_table import AtTable, game_mail
-from pbem.mail.writing.views import Button, MailView, Reader, view_of
-from pbem.present.club import standing_in_words
+from pbem.mail.writing.views import Button, MailView, Reader, Story, view_of
+from pbem.present.club import open_table_in_words, standing_in_words
 from pbem.present.names import game_title, harmless
-from pbem.present.words import words_in
-from pbem.service.club.ratings import standings_of
+from pbem.present.words import Words, words_in
+from pbem.service.club.open_tables import offered_to
+from pbem.service.club.ratings import StandingsLine, standings_of
 from pbem.service.notifications.club_kinds import (
     JoinMail,
     LastDayMail,
@@ -15,8 +16,10 @@ from pbem.service.notifications.club_kinds import (
 )
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.services import DAY
+from pbem.store.standings import ALL_TIME
 
 STANDINGS_IN_A_MAIL = 30
+TABLES_IN_A_MAIL = 50
 
 
 @view_of.register
@@ -84,11 +87,48 @@ def new_round(content: RoundMail, at: AtTable) -> MailView:
         )
     lines = standings_of(services, season.id)
     if any(line.games for line in lines):
-        shown = [
-            standing_in_words(words, place, line)
-            for place, line in enumerate(lines, 1)
-            if place <= STANDINGS_IN_A_MAIL or line.person == at.seat.person
-        ]
-        view.paragraphs += [words._("Standings of {season}", season=harmless(season.name)), *shown]
+        title = words._("Standings of {season}", season=harmless(season.name))
+        view.paragraphs += [title, *_first_and_own(words, lines, at.seat.person)]
     view.buttons = [at.button()] if at.seat.status == "seated" else []
+    return view
+
+
+def _first_and_own(words: Words, lines: list[StandingsLine], person: str | None) -> list[str]:
+    return [
+        standing_in_words(words, place, line)
+        for place, line in enumerate(lines, 1)
+        if place <= STANDINGS_IN_A_MAIL or line.person == person
+    ]
+
+
+def standings(reader: Reader) -> MailView:
+    assert reader.person
+    words, services = reader.words, reader.services
+    view = MailView("standings", "", words._("Standings"))
+    seasons = {ALL_TIME: words._("All games")} | {
+        each.id: harmless(each.name) for each in services.store.seasons.newest_first()[:1]
+    }
+    for season, title in reversed(seasons.items()):
+        lines = _first_and_own(words, standings_of(services, season), reader.person.id)
+        view.stories += [Story(title, lines, None)] if lines else []
+    view.paragraphs = [] if view.stories else [words._("No game has counted yet.")]
+    return view
+
+
+def open_tables(reader: Reader) -> MailView:
+    assert reader.person
+    words, services = reader.words, reader.services
+    view = MailView("tables", "", words._("Open tables"))
+    offered = offered_to(services, reader.person.id)[:TABLES_IN_A_MAIL]
+    for table in offered:
+        is_seated = any(each.person == reader.person.id for each in table.players)
+        title = game_title(table.id)
+        typed = (
+            words.pgettext("command", "leave table {title}", title=title)
+            if is_seated
+            else words.pgettext("command", "join {title}", title=title)
+        )
+        view.commands.append((typed, open_table_in_words(words, services, table)))
+    view.paragraphs = [] if offered else [words._("No table is open just now.")]
+    view.paragraphs.append(words._("To offer one, reply “offer a table for 3”."))
     return view

@@ -16,6 +16,7 @@ from pbem.present.status import bot_time, status_line, table_lines
 from pbem.present.words import words_in
 from pbem.service.games.table import turn_mail_id
 from pbem.service.notifications.answer_kinds import AnswerMail
+from pbem.service.notifications.club_kinds import JoinMail
 from pbem.service.notifications.game_kinds import PokeMail, ReminderMail
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.people.questions import ask
@@ -24,6 +25,7 @@ from pbem.service.people.reply_tokens import (
     choices_token,
     digest_of_choices,
     is_question_token,
+    join_token,
     personal_token,
     question_token,
     reply_token,
@@ -97,7 +99,7 @@ class Composer:
         """It tells a reply's reader which mail was answered."""
         services, mail, person = self.services, dispatch.mail, dispatch.person
         if person is None:
-            return ""
+            return join_token(dispatch.kind.request) if isinstance(dispatch.kind, JoinMail) else ""
         if isinstance(dispatch.kind, AnswerMail) and dispatch.kind.question:
             return question_token(services, person, dispatch.kind.question)
         if view.on_yes and self.takes_replies:

@@ -2,6 +2,7 @@
 
 from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
+from pbem.present.cards import stand_in_line
 from pbem.present.names import full_title, name_of
 from pbem.present.notices import notice_in_words
 from pbem.present.status import bot_time, score_lines, terms_line, verdict
@@ -44,6 +45,8 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
         ),
         terms_line(words, table.aggregate.rules, table.row.pace),
     ]
+    if stand_ins := stand_in_line(words, table.aggregate.components):
+        view.paragraphs.append(stand_ins)
     if table.row.title:
         view.paragraphs.insert(0, full_title(table))
     if table.row.status == "playing":

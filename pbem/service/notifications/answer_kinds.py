@@ -56,7 +56,7 @@ class TooLateMail(AnswerMail, frozen=True, tag="TooLate"):
 
 
 class CommandMail(AnswerMail, frozen=True, tag="Answer"):
-    command: Literal["help", "board", "said", "rules", "history", "log"]
+    command: Literal["help", "board", "said", "rules", "history", "log", "tables", "standings"]
 
 
 class UnknownSenderMail(AnswerMail, frozen=True, tag="UnknownSender"):

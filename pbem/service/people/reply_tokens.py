@@ -13,7 +13,7 @@ from pbem.store.questions import Question
 from pbem.store.seats import Seat
 from pbem.store.store import ID_LENGTH
 
-_REPLY, _CHOICES, _QUESTION, _PERSON, _UNSUBSCRIBE, _BOUNCE, _PROBE = "rcqmubp"
+_REPLY, _CHOICES, _QUESTION, _PERSON, _UNSUBSCRIBE, _JOIN, _BOUNCE, _PROBE = "rcqmujbp"
 # A token has no room left, so a digest of the choices replaces the prompt's leading zeros.
 _ZEROS = "aa"
 
@@ -98,6 +98,15 @@ def holder_of(services: Services, token: str) -> Person | None:
     """Whom the mail with this token was sent to."""
     found = open_answered(services, token)
     return found.person if found else open_bounce(services, token)
+
+
+def join_token(request: str) -> str:
+    """The request's id is long and secret, so it needs no signature."""
+    return _JOIN + request
+
+
+def join_request_in(token: str) -> str | None:
+    return token[1:] if token.startswith(_JOIN) else None
 
 
 def unsubscribe_token(services: Services, person: Person) -> str:
