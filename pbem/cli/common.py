@@ -15,7 +15,8 @@ from pbem.bootstrap import Parts, assemble, wall_clock
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.present.problems import problem_in_words
 from pbem.present.words import words_in
-from pbem.service.games.seats import BOT, Guest
+from pbem.service.games.seats import BOT, EASY_BOT, Guest
+from pbem.service.inputs import comparable
 from pbem.service.problems import Problem
 from pbem.settings import BadSetting, find_settings
 from pbem.store.application import DamagedGame
@@ -58,8 +59,8 @@ def own_command() -> str:
 class _WithoutTokens(logging.Formatter):
     """Libraries log paths and addresses, and ours hold signatures."""
 
-    def format(self, aggregate: logging.LogRecord) -> str:
-        return _SIGNATURE.sub("…", super().format(aggregate))
+    def format(self, record: logging.LogRecord) -> str:
+        return _SIGNATURE.sub("…", super().format(record))
 
 
 def start_logging(level: int) -> None:
@@ -78,10 +79,10 @@ GAME = click.argument("game", callback=_as_id)
 
 
 def guest_from(text: str) -> Guest:
-    """`Anna <anna@example.org>`, a bare address, or `bot`."""
+    """`Anna <anna@example.org>`, a bare address, `bot` or `easy bot`."""
     text = text.strip().rstrip(",")
-    if text.lower() == "bot":
-        return BOT
+    if bot := {"bot": BOT, "easy bot": EASY_BOT}.get(comparable(text)):
+        return bot
     name, _, address = text.removesuffix(">").rstrip().rpartition("<" if "<" in text else " ")
     if re.search(r"\S@[^\s>]+(>|[,;])", name):
         raise click.ClickException(f"“{text}” names several players; give each its own argument")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from pbem.mail.sending.postman import Postman
-from pbem.mail.writing import advice_mails, club_mails  # noqa: F401
 from pbem.scheduler.chat import tell_chat
 from pbem.service.club.seasons import attend_to_club
 from pbem.service.games.bots import Think, play_for_bot

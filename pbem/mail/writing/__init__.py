@@ -2,6 +2,7 @@
 
 from pbem.mail.writing import (  # noqa: F401
     address_mails,
+    advice_mails,
     answers,
     asked_for,
     club_mails,

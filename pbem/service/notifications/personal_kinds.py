@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from pbem.service.notifications.host_kinds import HostMail as HostMail
 from pbem.service.notifications.kind import Dispatch, MailKind, NeverOutOfDate, Timing
 from pbem.store.people import Person
 
