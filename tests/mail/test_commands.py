@@ -187,6 +187,8 @@ def test_the_address_that_they_wrote_from_may_say_yes_but_nothing_else(site, tur
     asked = site.mail_to("Anna")
     assert site.receive(asked.reply("move red", From=work)) == "unknown-sender"
     assert site.receive(asked.reply("yes", From=work)) == "done"
+    (check,) = (each for each in site.mail() if each.to == work)
+    assert site.receive(check.reply("yes")) == "done"
     assert site.store.aliases.of(site.person("Anna").id) == [work]
 
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from pbem.service.people.sign_in import revoke_links
 from tests.support.every_mail import every_kind_of_mail
 from tests.support.replies import mailto_links, sent_by_mailto
 
@@ -61,6 +62,14 @@ def test_a_mail_program_can_unsubscribe_by_mail(alone):
     assert turn["List-Unsubscribe-Post"] is None
     sent = b"Auto-Submitted: auto-replied\n" + sent_by_mailto(link, turn.to)
     assert (alone.receive(sent), alone.person("Anna").blocked) == ("unsubscribed", "unsubscribed")
+
+
+def test_revoking_ends_the_address_that_unsubscribes(alone):
+    alone.new_game()
+    turn = alone.mail_to("Anna")
+    revoke_links(alone.services, alone.person("Anna").id)
+    alone.receive(sent_by_mailto(turn["List-Unsubscribe"].strip().strip("<>"), turn.to))
+    assert alone.person("Anna").blocked is None
 
 
 def test_without_plus_addresses_or_our_message_id_the_subject_is_the_proof(site):

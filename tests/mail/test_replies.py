@@ -94,6 +94,9 @@ def test_an_unknown_sender_can_be_added_by_the_player(system, turn):
     (told,) = system.mail()
     assert (told.to, moves(system), system.store.remarks.count()) == ("anna@example.org", [], 0)
     assert system.receive(told.reply("yes")) == "done"
+    (check,) = (each for each in system.mail() if each.to == "a@work.example.org")
+    assert system.store.aliases.of(system.person("Anna").id) == []
+    assert system.receive(check.reply("yes")) == "done"
     assert system.receive(turn.reply("move red", From="a@work.example.org")) == "played"
 
 

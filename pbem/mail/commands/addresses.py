@@ -30,11 +30,12 @@ class AddAddress(_Untyped):
         return words._("Take replies from {email} too", email=details["answerer"])
 
     def run(self, caller: Caller, details: Details) -> str:
-        """That mailbox has spoken already, by the reply that made us ask."""
-        addresses.add_alias(caller.services, caller.person, details["answerer"])
-        pending = caller.person.pending
-        addresses.confirm_address(caller.services, caller.person_id, pending.id if pending else "")
-        return caller.words._("Now send your reply again.")
+        """The reply that made us ask does not prove that mailbox: anyone can write a `From`."""
+        addresses.add_alias(caller.services, caller.person, email := details["answerer"])
+        return caller.words._(
+            "Say yes to the mail that we are sending to {email}, then send your reply again.",
+            email=email,
+        )
 
 
 class ConfirmAddress(_Untyped):

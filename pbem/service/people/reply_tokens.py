@@ -110,8 +110,9 @@ def join_request_in(token: str) -> str | None:
 
 
 def unsubscribe_token(services: Services, person: Person) -> str:
-    """Like the link that does the same, it outlives an epoch but not an address."""
-    return _signed(services, _UNSUBSCRIBE, person.id, "unsubscribe-mail", person.id, person.email)
+    """Like its link, it outlives an epoch, but not an address or a revocation."""
+    fields = ("unsubscribe-mail", person.id, person.email, person.revocations)
+    return _signed(services, _UNSUBSCRIBE, person.id, *fields)
 
 
 def open_unsubscribe(services: Services, token: str) -> Person | None:
