@@ -59,6 +59,8 @@ def hint_in_words(words: Words, game: Game, names: Mapping[str, str], move: str)
         )
     if hint.penalises:
         lines.append(words._("Whoever lags below you in that tower loses points."))
+    if hint.triggers_end:
+        lines.append(words._("Only the first to complete six sections gets that prestige."))
     if len(lines) == 1:
         lines.append(words._("Of the moves that the bot tried, this one left you furthest ahead."))
     return lines

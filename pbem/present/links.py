@@ -17,7 +17,7 @@ class Links:
         self._only_by_mail_to = only_by_mail_to  # our address, if there is no public one on the web
 
     def game(self, seat: Seat, person: Person, detail: str) -> str:
-        """`detail` is a prompt, or `access.TABLE`."""
+        """`detail` is a prompt, or `tokens.TABLE`."""
         return f"{self.base}/t/{seat_token(self._services, 'link', seat, person, detail)}"
 
     def invitation(self, seat: Seat, person: Person) -> str:
@@ -26,8 +26,8 @@ class Links:
     def spectator(self, game: str, share: str) -> str:
         return f"{self.base}/t/{spectator_token(self._services, game, share)}"
 
-    def personal(self, purpose: PersonPurpose, person: Person, email: str = "") -> str:
-        return f"{self.base}/{purpose}/{person_token(self._services, purpose, person, email)}"
+    def personal(self, purpose: PersonPurpose, person: Person, detail: str = "") -> str:
+        return f"{self.base}/{purpose}/{person_token(self._services, purpose, person, detail)}"
 
     def settings(self, person: Person) -> str:
         return f"{self.base}/me/{person.id}"

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from pbem.notation.moves import play
 from pbem.notation.refusals import Refusal
 from pbem.present.advice import hint_in_words, terms_of
+from pbem.present.board.view import board_view
 from pbem.present.names import names_at
 from pbem.present.notation_help import in_own_words
 from pbem.present.problems import problem_in_words
@@ -54,10 +55,12 @@ def plan(key: str) -> Response:
     if not at.signed_in:
         return page("sign_in", person_id=at.seat.person)
     game, kept = plans.position_for(at.table, at.seat), at.seat.plan
+    board = board_view(words(), game, names_at(words(), at.table), at.seat.colour)
     return page(
         "plan",
         at=at,
         kept=kept and (in_own_words(words(), kept.move), terms_of(words(), kept.paid, kept.gained)),
+        board=board,
         choices=ready_moves(words(), game),
         **_draft(at.table, at.seat, request.args.get("move", "")),
     )

@@ -8,6 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from pbem.resources import SHIPPED_COMPONENTS
+from pbem.service.club.contacts import contacts_of
+from pbem.service.club.joining import join_code, set_joining
+from pbem.service.club.members import enrol
+from pbem.service.club.open_tables import offer_table
+from pbem.service.club.own_games import TablePlan, start_game
+from tests.support.harness import guest
 from tests.support.pressing import Person, link_to_table, link_to_turn
 
 # Whether scripts run, the seconds that an answer takes, and the milliseconds between the taps.
@@ -81,7 +87,7 @@ def sign_in_link(site, page):
 
 
 def settings(site, page):
-    return page.request.post(sign_in_link(site, page)).url
+    return page.request.post(sign_in_link(site, page)).url.partition("?")[0]
 
 
 def own_turn(site, page):
@@ -95,6 +101,54 @@ def new_address(site, page):
     return next(each.link for each in site.mail() if each.to == "anya@example.org")
 
 
+def hosts_club(site, page):
+    for name in ("Anna", "Boris"):
+        enrol(site.services, guest(name))
+    return f"{site.parts.links.host()}/club"
+
+
+def joining(site, page):
+    set_joining(site.services, True)
+    return site.parts.links.join(join_code(site.services))
+
+
+def joining_link(site, page):
+    site.web.post(joining(site, page), data=CYRIL)
+    return site.mail_to("Cyril").link
+
+
+def own_game(site, page):
+    hosts_club(site, page)
+    return f"{settings(site, page)}/club/new"
+
+
+def own_table(site, page):
+    form = own_game(site, page)
+    boris = contacts_of(site.services, anna := site.person("Anna").id)
+    table = start_game(site.services, anna, boris, TablePlan())
+    return form.replace("/new", f"/tables/{table.row.id}")
+
+
+def open_table(site, page):
+    hosts_club(site, page)
+    offer_table(site.services, site.person("Boris").id, 2, TablePlan())
+    return settings(site, page)
+
+
+def plan(site, page):
+    settings(site, page)
+    game = site.new_game("Boris", "Anna")
+    return f"{link_to_table(site, game, 'Anna')}/plan?move=claim+B1+blue+free"
+
+
+def against_the_bot(site, page):
+    return link_to_turn(site, site.new_game("Anna", "bot"))
+
+
+def card(site, page):
+    return f"{site.parts.links.host()}/box/base-1"
+
+
 CYRIL = {"name": "Cyril", "email": "cyril@example.org"}
 # The page, its button, what is typed first, and what success reads as.
 FORMS = [
@@ -102,7 +156,7 @@ FORMS = [
     (host, "Change an address", {"old": "anna@example.org", "email": "a@example.org"}, "its way"),
     (host, "Erase", {"email": "anna@example.org"}, "is erased"),
     (hosts_game, "Send their mail again", {}, "fresh link"),
-    (hosts_game, "Invite this person", CYRIL, "invitation is on its way"),
+    (hosts_game, "Invite this person", CYRIL, "seat is offered"),
     (hosts_game, "Give the seat to the bot", {}, "bot has taken the seat"),
     (hosts_game, "End the game", {}, "has ended the game"),
     (hosts_game, "Hand the game over", {}, "closed here"),
@@ -113,7 +167,7 @@ FORMS = [
     (turn, "Say", {"text": "yes"}, "at the table"),
     (turn, "Save", {"notes": "gold"}, "Saved"),
     (turn, "Make a read-only link", {}, "link for spectators"),
-    (snooze, "Remind me tomorrow", {}, "remind you"),
+    (snooze, "Remind me tomorrow", {}, "no reminder for a day"),
     (waiting, "Poke", {}, "Your poke"),
     (waiting, "Give them another day", {}, "given them another day"),
     (waiting, "Mail me a fresh link", {}, "A mail with a fresh link"),
@@ -133,9 +187,24 @@ FORMS = [
     (settings, "Sign out", {}, "Play by mail"),
     (own_turn, "Resign", {}, "bot has taken the seat"),
     (new_address, "Confirm this address", {}, "now comes to this address"),
+    (hosts_club, "Start a season", {"name": "Spring"}, "season has begun"),
+    (hosts_club, "Make a link for joining", {}, "Post this link"),
+    (hosts_club, "Remove", {}, "Members: 1"),
+    (joining, "Join the club", CYRIL, "Look in your mailbox"),
+    (joining_link, "Join the club", {}, "Welcome"),
+    (own_game, "Start a game", {"bots": "1"}, "Your turn"),
+    (own_game, "Offer a table", {}, "Open tables"),
+    (own_table, "Fill the seat", {"bots": "1"}, "seat is filled"),
+    (own_table, "Cancel the game", {}, "called off"),
+    (open_table, "Join", {}, "begun"),
+    (plan, "Keep this", {}, "Your plan"),
+    (against_the_bot, "A hint", {}, "thinking"),
+    (card, "Save and go on", {"rubles": "4"}, "Bases, 2"),
 ]
 ASK_FIRST = (
     "Agree",
+    "Cancel the game",
+    "Remove",
     "Erase",
     "Invite",
     "Give the seat",

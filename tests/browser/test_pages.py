@@ -1,8 +1,10 @@
 import pytest
 
+from pbem.service.games.review import review_next_game
 from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 from tests.support.pressing import Person
+from tests.support.servers import eventually
 
 AWKWARD = "<script>alert(1)</script>{{7*7}}שלום🏰"
 
@@ -28,6 +30,8 @@ def test_every_page_fits_a_phone_and_opening_mailed_links_changes_nothing(
     page.on("dialog", lambda dialog: person.errors.append("a name has run as a script"))
     mailed = {link.partition("#")[0] for letter in (*letters, turn) for link in letter.links}
     mailed |= {letters[0]["List-Unsubscribe"].strip("<>")}
+    review_next_game(served.services, lambda moves: {})  # unless the server has begun on it
+    eventually(lambda: not served.store.reviews.newest_undone(), 300)
     before = served.everything_stored()
     posts = []
     page.on("request", lambda request: request.method != "GET" and posts.append(request.url))
@@ -59,12 +63,7 @@ def test_every_page_fits_a_phone_and_opening_mailed_links_changes_nothing(
         for tail in ("?move=move+white", "?move=claim+Z9", "/history", "/history?after=30")
     ]
     for url in others:
-        assert page.goto(url).status == 200
-        page.evaluate(
-            "document.querySelectorAll('details').forEach((each) => { each.open = true; })"
-        )
-        person.check_layout()
-        person.check_access()
+        person.check_page(url)
 
 
 def test_a_turn_mail_fits_a_phone_with_images_blocked(browser, served):

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from pbem.cli import main
 from pbem.cli.common import guest_from
 from pbem.mail.sending.maildir import LocalMailbox
-from pbem.service.games.seats import BOT, Guest
+from pbem.service.games.seats import BOT, EASY_BOT, Guest
 from tests.support.servers import Server, fetch, free_port
 
 PLAYERS = ("Anna <anna@example.org>", "Boris <boris@example.org>")
@@ -48,6 +48,7 @@ def mail(tmp_path):
         ("Anna K anna@example.org", Guest("Anna K", "anna@example.org")),
         ("anna@example.org", Guest("anna", "anna@example.org")),
         ("Bot", BOT),
+        ("Easy  bot", EASY_BOT),
     ],
 )
 def test_players_as_people_type_them(text, guest):

@@ -54,9 +54,10 @@ def test_games_end_well_though_a_server_dies_and_the_database_restarts(servers, 
         assert {server.api(f"/{game}")[1]["status"] for game in players.games} == {"finished"}
     assert len(players.games) == GAMES
 
-    mail_has_resumed = len(mail.letters) + 1
-    assert survivors[0].api("", body=new_game())[0] == 201
-    eventually(lambda: len(mail.letters) >= mail_has_resumed)
+    # A new reader, as the dead server's leases may still hold back the others' mail.
+    with_cyril = [{"name": "Cyril", "email": "cyril@example.org"}, {"bot": True}]
+    assert survivors[0].api("", body={"players": with_cyril, "start": True})[0] == 201
+    eventually(lambda: any(e.to == "cyril@example.org" for e in mail.letters))
     assert [server.stop() for server in survivors] == [0, 0]
     outlive_leases(victim)
     victim.start()

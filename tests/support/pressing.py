@@ -118,6 +118,13 @@ class Person:
         ]
         assert serious == [], (self.page.url, serious)
 
+    def check_page(self, url=None):
+        """With every fold open."""
+        assert url is None or self.page.goto(url).status == 200
+        self.page.evaluate("document.querySelectorAll('details').forEach((it) => it.open = true)")
+        self.check_layout()
+        self.check_access()
+
 
 def link_to_turn(site, game):
     table = site.table(game)
