@@ -54,6 +54,7 @@ def render():
         "static": "/static/{}".format,
         "how_to_play_url": "/how-to-play",
         "here": "/t/key",
+        "can": (),
         "forms": SimpleNamespace(begin=lambda name: {}),
     }
     return lambda name, **context: Page(templating.render(name, WORDS, **shared, **context))

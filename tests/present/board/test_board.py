@@ -149,7 +149,9 @@ def test_crowded_dice_stay_a_finger_apart():
 
 
 def test_pages_keep_to_the_content_policy_and_refer_only_to_what_they_hold(render, page, history):
-    rules = render("web/how_to_play.html", lesson=lesson(WORDS), back="/", languages=[])
+    rules = render(
+        "web/how_to_play.html", lesson=lesson(WORDS), back="/", languages=[], stand_ins=""
+    )
     for shown in (page(history[90]), rules):
         attributes = [each for _, each in shown.elements]
         ids = [each["id"] for each in attributes if "id" in each]

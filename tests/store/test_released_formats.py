@@ -1,0 +1,142 @@
+"""What each release stored and mailed. Every later one must pass with these very files."""
+
+import json
+import shutil
+
+import pytest
+
+from pbem.audit.verify import verify
+from pbem.bot.choice import greedy_move
+from pbem.notation.moves import play
+from pbem.service.club.open_tables import offered_to
+from pbem.service.club.ratings import standings_of
+from pbem.service.games.review import review_of
+from pbem.service.games.transfer import import_game, restore
+from pbem.service.people.reply_tokens import open_bounce
+from pbem.store.games import Pace
+from pbem.store.standings import ALL_TIME
+from tests.support.games import FIXTURES
+from tests.support.harness import guest
+
+since_format_2 = pytest.mark.parametrize("folder", ["format-2"], indirect=True)
+
+
+@pytest.fixture(params=["format-1", "format-2"])
+def folder(request):
+    return FIXTURES / request.param
+
+
+@pytest.fixture
+def facts(folder):
+    return json.loads((folder / "facts.json").read_bytes())
+
+
+@pytest.fixture
+def old(harness, tmp_path, folder, facts):
+    shutil.copy(folder / "pbem.sqlite", tmp_path)
+    site = harness({"PBEM_DATA_DIR": str(tmp_path), "PBEM_CONFIG": str(folder / "pbem.toml")})
+    site.now = facts["now"]
+    return site
+
+
+def finishes_soundly(site, game, head):
+    site.finish(game)
+    return verify(site.table(game).log(), head).aggregate.status == "finished"
+
+
+def test_the_database_opens_whole_and_goes_on(old, folder, facts):
+    assert old.services.language == "cs"
+    assert old.everything_stored()[0] == sum(
+        len(old.table(game).entries()) for game in old.store.games.ids("TRUE")
+    )
+    for name in ("running", "finished"):
+        assert old.table(facts[name]).log() == (folder / f"{name}.jsonl").read_bytes()
+    assert "reminder" in {letter.kind for letter in old.mail(hours=24)}
+    assert finishes_soundly(old, facts["running"], facts["head"])
+
+
+def test_the_logs_verify_and_the_running_one_goes_on(system, folder, facts):
+    result = verify((folder / "finished.jsonl").read_bytes()).aggregate.game.result
+    assert {colour: score.total for colour, score in result.scores.items()} == facts["scores"]
+    players = [guest(name) for name in ("Anna", "Boris", "Cyril")]
+    table = import_game(
+        system.services, (folder / "running.jsonl").read_bytes(), players, facts["head"], Pace()
+    )
+    assert finishes_soundly(system, table.row.id, facts["head"])
+
+
+def test_the_backup_restores(system, folder, facts):
+    assert restore(system.services, folder / "games.backup") == 6
+    system.restart()
+    assert system.web.get(facts["links"]["turn"]).status_code == 200
+    assert finishes_soundly(system, facts["running"], facts["head"])
+
+
+def test_links_tokens_and_cookies_still_work(old, facts):
+    links = facts["links"]
+    assert {name: old.web.get(link).status_code for name, link in links.items()} == dict.fromkeys(
+        links, 200
+    )
+    assert (
+        facts["address"] in old.web.get(links["settings"], headers={"Cookie": facts["cookie"]}).text
+    )
+    bounce_token = old.parts.receiver.addresses.token_in(facts["return_path"])
+    assert open_bounce(old.services, bounce_token).email == facts["address"]
+    state = old.web.get(
+        f"/api/games/{facts['running']}", headers={"Authorization": f"Bearer {facts['api_token']}"}
+    ).json
+    for now, then in zip(state["players"], facts["players"], strict=True):
+        assert then.items() <= now.items()
+
+
+@pytest.mark.parametrize("proof", ["To: {reply_to}", "In-Reply-To: {message_id}"])
+def test_a_reply_to_an_old_mail_plays(old, facts, proof):
+    move = greedy_move(old.table(facts["running"]).aggregate.game)
+    assert (
+        old.receive(f"From: {facts['address']}\n{proof.format(**facts)}\n\n{move}\n".encode())
+        == "played"
+    )
+
+
+def test_a_new_store_has_the_columns_and_indexes_of_an_upgraded_one(old, site):
+    def shape(store):
+        ask = store.database.execute
+        indexes = ask("SELECT tbl_name, name FROM sqlite_master WHERE type = 'index'")
+        columns = "SELECT name, type, pk, [notnull] OR pk FROM pragma_table_info(?)"
+        return set(map(tuple, indexes)), {
+            table.name: set(map(tuple, ask(columns, [table.name]))) for table in store.tables
+        }
+
+    assert shape(site.store) == shape(old.store)
+
+
+@since_format_2
+@pytest.mark.parametrize(("to", "text"), [("question", "ano"), ("reply_to", "1")])
+def test_a_question_and_a_numbered_choice_can_still_be_answered(old, facts, to, text):
+    before = old.table(facts["running"])
+    meant = play(before.aggregate.position, "move red" if text == "ano" else facts["first_choice"])
+    assert (
+        old.receive(f"From: {facts['address']}\nTo: {facts[to]}\n\n{text}\n".encode()) == "played"
+    )
+    assert old.table(facts["running"]).entries()[-1].event.move == meant.notation
+
+
+@since_format_2
+@pytest.mark.parametrize("source", ["store", "backup"])
+def test_the_club_a_review_a_plan_and_the_box_are_kept(request, folder, facts, source):
+    site = request.getfixturevalue("old" if source == "store" else "site")
+    if source == "backup":
+        site.now = facts["now"]
+        restore(site.services, folder / "games.backup")
+        site.restart()
+    lines = standings_of(site.services, ALL_TIME)
+    assert [[e.name, e.games, e.wins, e.points, e.rating] for e in lines] == facts["standings"]
+    assert [(each.name, each.round) for each in site.store.seasons.newest_first()] == [("Jaro", 2)]
+    assert [each.title for each in offered_to(site.services, site.person("Boris").id)] == ["Pátek"]
+    assert any(review_of(site.table(facts["finished"])).turns.values())
+    assert site.table(site.new_game()).aggregate.components.cards["base"]["base-1"].rubles == 4
+    site.move(facts["planned"], "claim A1 red free")
+    site.mail()
+    last = site.table(facts["planned"]).entries()[-1].event.move
+    # A plan may have been withdrawn since the backup, so a restore drops it.
+    assert (last == "claim B1 blue free; end") == (source == "store")
