@@ -112,15 +112,15 @@ def _seat_change(telling: _Telling, name: str) -> list[str]:
 def _time(telling: _Telling) -> list[str] | None:
     words, notice, name = telling.words, telling.notice, telling.name(telling.notice.about)
     match notice.topic:
-        case "away":
+        case "away" if notice.number > telling.table.services.now():
             time = words.moment(notice.number, telling.zone)
             return [
                 words._("a player is away"),
                 words._("{name} is away. Back: {time}.", name=name, time=time),
                 words._("Their clock stops until then."),
             ]
-        case "back":
-            return [words._("a player is back"), words._("{name} is back early.", name=name)]
+        case "away" | "back":  # an absence can run out while its notice is held
+            return [words._("a player is back"), words._("{name} is back.", name=name)]
         case "more-time" if notice.by is None or notice.about == telling.reader.id:
             giver = telling.name(notice.by or notice.about)  # format 1 told only the player to move
             return [

@@ -117,7 +117,7 @@ class Months(Harness):
             if text := self.latest.get(seat.name):
                 link = self.parts.links.game(seat, table.person(seat), TABLE)
                 page = html.unescape(self.web.get(link).text)
-                assert self.facts_in(text, seat.name) == self.facts_in(page, seat.name)
+                assert self.facts_in(text, seat.name) == self.facts_in(page, seat.name), text
                 line = re.findall(r"At the table: (.*)", text)[-1]
                 assert re.findall(r"((?:Bot )?\w+) \((\w+)\)", line) == [
                     (each.name, each.colour) for each in table.seats
@@ -159,7 +159,8 @@ class Months(Harness):
             return
         name, luck = rng.choice(table.players).name, rng.random()
         if luck < 0.05:
-            if table.to_move.person and table.to_move.status == "seated":
+            is_lazy = self.on_timeout == "wait" and luck > 0.02  # or nobody would be overdue
+            if table.to_move.person and table.to_move.status == "seated" and not is_lazy:
                 self.told.pop((table.to_move.name, "reminder"), None)
                 self.move(self.game, self.think(table.aggregate.game))
         elif luck < 0.13:
@@ -221,6 +222,5 @@ def test_every_promise_is_kept(on_sqlite, monkeypatch, on_timeout, seed):
     with closing(Months(on_sqlite, seed, on_timeout)) as months:
         for _ in range(300):
             months.step()
-    print(months.seen)
     by_the_clock = "stood in" if on_timeout == "bot" else "passed"
-    assert all(months.seen[each] for each in ("chased", "compared", "snooze", by_the_clock))
+    assert {"chased", "compared", "snooze", by_the_clock} <= months.seen.keys()

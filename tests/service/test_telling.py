@@ -65,6 +65,13 @@ def test_going_away_and_coming_back_early(site, three):
     assert "Cyril is away" not in site.web.get(link).text
 
 
+def test_a_shortened_absence_is_told_even_if_it_runs_out_first(site, three):
+    set_days_away(site.services, site.person("Cyril").id, 9)
+    site.mail()
+    set_days_away(site.services, site.person("Cyril").id, 1)
+    assert "Cyril is back" in site.mail_to("Boris", hours=25).text
+
+
 def test_a_held_notice_is_checked_again(site, three):
     site.prefer("Boris", digest=True)
     for days in (5, 0):

@@ -135,8 +135,7 @@ class NoticeMail(MailKind, frozen=True, tag="Notice"):
                     table.to_move is seat and row.clock.started == self.number
                 )
             case "away" | "back" if seat:
-                is_so = table.is_away(seat) == (self.topic == "away")
-                return is_so and seat.status == "seated" and table.away_until(seat) == self.number
+                return seat.status == "seated" and table.away_until(seat) == self.number
             case "declined" if seat:
                 return table.running and seat.status == "declined"
             case "bounced" | "unsubscribed" if seat:
