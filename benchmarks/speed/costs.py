@@ -6,7 +6,7 @@ from statistics import mean, median
 
 from benchmarks.speed.bench import POSTGRESQL, SQLITE, Bench, opened
 from benchmarks.speed.report import Figure, milliseconds
-from benchmarks.speed.scripts import MIDGAME, new_script
+from benchmarks.speed.scripts import MIDGAME, TO_THE_END, new_script
 from pbem.bootstrap import Parts
 from pbem.mail.addresses import Addresses
 from pbem.mail.writing.composer import Composer
@@ -15,7 +15,6 @@ from pbem.service.notifications.routing import route
 from pbem.service.services import Services
 
 _GAMES = 40
-_TO_THE_END = 1_000  # moves
 _SIZE = {
     SQLITE: "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
     POSTGRESQL: "SELECT pg_database_size(current_database())",
@@ -25,7 +24,7 @@ _SIZE = {
 def storage(bench: Bench, database: str) -> Iterator[Figure]:
     with opened(bench.new_store(database)) as parts:
         services, empty = parts.services, _compacted_size(parts.services, database)
-        games = [new_script(services, _TO_THE_END).game for _ in range(bench.sized(_GAMES))]
+        games = [new_script(services, TO_THE_END).game for _ in range(bench.sized(_GAMES))]
         moves = mean(load_table(services, game).aggregate.moves for game in games)
         with_mail = (_compacted_size(services, database) - empty) / len(games)
         with services.store.transaction():

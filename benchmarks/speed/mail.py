@@ -97,7 +97,7 @@ def whole_turns(bench: Bench, database: str) -> Iterator[Figure]:
                 [new_script(parts.services, MIDGAME, moves) for _ in range(_CLIENTS)]
                 for parts in (parts_of_one, parts_of_two)
             ]
-            games.append(release.games(old, _CLIENTS, moves))
+            games.append(release.games(old, _CLIENTS, MIDGAME, moves))
             servers = (alone, pair, released)
             return [
                 _turns_a_second(server, inbox, scripts)

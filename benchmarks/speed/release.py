@@ -8,7 +8,7 @@ import msgspec
 from platformdirs import user_cache_path
 
 from benchmarks.speed.bench import Environment
-from benchmarks.speed.scripts import MIDGAME, Script
+from benchmarks.speed.scripts import Script
 from tests.support.servers import environment_with
 
 COMMIT = "4508860"
@@ -39,7 +39,7 @@ def environment() -> Environment:
     return {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}
 
 
-def games(store: Environment, count: int, moves: int) -> list[Script]:
-    command = [sys.executable, "-c", _MAKE_GAMES, *map(str, (count, MIDGAME, moves))]
+def games(store: Environment, count: int, played: int, ahead: int) -> list[Script]:
+    command = [sys.executable, "-c", _MAKE_GAMES, *map(str, (count, played, ahead))]
     made = subprocess.check_output(command, env=environment_with(store | environment()))
     return msgspec.json.decode(made, type=list[Script])

@@ -26,6 +26,7 @@ from tests.support.games import random_move
 Style: TypeAlias = Callable[[Game], str]
 
 MIDGAME = 30  # moves; a game of two has about 60
+TO_THE_END = 1_000
 
 
 class Script(Struct):
