@@ -8,7 +8,7 @@ from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK
 from pbem.resources import LANGUAGES
 from tests.support.every_mail import every_kind_of_mail
 from tests.support.reading import read
-from tests.support.replies import NO_SAMPLES, quotations, readdressed, sample_with_move, samples
+from tests.support.replies import quotations, readdressed, sample_with_move, samples
 
 PIECES = [
     "move red",
@@ -58,7 +58,6 @@ def test_a_quoted_turn_mail_plays_only_the_move_beside_it(site):
     assert site.table(game).entries()[-1].event.move == "move blue; take; end"
 
 
-@pytest.mark.skipif(not samples("replies"), reason=NO_SAMPLES)
 def test_every_sample_reply_plays_the_move_put_in_it(site):
     for path in samples("replies"):
         game = site.new_game()
@@ -73,7 +72,6 @@ def test_every_sample_reply_plays_the_move_put_in_it(site):
         assert site.table(game).entries()[-1].event.move == "move red; take; end"
 
 
-@pytest.mark.skipif(not samples("automatic"), reason=NO_SAMPLES)
 @pytest.mark.parametrize("sender", [None, "anna@example.org"])
 def test_no_automatic_sample_plays_or_is_answered(site, sender):
     game = site.new_game()

@@ -1,4 +1,4 @@
-"""Replies as mail clients write them: public samples, and quotations of our own mail."""
+"""Replies as mail clients write them: samples, and quotations of our own mail."""
 
 import re
 import textwrap
@@ -12,8 +12,8 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from pbem.mail.reading.marks import FOOT_MARK
 
-SAMPLES = Path(__file__).parents[2].parent / "shared" / "mail-samples"
-NO_SAMPLES = "the public mail samples are not in ../shared/mail-samples"
+_TESTS = Path(__file__).parents[1]
+_SAMPLES = (_TESTS / "fixtures", _TESTS.parents[1] / "shared")
 _US = "Cathedral <play@example.org>"
 
 ATTRIBUTIONS = {
@@ -31,8 +31,9 @@ ATTRIBUTIONS = {
 
 
 def samples(folder):
-    """The paths in `replies` or `automatic`; none if the samples are absent."""
-    return sorted(path for path in (SAMPLES / folder).glob("*") if path.suffix in (".eml", ".html"))
+    """Our own in `replies` or `automatic`, and the public ones if they lie beside the checkout."""
+    paths = (path for root in _SAMPLES for path in root.glob(f"mail-samples/{folder}/*"))
+    return sorted(path for path in paths if path.suffix in (".eml", ".html"))
 
 
 def sample_with_move(path, move, sender, to):

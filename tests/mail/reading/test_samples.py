@@ -5,15 +5,13 @@ import pytest
 from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import read_letter
 from tests.support.reading import outcome
-from tests.support.replies import NO_SAMPLES, readdressed, sample_with_move, samples
+from tests.support.replies import readdressed, sample_with_move, samples
 
 ANNA, US = "anna@example.org", "play+token@example.org"
 
 
 def each_sample(folder):
-    absent = [pytest.param(None, marks=pytest.mark.skip(reason=NO_SAMPLES))]
-    found = [pytest.param(path, id=path.name) for path in samples(folder)]
-    return pytest.mark.parametrize("path", found or absent)
+    return pytest.mark.parametrize("path", samples(folder), ids=lambda path: path.name)
 
 
 @each_sample("replies")
