@@ -192,7 +192,7 @@ FORMS = [
     (hosts_club, "Remove", {}, "Members: 1"),
     (joining, "Join the club", CYRIL, "Look in your mailbox"),
     (joining_link, "Join the club", {}, "Welcome"),
-    (own_game, "Start a game", {"bots": "1"}, "Your turn"),
+    (own_game, "Start a game", {"bots": "1"}, "Bot Barma"),
     (own_game, "Offer a table", {}, "Open tables"),
     (own_table, "Fill the seat", {"bots": "1"}, "seat is filled"),
     (own_table, "Cancel the game", {}, "called off"),
