@@ -128,7 +128,7 @@ def test_a_damaged_game_says_so_can_be_closed_and_stops_no_other(system, damage,
         me.post(f"/me/{system.person('Anna').id}", data={"action": "away", "days": 1}).status_code
         == 303
     )
-    assert "You are away" in system.mail_to("Anna").text
+    assert system.mail_to("Anna")["Subject"] == "You are away"
     close_game(system.services, damaged)
     assert (system.table(damaged).running, system.mail()) == (False, [])
     assert system.move(sound).after.to_move == "blue"

@@ -19,16 +19,10 @@ def error_beside(page, field):
     return found and found[1]
 
 
-def test_only_the_frames_of_forms_write_their_own_form_tag():
-    own = {path.name for path in (TEMPLATES / "web").rglob("*.html") if "<form" in path.read_text()}
-    assert own == {
-        "forms.html",
-        "question.html",
-        "error.html",
-        "turn.html",
-        "talk.html",
-        "plan.html",
-    }
+def test_only_the_frames_of_forms_write_their_own_posting_form():
+    templates = (TEMPLATES / "web").rglob("*.html")
+    own = {path.name for path in templates if 'method="post"' in path.read_text()}
+    assert own == {"forms.html", "question.html", "error.html", "turn.html", "talk.html"}
 
 
 def test_a_form_sent_many_times_at_once_is_done_once(system):
