@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from statistics import median
 
 from benchmarks.speed import release
@@ -33,6 +34,8 @@ def measure(bench: Bench, database: str) -> Iterator[Figure]:
                 for parts in (parts_of_one, parts_of_two)
             ]
             scripts.append(release.games(old, count, 0, TO_THE_END))
+            for script in chain(*scripts):
+                script.moves.pop()  # a finished game is reviewed, which would slow every side
             os.sync()  # or we would wait for the writes that the rival has left unflushed
             runs = [
                 load("pbem", server.url, clients, its_scripts)
