@@ -18,8 +18,7 @@ from pbem.web.app import create_app
 from pbem.web.lanes import Lanes
 from pbem.workers import workers
 
-# Several writers let moves share a commit; more threads would only fight for the processor.
-_READERS, _WRITERS = 2, 4
+_READERS, _WRITERS = 2, 4  # threads; moves that wait for a slow disk together share a commit
 # A request gives up the interpreter at each query, and waits this long to get it back from a
 # thread that is drawing a mail. Python's default is ten times as long.
 _SWITCH_SECONDS = 0.0005

@@ -68,7 +68,6 @@ def start_logging(level: int) -> None:
     handler.setFormatter(_WithoutTokens("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("pbem").setLevel(level)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
 
 def _as_id(_context: click.Context, _parameter: click.Parameter, text: str) -> str:
