@@ -7,7 +7,7 @@ language needs to know a player's gender or to inflect a name.
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from zoneinfo import ZoneInfo
@@ -74,6 +74,11 @@ class Words:
 
     def goods(self, amounts: Goods) -> str:
         """As the object of a verb: (takes) `2 wood and 1 ruble`."""
+        return self._goods(tuple(amounts.items()))
+
+    @lru_cache(maxsize=1024)  # noqa: B019  # a language's words are kept for good anyway
+    def _goods(self, pairs: tuple[tuple[str, int], ...]) -> str:
+        amounts = dict(pairs)
         listed = [self.amount(kind, amounts[kind]) for kind in _GOODS_ORDER if amounts.get(kind)]
         return self.all_of(listed) if listed else self._("nothing")
 

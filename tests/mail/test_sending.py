@@ -9,6 +9,7 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 
 from pbem.mail.sending.transport import ServerTrouble
+from pbem.mail.writing.composer import Envelope
 from pbem.service import overview
 from pbem.service.notifications import failures
 from tests.support.harness import kinds
@@ -20,6 +21,14 @@ def smtp(system):
     with MailServer() as server:
         system.restart(PBEM_SMTP_URL=server.url)
         yield server
+
+
+@pytest.mark.parametrize("ending", [b"", b"\r\n"])
+def test_lines_that_begin_with_a_dot_arrive_as_they_were(system, smtp, ending):
+    raw = b"To: anna@example.org\r\n\r\n.\r\n..\r\n.one\r\ntwo.\r\n."
+    with system.parts.postman.transport.session() as deliver:
+        deliver(Envelope("pbem@example.org", "anna@example.org", raw + ending))
+    assert [letter.raw for letter in smtp.letters] == [raw + b"\r\n"]
 
 
 def test_a_4xx_is_retried_with_back_off_and_holds_up_nobody(system, smtp):

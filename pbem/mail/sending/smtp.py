@@ -14,7 +14,7 @@ from pbem.mail.sending.transport import Deliver, Refused, ServerTrouble
 from pbem.mail.writing.composer import Envelope
 
 CONNECTIONS = 8
-_LOGGED_IN, _CLOSING = 235, 421
+_LOGGED_IN, _GO_AHEAD, _CLOSING = 235, 354, 421
 
 
 @dataclass(frozen=True)
@@ -76,13 +76,15 @@ class Smtp:
             raise Refused(_describe(error), connection_lost=True) from error
 
     def _send_data(self, connection: smtplib.SMTP, raw: bytes) -> tuple[int, bytes | str]:
+        """`SMTP.data` would find the leading dots by a pattern: a tenth of a mail's time."""
         socket = connection.sock
         assert socket
         socket.settimeout(self.data_timeout)
         try:
-            return connection.data(raw)
-        except smtplib.SMTPDataError as error:
-            return error.smtp_code, error.smtp_error
+            if (answer := connection.docmd("DATA"))[0] != _GO_AHEAD:
+                return answer
+            connection.send(raw.replace(b"\n.", b"\n..").removesuffix(b"\r\n") + b"\r\n.\r\n")
+            return connection.getreply()
         finally:
             with suppress(OSError):  # it may be closed by now
                 socket.settimeout(self.timeout)
