@@ -39,14 +39,15 @@ class Lane:
         self._waiting: deque[Any] = deque()
         self._running, self._last_start = 0, 0.0
         self._is_closed = False
+        self._is_watched = False  # one idle thread times the latest request; the others sleep on
         for _ in range(threads):
             Thread(target=self._serve, name="http", daemon=True).start()
 
     def add(self, channel: Any) -> None:
         with self._changed:
             self._waiting.append(channel)
-            if len(self._waiting) == 1:
-                self._changed.notify_all()
+            if not (self._running and self._is_watched):
+                self._changed.notify()
 
     def close(self) -> None:
         """Requests that have begun may end. The others are dropped with their connections."""
@@ -73,6 +74,13 @@ class Lane:
                 pause = self._last_start + self._patience - time.monotonic() if self._running else 0
                 if self._waiting and pause <= 0:
                     self._running, self._last_start = self._running + 1, time.monotonic()
+                    if len(self._waiting) > 1 and not self._is_watched:
+                        self._changed.notify()
                     return self._waiting.popleft()
-                self._changed.wait(pause if self._waiting else None)
+                if self._waiting and not self._is_watched:
+                    self._is_watched = True
+                    self._changed.wait(pause)
+                    self._is_watched = False
+                else:
+                    self._changed.wait()
         return None
