@@ -3,9 +3,10 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Lock, Thread
+from threading import Thread
 
 from pbem.mail.sending.transport import Deliver, Refused, ServerTrouble, Transport
 from pbem.mail.writing.composer import Composer, Envelope
@@ -30,6 +31,11 @@ class Postman:
         self.services, self.composer = services, composer
         self.transport, self.connections = transport, connections
         self.calm_until = 0.0
+        self._desk = ThreadPoolExecutor(1, "composer")
+
+    def compose(self, dispatch: Dispatch) -> Envelope:
+        """Always on one thread: the allocator keeps some 3 MiB for each that has ever drawn."""
+        return self._desk.submit(self.composer.compose, dispatch).result()
 
     def send_due(self, stopping: Callable[[], bool] = lambda: False) -> Iterator[str]:
         """Yields a line for each mail sent. Raises `ServerTrouble` if none can go now."""
@@ -42,7 +48,6 @@ class _Round:
     def __init__(self, postman: Postman, stopping: Callable[[], bool]) -> None:
         self._postman, self._services, self._stopping = postman, postman.services, stopping
         self._news: SimpleQueue[str | Exception | None] = SimpleQueue()  # None: a thread has ended
-        self._writing = Lock()  # drawing several mails at once would only take more memory
         self._on_their_way: set[str] = set()
         self._open = self._strikes = 0
         self._has_connected = self._is_over = False
@@ -143,8 +148,7 @@ class _Round:
 
     def _compose(self, dispatch: Dispatch) -> Envelope:
         try:
-            with self._writing:
-                return self._postman.composer.compose(dispatch)
+            return self._postman.compose(dispatch)
         except StoreUnavailable:
             raise
         except Exception as error:
