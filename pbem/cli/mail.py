@@ -10,7 +10,6 @@ import click
 
 from pbem.bootstrap import Parts
 from pbem.cli.common import open_parts, start_logging
-from pbem.mail.doctor.dns import dkim_record
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.doctor.links import check_links
 from pbem.mail.doctor.round_trip import RoundTripCheck
@@ -113,6 +112,8 @@ def _examine(parts: Parts, wait: float) -> Iterator[Finding]:
         is_set = settings.base_url is not None
         yield check_links(parts.services, parts.links, is_set, settings.smtp_url)
     if dkim:
+        from pbem.mail.doctor.dns import dkim_record  # keeps dkimpy out of `pbem serve`
+
         yield dkim_record(dkim)
     round_trip = RoundTripCheck(
         parts.receiver, parts.postman.transport, settings.inbound_url, dkim, wait

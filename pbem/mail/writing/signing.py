@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import dkim
-
 _SIGNED_HEADERS = (
     *("from", "to", "subject", "date", "message-id", "reply-to", "mime-version", "content-type"),
     *("list-unsubscribe", "list-unsubscribe-post", "x-pbem-head"),
@@ -17,12 +15,16 @@ class DkimKey:
     private_key: bytes
 
     def __post_init__(self) -> None:
+        import dkim  # it loads a DNS resolver, and few hosts need it
+
         try:
             self.signed(b"From: trial@example.org\r\n\r\n")
         except (dkim.DKIMException, ValueError, LookupError, AssertionError):
             raise ValueError("is not an unencrypted RSA private key in PEM form") from None
 
     def signed(self, raw: bytes) -> bytes:
+        import dkim
+
         signature: bytes = dkim.sign(
             raw,
             self.selector.encode(),
