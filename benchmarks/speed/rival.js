@@ -22,4 +22,7 @@ function database() {
 
 const server = Server({ games: [counter], db: database(), origins: false });
 // Left alone, it would listen on every interface.
-server.run({ port: { host: "127.0.0.1", port: Number(port) } });
+server.run({ port: { host: "127.0.0.1", port: Number(port) } }).then(() => {
+  // FlatFile's sweep for expired keys reads every file, and crashes on one that is being written.
+  require("node-persist").defaultInstance?.stopExpiredKeysInterval();
+});
