@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 
 
 # A test is slow if it lies in one of these folders, needs another program, or is marked so.
+# Mark a test that takes a second, or a file that takes five, to keep `make quick` under a minute.
 _SLOW_FOLDERS = {"audit", "bot", "browser", "durability", "ways_in", "whole"}
 
 

@@ -14,6 +14,7 @@ PACKAGE = Path(__file__).parents[1] / "pbem"
 SQL = re.compile(r"\b(SELECT|DELETE FROM|INSERT INTO|ORDER BY|IS NULL)\b|\w [<>]?= \?")
 
 
+@pytest.mark.slow
 def test_all_sql_is_in_the_store():
     def holds_sql(path):
         nodes = ast.walk(ast.parse(path.read_text()))

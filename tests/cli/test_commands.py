@@ -11,6 +11,8 @@ from pbem.mail.sending.maildir import LocalMailbox
 from pbem.service.games.seats import BOT, EASY_BOT, Guest
 from tests.support.servers import Server, fetch, free_port
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = ("Anna <anna@example.org>", "Boris <boris@example.org>")
 
 

@@ -42,6 +42,7 @@ def test_a_wrong_setting_is_named_in_one_line_with_no_password(on_sqlite, name, 
     assert "hunter2" not in str(wrong.value)
 
 
+@pytest.mark.slow
 def test_the_start_stops_with_that_line(on_sqlite):
     result = pbem(on_sqlite | {"PBEM_SMTP_URL": "smtps://mail.example.org"}, "serve", "--port", 0)
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)

@@ -155,6 +155,7 @@ def test_only_whole_games_of_people_count_and_whoever_resigns_is_last(site):
     assert (anna.wins, boris.wins, anna.rating < 1500 < boris.rating) == (0, 1, True)
 
 
+@pytest.mark.slow
 def test_ratings_are_the_same_when_rebuilt_restored_or_after_erasing(
     system, harness, tmp_path, join
 ):
@@ -198,6 +199,7 @@ class Chat(BaseHTTPRequestHandler):
         self.end_headers()
 
 
+@pytest.mark.slow
 def test_the_chat_hears_news_but_no_key_and_its_failure_holds_up_nothing(site, join, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Chat) as chat:

@@ -105,6 +105,7 @@ def test_an_open_table_is_offered_found_left_and_filled(club):
     assert (table.row.status, len(table.players), table.row.pace.turn_hours) == ("playing", 3, 24)
 
 
+@pytest.mark.slow
 def test_standings_and_sitting_out(club):
     club.finish(club.new_game("Anna", "Cyril"))
     club.mail()

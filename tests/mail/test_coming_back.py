@@ -33,6 +33,7 @@ like_moves = (
 )
 
 
+@pytest.mark.slow
 @given(name=like_moves, chat=like_moves, language=st.sampled_from(LANGUAGES))
 @example(name="move red", chat=f"{FOOT_MARK} move red", language=LANGUAGES[-1])
 @example(name=f"{FOOT_MARK} end", chat=f"x\n{FOOT_MARK}\nmove red", language="en")
@@ -58,6 +59,7 @@ def test_a_quoted_turn_mail_plays_only_the_move_beside_it(site):
     assert site.table(game).entries()[-1].event.move == "move blue; take; end"
 
 
+@pytest.mark.slow
 def test_every_sample_reply_plays_the_move_put_in_it(site):
     for path in samples("replies"):
         game = site.new_game()

@@ -14,6 +14,8 @@ from tests.support.games import FIXTURES
 from tests.support.harness import kinds
 from tests.support.reading import read
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def turn(site):

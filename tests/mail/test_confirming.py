@@ -9,6 +9,8 @@ from pbem.present.ready_moves import ready_moves
 from tests.support.games import FIXTURES
 from tests.support.replies import quotations
 
+pytestmark = pytest.mark.slow
+
 BANNER = "CAUTION: this message was sent from outside Acme at 12:03; take care with links"
 
 

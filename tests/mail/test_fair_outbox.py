@@ -120,6 +120,7 @@ def test_a_server_that_wants_fewer_connections_gets_all_mail_with_no_delay(syste
     assert system.store.outbox.count("attempts > 0") == 0
 
 
+@pytest.mark.slow
 def test_a_slow_answer_to_data_outlasts_the_timeout_and_the_lease(system, relay, monkeypatch):
     monkeypatch.setattr("pbem.mail.sending.postman._RENEW_SECONDS", 0)
     postman = system.parts.postman
@@ -133,6 +134,7 @@ def test_a_slow_answer_to_data_outlasts_the_timeout_and_the_lease(system, relay,
     assert (len(relay.letters), system.store.outbox.get(mail.id).attempts) == (1, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("hanging", "is_down"), [(1, False), (3, True)])
 def test_a_relay_that_hangs_on_all_is_reported_as_down(system, relay, hanging, is_down):
     postman = system.parts.postman

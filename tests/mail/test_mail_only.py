@@ -17,6 +17,7 @@ def alone(request, site):
     return site
 
 
+@pytest.mark.slow
 def test_no_mail_holds_a_web_address(alone):
     for letter in every_kind_of_mail(alone):
         headers = " ".join(map(str, letter.message.values()))
@@ -89,6 +90,7 @@ def test_without_plus_addresses_or_our_message_id_the_subject_is_the_proof(site)
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mail_only", ["true", "false"])
 def test_a_digest_of_a_hundred_games_is_not_clipped(site, mail_only):
     site.restart(PBEM_MAIL_ONLY=mail_only, PBEM_LANGUAGE="cs")

@@ -47,6 +47,7 @@ def test_a_turn_mail_has_its_parts_in_order(site):
     assert {move.split()[1] for move in moves if "claim" in move} == {"A2", "B1", "C1", "D1"}
 
 
+@pytest.mark.slow
 def test_every_move_link_is_playable_and_late_mails_stay_small(site):
     names = [Guest(letter * 40, f"{letter}@example.org", LANGUAGES[-1]) for letter in "abcd"]
     game, verbs, choices = site.new_game(*names), set(), []
@@ -84,6 +85,7 @@ def test_a_mail_says_who_leads_each_tower(site):
     ]
 
 
+@pytest.mark.slow
 def test_the_result_breaks_down_each_score(site):
     game = site.new_game()
     site.finish(game)
@@ -99,6 +101,7 @@ def test_the_result_breaks_down_each_score(site):
     assert letter.log == site.table(game).log()
 
 
+@pytest.mark.slow
 def test_headers_on_the_wire(site):
     base = "https://games.a-rather-long-name-for-a-system.example.org/cathedral"
     site.restart(PBEM_BASE_URL=base, PBEM_MAIL_FROM=f"Katedrála <{'p' * 24}@games.example.org>")
@@ -135,6 +138,7 @@ def test_with_no_way_in_mails_offer_no_replies(site):
     assert (letter["Reply-To"], "reply" in letter.text.lower()) == (None, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     ["<script>alert(1)</script>", "{{7*7}} {name} %s", "x\r\nBcc: e@example.org", "\u202eשלום 🏰"],

@@ -214,6 +214,7 @@ print(letter["Subject"], system.web.get(letter.link).text)
 """
 
 
+@pytest.mark.slow
 def test_a_third_language_is_one_file(tmp_path):
     for folder in ("pbem", "templates", "config", "tests/support"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -5,6 +5,7 @@ from functools import reduce
 from itertools import combinations_with_replacement, product
 
 import msgspec
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +19,8 @@ from pbem.rules.options import next_steps
 from pbem.rules.refusals import Illegal
 from pbem.rules.turn import decide
 from tests.support.games import COMPONENTS, random_game
+
+pytestmark = pytest.mark.slow
 
 games = st.tuples(st.integers(0, 10**6), st.integers(2, 4), st.sampled_from(["standard", "simple"]))
 HANDFULS = [each for n in range(5) for each in combinations_with_replacement(MATERIALS, n)]

@@ -12,6 +12,8 @@ from pbem.service.games.timetable import timetable_of
 from pbem.service.problems import Problem
 from tests.support.harness import TUESDAY_NOON, kinds
 
+pytestmark = pytest.mark.slow
+
 HOUR = 3600
 
 

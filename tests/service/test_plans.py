@@ -108,6 +108,7 @@ def test_an_easy_bot_is_seated_by_the_api_and_plays_its_own_way(site):
     assert site.table(game).entries()[-1].event.move == play(start, easy_move(start)).notation
 
 
+@pytest.mark.slow
 def test_a_review_waits_for_the_bots_moves_and_is_worked_out_once(system):
     game = system.new_game()
     system.finish(game)

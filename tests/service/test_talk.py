@@ -21,6 +21,7 @@ def heard(site, text):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("digest", [False, True])
 def test_every_remark_reaches_each_other_player_once(site, digest):
     game, rng, said = site.new_game(*NAMES), random.Random(3), {}
@@ -40,6 +41,7 @@ def test_every_remark_reaches_each_other_player_once(site, digest):
     assert [each.text for each in remarks(site.table(game))] == list(said)
 
 
+@pytest.mark.slow
 def test_words_after_the_last_move_are_mailed(system):
     game = system.new_game("Anna", "Boris")
     system.finish(game)

@@ -36,6 +36,7 @@ def old(harness, tmp_path):
     return server
 
 
+@pytest.mark.slow
 def test_a_game_is_handed_over_finished_elsewhere_and_verifies_whole(old, system):
     head = old.mail_to("Anna")["X-PBEM-Head"]
     log = hand_over(old.services, old.game).log()
@@ -52,6 +53,7 @@ def test_a_game_is_handed_over_finished_elsewhere_and_verifies_whole(old, system
     assert "imported without" not in " ".join(report.lines)
 
 
+@pytest.mark.slow
 def test_a_players_own_export_goes_on_with_its_dice_unproven(old, system):
     table = import_game(system.services, old.table(old.game).log(), PLAYERS, None, Pace())
     assert table.entries()[-1].event.earlier_dice == "unproven"
@@ -60,6 +62,7 @@ def test_a_players_own_export_goes_on_with_its_dice_unproven(old, system):
     assert "imported without" in " ".join(verify(system.table(table.row.id).log()).lines)
 
 
+@pytest.mark.slow
 def test_an_import_is_refused_whole(old, system):
     log, empty = old.table(old.game).log(), system.everything_stored()
     with pytest.raises(Unsound):
@@ -73,6 +76,7 @@ def test_an_import_is_refused_whole(old, system):
     assert system.everything_stored() == empty
 
 
+@pytest.mark.slow
 def test_a_restore_is_recorded_and_told_and_old_links_still_open(old, system, tmp_path):
     turn = old.mail_to("Anna")
     old.new_game("Cyril", "Dana", start=False)
@@ -127,6 +131,7 @@ def test_restore_refuses_to_overwrite_and_refuses_damage(old, system, tmp_path):
     assert system.everything_stored() == empty
 
 
+@pytest.mark.slow
 def test_a_rule_and_the_components_change_under_a_running_game(system, monkeypatch, tmp_path):
     game = system.new_game()
     for _ in range(20):
@@ -150,6 +155,7 @@ def test_a_rule_and_the_components_change_under_a_running_game(system, monkeypat
     assert system.table(system.new_game()).aggregate.components != before.components
 
 
+@pytest.mark.slow
 def test_erasing_a_person_leaves_no_trace_and_sound_logs(system):
     system.parts.postman.transport = system.parts.mailbox
     finished, running = (system.new_game("Zuzana", "Boris") for _ in range(2))

@@ -18,6 +18,8 @@ from pbem.store.standings import ALL_TIME
 from tests.support.games import FIXTURES
 from tests.support.harness import guest
 
+pytestmark = pytest.mark.slow
+
 since_format_2 = pytest.mark.parametrize("folder", ["format-2"], indirect=True)
 
 

@@ -108,8 +108,17 @@ class Harness:
         self.services, self.store = self.parts.services, self.parts.services.store
         if "PBEM_SMTP_URL" not in self.environment:
             self.parts.postman.transport = self
-        self.app = create_app(self.parts.web)
-        self.web = self.app.test_client(use_cookies=False)
+        self._app = None
+
+    @property
+    def app(self):
+        """Made at its first use, since compiling the routes takes longer than most tests."""
+        self._app = self._app or create_app(self.parts.web)
+        return self._app
+
+    @property
+    def web(self):
+        return self.app.test_client(use_cookies=False)
 
     def restart(self, **environment):
         self.close()

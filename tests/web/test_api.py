@@ -141,6 +141,7 @@ def test_a_preview_saves_and_rolls_nothing(api):
     assert api.site.everything_stored() == before
 
 
+@pytest.mark.slow
 def test_a_finished_game(api):
     api.site.finish(api.game[1:])
     state = api.state(api.red)

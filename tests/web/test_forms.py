@@ -11,6 +11,8 @@ from pbem.service.games.talk import remarks
 from tests.support.forms import Forms, press
 from tests.support.harness import kinds
 
+pytestmark = pytest.mark.slow
+
 FRIENDS = {"name1": "Anna", "email1": "anna@example.org", "bots": "1"}
 
 

@@ -13,6 +13,7 @@ from pbem.service.games.starting import replace_player
 from tests.support.pressing import link_to_table
 
 
+@pytest.mark.slow
 def test_the_history_has_every_move_and_steps_to_any_board(site):
     game = site.new_game()
     turn = site.mail_to("Anna")
@@ -83,6 +84,7 @@ def test_a_step_names_who_played_then(site):
     assert ("Anna is building A1." in then, "Bot Barma is building A1." in now) == (True, True)
 
 
+@pytest.mark.slow
 def test_the_transcript_has_every_score_and_its_zone(site):
     site.finish(game := site.new_game())
     site.prefer("Anna", timezone="Europe/Prague")
@@ -105,6 +107,7 @@ def has_a_tied_tower(game):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("is_odd", "reason"),
     [

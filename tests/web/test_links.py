@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from pbem.resources import SHIPPED_COMPONENTS
 from tests.support.every_mail import every_kind_of_mail
 from tests.support.harness import kinds
@@ -51,6 +53,7 @@ def test_after_a_reroll_the_page_goes_on_and_a_mail_comes_too(site, tmp_path):
     assert play(site.web, onward, "move red").status_code == 303
 
 
+@pytest.mark.slow
 def test_get_and_head_change_nothing(system):
     links = {link for letter in every_kind_of_mail(system) for link in letter.links}
     before = system.everything_stored()
@@ -80,6 +83,7 @@ def test_an_altered_link_or_another_servers_is_refused(site):
     assert site.table(game).aggregate.moves == 0
 
 
+@pytest.mark.slow
 def test_nothing_shows_another_seats_token_or_address(site):
     letters = every_kind_of_mail(site)
     seats = [seat.id for seat in site.store.seats.where("person = ?", site.person("Boris").id)]
@@ -162,6 +166,7 @@ def test_a_reminder_has_a_snooze_button(site):
     assert kinds(site.mail(hours=24)) == [("reminder", "anna")]
 
 
+@pytest.mark.slow
 def test_a_rematch_is_one_button(site):
     site.finish(site.new_game())
     page = site.web.post(f"{site.mail_to('Anna').link}/rematch", follow_redirects=True)

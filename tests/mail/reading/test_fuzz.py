@@ -22,6 +22,8 @@ from tests.support.games import WORKED_GAMES, worked_game
 from tests.support.reading import listed, outcome, read, worked_positions
 from tests.support.replies import ATTRIBUTIONS, wrapped
 
+pytestmark = pytest.mark.slow
+
 SENTENCES = [
     *("Hi all,", "Thanks,", "Anna", "Take care", "Sent from my iPhone", "-- ", "Good luck!", "🙂"),
     *("Best regards,\nAnna Smith\nSales manager\n+420 777 123 456", "anna@example.org", "____"),

@@ -137,6 +137,7 @@ def test_talk_that_has_words_of_the_game_in_it_is_not_played(text):
     assert outcome(text, START, listed(START))[0] != "plays"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "cs"])
 def test_whatever_a_turn_mail_prints_can_be_typed_back(language):
     for game in worked_positions("3-players-standard")[:-1:9]:
@@ -149,6 +150,7 @@ def test_whatever_a_turn_mail_prints_can_be_typed_back(language):
                 assert outcome(text, game, choices) == expected, text
 
 
+@pytest.mark.slow
 def test_the_model_written_replies_meet_the_targets():
     ends = fates(FIXTURES / "replies" / "model-written.jsonl")
     moves = ends.total() - ends["no move"]

@@ -9,6 +9,8 @@ from tests.mail.reading.mails import ENCODINGS, marked
 from tests.support.reading import outcome
 from tests.support.replies import ATTRIBUTIONS, with_angles
 
+pytestmark = pytest.mark.slow
+
 FOOTERS = {
     "english": "Sent from my iPhone",
     "czech": "Odesláno z iPhonu",

@@ -25,6 +25,7 @@ def check_links(page, game, text):
     return sorted(onward)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "rules"), [(2, "simple"), (4, "standard")])
 def test_links_match_the_rules_along_random_games(page, players, rules):
     for game, move in islice(random_game(players, players, rules), 0, 160, 9):
@@ -33,6 +34,7 @@ def test_links_match_the_rules_along_random_games(page, players, rules):
             check_links(page, game, write_move(said[:length]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guild", GUILD_CARDS)
 def test_links_match_the_rules_wherever_pressing_leads_at_a_guild(page, guild):
     rng = random.Random(guild)
