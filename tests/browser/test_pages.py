@@ -1,6 +1,5 @@
 import pytest
 
-from pbem.service.games.review import review_next_game
 from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 from tests.support.pressing import Person
@@ -30,8 +29,7 @@ def test_every_page_fits_a_phone_and_opening_mailed_links_changes_nothing(
     page.on("dialog", lambda dialog: person.errors.append("a name has run as a script"))
     mailed = {link.partition("#")[0] for letter in (*letters, turn) for link in letter.links}
     mailed |= {letters[0]["List-Unsubscribe"].strip("<>")}
-    review_next_game(served.services, lambda moves: {})  # unless the server has begun on it
-    eventually(lambda: not served.store.reviews.newest_undone(), 300)
+    eventually(lambda: not served.store.reviews.newest_undone(), 300)  # the server will write it
     before = served.everything_stored()
     posts = []
     page.on("request", lambda request: request.method != "GET" and posts.append(request.url))
