@@ -4,6 +4,7 @@ Such a picture has no translucency, so a sprite's soft edge is blended beforehan
 under its middle. Shapes that overlap each other belong in one `Group`.
 """
 
+from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from threading import Lock
@@ -33,20 +34,21 @@ class _Sprite(NamedTuple):
         return 2 * self.image.width * self.image.height + 1500  # with the objects around them
 
 
-class _Shelf(dict[tuple[Shape, float, int], _Sprite]):
-    """Sprites by shape, scale and backdrop. When it is full, the oldest make way."""
+class _Shelf(OrderedDict[tuple[Shape, float, int], _Sprite]):
+    """Sprites by shape, scale and backdrop. When it is full, the longest unused make way."""
 
     _size = 0
     _lock = Lock()
 
-    def __missing__(self, key: tuple[Shape, float, int]) -> _Sprite:
+    def sprite(self, shape: Shape, scale: float, backdrop: int) -> _Sprite:
+        key = shape, scale, backdrop
         with self._lock:
-            if key not in self:
-                self[key] = _sprite(*key)
-                self._size += self[key].size
-            sprite = self[key]
+            if (sprite := self.pop(key, None)) is None:
+                sprite = _sprite(*key)
+                self._size += sprite.size
+            self[key] = sprite
             while self._size > _MEMORY:
-                self._size -= self.pop(next(iter(self))).size
+                self._size -= self.popitem(last=False)[1].size
             return sprite
 
 
@@ -79,7 +81,7 @@ def _paste(picture: Image.Image, shapes: Iterable[Shape], scale: float, top: int
             shape = replace(shape, x=0, y=0)
         across, down = _middle(shape, scale)
         backdrop = cast(int, pixels[x + across, y + down])
-        sprite = _shelf[shape, scale, backdrop]
+        sprite = _shelf.sprite(shape, scale, backdrop)
         picture.paste(sprite.image, (x + sprite.left, y + sprite.top), sprite.mask)
 
 

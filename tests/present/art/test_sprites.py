@@ -29,6 +29,18 @@ def test_a_full_shelf_stays_within_its_memory_and_changes_no_picture(monkeypatch
     assert 0 < sum(sprite.size for sprite in sprites._shelf.values()) <= 30_000
 
 
+def test_a_full_shelf_keeps_the_sprite_that_every_picture_needs(monkeypatch):
+    monkeypatch.setattr(sprites, "_shelf", sprites._Shelf())
+    monkeypatch.setattr(sprites, "_MEMORY", 10_000)
+    painted, paint = [], sprites.raster
+    monkeypatch.setattr(sprites, "raster", lambda *args: painted.append(args[0]) or paint(*args))
+    for number in range(20):
+        shapes = (Disc(10, 10, 8, fill="gold"), Text(25, 15, str(number)))
+        sprites.stacked([Drawing(20, shapes, 50)], 1)
+    assert len(sprites._shelf) < 20
+    assert sum(isinstance(shape, Disc) for shape in painted) == 1
+
+
 def test_a_towers_leaders_stand_under_it_with_their_points():
     sections = {"A1": "red complete blue", "A2": "red complete", "B1": "blue complete green"}
     drawing = cathedral(position(players=3, sections=sections), Marks())
