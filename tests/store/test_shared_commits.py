@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from pbem.store import shared_commits
 from pbem.store.database import StoreUnavailable
 from pbem.store.shared_commits import SharedCommits
 from tests.support.servers import eventually
@@ -57,7 +58,9 @@ class Store:
 
 
 @pytest.fixture
-def store(tmp_path):
+def store(tmp_path, monkeypatch):
+    # Or a writer could tire of waiting between two others' turns, and commit early.
+    monkeypatch.setattr(shared_commits, "_PATIENCE", 30)
     opened = Store(tmp_path / "store")
     yield opened
     opened.writers.close()
@@ -97,4 +100,10 @@ def test_one_that_fails_is_undone_alone_and_waits_for_what_it_may_have_seen(stor
 @pytest.mark.parametrize("mishap", [spoil_the_commit, lose_the_transaction])
 def test_if_the_batch_is_lost_all_are_told_and_the_next_succeeds(store, mishap):
     assert store.together(succeed, mishap) == [(set(), StoreUnavailable)] * 2
+    assert store.together(succeed) == [({0}, None)]
+
+
+def test_a_writer_commits_after_all_if_the_next_never_takes_its_turn(store, monkeypatch):
+    monkeypatch.setattr(shared_commits, "_PATIENCE", 0)
+    store.writers._waiting.add("one who gives up")
     assert store.together(succeed) == [({0}, None)]
