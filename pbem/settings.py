@@ -147,7 +147,9 @@ def config_path(environment: Mapping[str, str]) -> Path:
 def find_settings(environment: Mapping[str, str]) -> Settings:
     """With the file that `pbem setup` wrote, unless another is named."""
     path = config_path(environment)
-    found = {f"{_PREFIX}CONFIG": str(path)} if os.path.isfile(path) else {}  # noqa: PTH113  # a closed folder is no error
+    found = (
+        {f"{_PREFIX}CONFIG": str(path)} if os.path.isfile(path) else {}
+    )  # a closed folder is no error
     return load_settings({**environment, **found})
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from pbem.mail.addresses import token_in_message_id
 from pbem.mail.reading.marks import defuse
 from pbem.mail.sending.maildir import LocalMailbox
-from pbem.present.names import game_title, harmless
+from pbem.present.names import game_title, sanitize_name
 from pbem.service.people.erasure import erase
 from pbem.service.people.lookup import known_person
 from pbem.service.services import Services
@@ -46,7 +46,9 @@ def _traces(services: Services, person: Person) -> _Traces:
     texts = {person.email, *store.aliases.of(person.id), *(seat.name for seat in seats)}
     for seat in seats:
         texts |= {each.text for each in store.remarks.of_game(seat.game) if each.seat == seat.id}
-    forms = {defuse(str(form)) for text in texts for form in (text, escape(text), harmless(text))}
+    forms = {
+        defuse(str(form)) for text in texts for form in (text, escape(text), sanitize_name(text))
+    }
     longest_first = "|".join(map(re.escape, sorted(filter(None, forms), key=len, reverse=True)))
     return _Traces(
         [seat.id for seat in seats], re.compile(rf"(?<![\w/=-])(?:{longest_first})(?![\w-])")

@@ -8,19 +8,19 @@ from pbem.notation.refusals import Refusal
 from pbem.present.notation_help import in_own_words
 from pbem.present.refusals import explain
 from pbem.present.sentences import tell
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.goods import Goods
 from pbem.rules.state import Game
 from pbem.store.seats import PlannedMove
 
 
-def terms_of(words: Words, paid: Goods, gained: Goods) -> str:
+def terms_of(words: Translator, paid: Goods, gained: Goods) -> str:
     return words._(
         "You pay {price} and get {goods}.", price=words.goods(paid), goods=words.goods(gained)
     )
 
 
-def hint_in_words(words: Words, game: Game, names: Mapping[str, str], move: str) -> list[str]:
+def hint_in_words(words: Translator, game: Game, names: Mapping[str, str], move: str) -> list[str]:
     """What the move does, then why."""
     hint = reasons_for(game, move)
     lines = [" ".join(tell(words, names, game.to_move, play(game, move).effects))]
@@ -66,7 +66,7 @@ def hint_in_words(words: Words, game: Game, names: Mapping[str, str], move: str)
     return lines
 
 
-def failed_plan_in_words(words: Words, game: Game, plan: PlannedMove) -> str:
+def failed_plan_in_words(words: Translator, game: Game, plan: PlannedMove) -> str:
     opening = words._(
         "Your planned move “{move}” was not played.", move=in_own_words(words, plan.move)
     )

@@ -10,7 +10,7 @@ from pbem.present.art.shapes import Box
 from pbem.present.art.svg import svg
 from pbem.present.cards import action_in_words, tile_in_words
 from pbem.present.problems import problem_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.component_checks import Unplayable
 from pbem.rules.components import Card, Components, GuildCard, Tile
 from pbem.rules.rulesets import rules_named
@@ -21,7 +21,7 @@ from pbem.service.box.items import Field, Item, part_of
 _CARD = Box(2, 2, 76, 62)
 
 
-def group_name(words: Words, group: str) -> str:
+def group_name(words: Translator, group: str) -> str:
     names = {
         "board": words._("The board"),
         "base": words._("Bases"),
@@ -32,11 +32,11 @@ def group_name(words: Words, group: str) -> str:
     return names.get(group) or words.guild(group)
 
 
-def item_name(words: Words, item: Item) -> str:
+def item_name(words: Translator, item: Item) -> str:
     return group_name(words, item.group) + (f", {item.number}" if item.path else "")
 
 
-def field_heading(words: Words, field: Field) -> str:
+def field_heading(words: Translator, field: Field) -> str:
     """Fields with one heading stand together."""
     match field.name.split("."):
         case ["cost", _]:
@@ -56,7 +56,7 @@ def field_heading(words: Words, field: Field) -> str:
     return ""
 
 
-def field_label(words: Words, field: Field) -> str:
+def field_label(words: Translator, field: Field) -> str:
     match field.name.split("."):
         case ["workshops", slot]:
             return words.slot(slot)
@@ -79,12 +79,12 @@ def field_label(words: Words, field: Field) -> str:
     return words.good(field.name.rpartition(".")[2])
 
 
-def option_label(words: Words, option: str) -> str:
+def option_label(words: Translator, option: str) -> str:
     named = {"": "–", "alike": words._("all alike"), "different": words._("all different")}
     return named.get(option) or words.colour(option)
 
 
-def _place(words: Words, field: Field | None) -> str:
+def _place(words: Translator, field: Field | None) -> str:
     return (
         ", ".join(filter(None, (field_heading(words, field), field_label(words, field)))) + ": "
         if field
@@ -92,7 +92,7 @@ def _place(words: Words, field: Field | None) -> str:
     )
 
 
-def _fault_in_words(words: Words, fault: Unplayable) -> str:
+def _fault_in_words(words: Translator, fault: Unplayable) -> str:
     return {
         "missing": words._("A whole group of cards or plans is blank."),
         "marks": words._("Each prestige mark must lie further on than the one before."),
@@ -108,7 +108,9 @@ def _fault_in_words(words: Words, fault: Unplayable) -> str:
     }.get(fault.fault, words._("Two cards have the same name."))
 
 
-def remarks_on(words: Words, draft: Draft) -> tuple[list[tuple[Item, str]], list[tuple[Item, str]]]:
+def remarks_on(
+    words: Translator, draft: Draft
+) -> tuple[list[tuple[Item, str]], list[tuple[Item, str]]]:
     """Every mistake, and every value that looks odd."""
     mistakes, warnings = [], []
     for item in draft.items:
@@ -138,7 +140,7 @@ def remarks_on(words: Words, draft: Draft) -> tuple[list[tuple[Item, str]], list
 
 
 def look_of(
-    words: Words, components: Components, item: Item, data: dict[str, Any] | None
+    words: Translator, components: Components, item: Item, data: dict[str, Any] | None
 ) -> dict[str, Any]:
     """A picture as on the board, or a guild's formulas, with the same in words."""
     part = part_of(item, data) if data and item.path else None

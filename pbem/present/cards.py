@@ -1,12 +1,12 @@
 """Guild cards and workshop tiles in plain words."""
 
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.components import Components, GuildAction, Price, Tile
 from pbem.rules.goods import MATERIALS
 from pbem.service.box.editing import has_stand_ins
 
 
-def tile_in_words(words: Words, tile: Tile) -> str:
+def tile_in_words(words: Translator, tile: Tile) -> str:
     """What it gives, as the object of a verb."""
     if tile.die:
         die, colour = words.die(tile.die), words.colour(tile.die)
@@ -15,7 +15,7 @@ def tile_in_words(words: Words, tile: Tile) -> str:
     return words.goods(tile.gives)
 
 
-def action_in_words(words: Words, action: GuildAction) -> str:
+def action_in_words(words: Translator, action: GuildAction) -> str:
     reward = terms_in_words(words, action.get)
     if action.pay == Price():
         deal = words._("Get {reward}", reward=reward)
@@ -25,14 +25,14 @@ def action_in_words(words: Words, action: GuildAction) -> str:
     return words._("{deal} (as often as you like)", deal=deal) if action.repeat else deal
 
 
-def terms_in_words(words: Words, terms: Price) -> str:
+def terms_in_words(words: Translator, terms: Price) -> str:
     parts = [words.amount(kind, amount) for kind, amount in terms.fixed.items()]
     if terms.materials:
         parts.append(_choice_in_words(words, terms))
     return words.all_of(parts)
 
 
-def _choice_in_words(words: Words, terms: Price) -> str:
+def _choice_in_words(words: Translator, terms: Price) -> str:
     n = terms.materials
     if len(terms.of) == 1:
         return words.amount(terms.of[0], n)
@@ -49,7 +49,7 @@ def _choice_in_words(words: Words, terms: Price) -> str:
     )
 
 
-def stand_in_line(words: Words, components: Components) -> str:
+def stand_in_line(words: Translator, components: Components) -> str:
     if not has_stand_ins(components):
         return ""
     return words._("The cards' values here are stand-ins, and differ from those in the box.")

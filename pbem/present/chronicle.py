@@ -10,7 +10,7 @@ from pbem.log.chain import Entry
 from pbem.present.names import name_of
 from pbem.present.sentences import tell
 from pbem.present.totals import sums
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.effects import DiceRolled
 from pbem.rules.goods import Goods
 from pbem.rules.state import Game
@@ -56,7 +56,7 @@ class Stage(Struct, frozen=True):
     before: Game | None
 
 
-def items(words: Words, table: Table, entries: Sequence[Entry]) -> list[Item]:
+def items(words: Translator, table: Table, entries: Sequence[Entry]) -> list[Item]:
     """Names are traced back from today's seats, so `entries` must have every later seat change."""
     seats = {seat.colour: seat for seat in table.seats if seat.colour}
     former = sorted((s for s in table.all_seats if s.status == "left"), key=lambda s: s.since)
@@ -71,11 +71,11 @@ def items(words: Words, table: Table, entries: Sequence[Entry]) -> list[Item]:
     return told[::-1]
 
 
-def item_at(words: Words, table: Table, seq: int) -> Item:
+def item_at(words: Translator, table: Table, seq: int) -> Item:
     return items(words, table, table.entries(after=seq - 1))[0]
 
 
-def news(words: Words, table: Table, seat: Seat | None) -> list[Item]:
+def news(words: Translator, table: Table, seat: Seat | None) -> list[Item]:
     """What has happened since this player last finished a turn."""
     after = max(last_seen(table, seat), table.row.version - MOST_NEWS, 1)
     told = items(words, table, table.entries(after))
@@ -95,11 +95,13 @@ def as_last_seen(table: Table, seat: Seat | None) -> Game | None:
     return moment.game if moment else None
 
 
-def history(words: Words, table: Table) -> list[Stage]:
+def history(words: Translator, table: Table) -> list[Stage]:
     return stages(words, table, timeline_of(table), 1, table.row.version)
 
 
-def stages(words: Words, table: Table, timeline: Timeline, first: int, last: int) -> list[Stage]:
+def stages(
+    words: Translator, table: Table, timeline: Timeline, first: int, last: int
+) -> list[Stage]:
     """From one event to another, at a cost that does not depend on the rest of the game."""
     entries = table.entries(first - 1, last)
     later = [entry for entry in timeline.seat_changes if entry.seq > last]
@@ -113,7 +115,7 @@ def stages(words: Words, table: Table, timeline: Timeline, first: int, last: int
     return told
 
 
-def _item(words: Words, table: Table, seats: dict[str, Seat], entry: Entry) -> Item:
+def _item(words: Translator, table: Table, seats: dict[str, Seat], entry: Entry) -> Item:
     names = {colour: name_of(words, seat) for colour, seat in seats.items()}
     match event := entry.event:
         case events.MovePlayed():
@@ -125,7 +127,7 @@ def _item(words: Words, table: Table, seats: dict[str, Seat], entry: Entry) -> I
     return Item(entry, [_happening(words, event)], names)
 
 
-def _seat_change(words: Words, seat: Seat, colour: str) -> str:
+def _seat_change(words: Translator, seat: Seat, colour: str) -> str:
     """The log records the offer of a seat, whether or not it is then accepted."""
     facts = {"name": name_of(words, seat), "colour": words.colour(colour)}
     if seat.status == "seated" or (seat.status == "left" and seat.played):
@@ -133,14 +135,14 @@ def _seat_change(words: Words, seat: Seat, colour: str) -> str:
     return words._("{name} is invited to a seat ({colour}).", **facts)
 
 
-def _addition(words: Words, table: Table, event: events.RandomnessAdded) -> str:
+def _addition(words: Translator, table: Table, event: events.RandomnessAdded) -> str:
     for seat in table.all_seats:
         if (seat.place, seat.addition) == (event.place, event.digest):
             return words._("{name} adds to the dice.", name=name_of(words, seat))
     return words._("Invited player {n} adds to the dice.", n=event.place + 1)
 
 
-def _happening(words: Words, event: events.Event) -> str:
+def _happening(words: Translator, event: events.Event) -> str:
     match event:
         case events.GameCreated():
             return words._("The game is created, and its dice are sealed.")
@@ -159,7 +161,7 @@ def _happening(words: Words, event: events.Event) -> str:
     return words._("The dice secret is revealed.")
 
 
-def ending_in_words(words: Words, why: events.Ending | None) -> str:
+def ending_in_words(words: Translator, why: events.Ending | None) -> str:
     match why:
         case "agreed":
             return words._("The players have agreed to end the game.")
@@ -170,7 +172,7 @@ def ending_in_words(words: Words, why: events.Ending | None) -> str:
     return words._("The host has ended the game.")
 
 
-def via_in_words(words: Words, via: events.Via) -> str:
+def via_in_words(words: Translator, via: events.Via) -> str:
     return {
         "link": words._("by link"),
         "reply": words._("by reply"),

@@ -4,10 +4,10 @@ import csv
 from io import StringIO
 
 from pbem.present.exports import as_text
-from pbem.present.names import full_title, game_title, harmless
+from pbem.present.names import full_title, game_title, sanitize_name
 from pbem.present.problems import problem_in_words
 from pbem.present.status import score_lines, status_line, terms_line, verdict
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.club.contacts import label_of
 from pbem.service.club.ratings import StandingsLine, standings_of
 from pbem.service.club.spreadsheet import BadRows
@@ -32,11 +32,11 @@ def standings_csv(lines: list[StandingsLine]) -> bytes:
     return file.getvalue().encode("utf-8-sig")
 
 
-def standing_in_words(words: Words, place: int, line: StandingsLine) -> str:
+def standing_in_words(words: Translator, place: int, line: StandingsLine) -> str:
     return words._(
         "({place}) {name}: points {points}, wins {wins}, games {games}, rating {rating}",
         place=place,
-        name=harmless(line.name),
+        name=sanitize_name(line.name),
         points=line.points,
         wins=line.wins,
         games=line.games,
@@ -44,12 +44,12 @@ def standing_in_words(words: Words, place: int, line: StandingsLine) -> str:
     )
 
 
-def open_table_in_words(words: Words, services: Services, table: OpenTable) -> str:
+def open_table_in_words(words: Translator, services: Services, table: OpenTable) -> str:
     names = words.all_of(
-        harmless(label_of(services, each.person, each.name)) for each in table.players
+        sanitize_name(label_of(services, each.person, each.name)) for each in table.players
     )
     title = " ".join(
-        filter(None, (game_title(table.id), table.title and f"({harmless(table.title)})"))
+        filter(None, (game_title(table.id), table.title and f"({sanitize_name(table.title)})"))
     )
     seats = words._(
         "{title}: {names}; {taken} of {size} seats taken.",
@@ -61,14 +61,14 @@ def open_table_in_words(words: Words, services: Services, table: OpenTable) -> s
     return f"{seats} {terms_line(words, table.rules, table.pace)}"
 
 
-def bad_rows_in_words(words: Words, error: BadRows) -> list[str]:
+def bad_rows_in_words(words: Translator, error: BadRows) -> list[str]:
     return [
         words._("Row {row}: {problem}", row=row, problem=problem_in_words(words, problem))
         for row, problem in error.problems
     ]
 
 
-def announcement_in_words(words: Words, services: Services, news: Announcement) -> str:
+def announcement_in_words(words: Translator, services: Services, news: Announcement) -> str:
     """It holds no link at all. Empty if it is no longer so."""
     store = services.store
     if news.topic == "open-table":
@@ -79,7 +79,9 @@ def announcement_in_words(words: Words, services: Services, news: Announcement) 
     if news.topic == "standings":
         season = store.seasons.get(news.about)
         lines = enumerate(standings_of(services, news.about, _LINES_IN_CHAT), 1)
-        heading = words._("Standings of {season}", season=harmless(season.name) if season else "")
+        heading = words._(
+            "Standings of {season}", season=sanitize_name(season.name) if season else ""
+        )
         return "\n".join([heading, *(standing_in_words(words, *each) for each in lines)])
     table = load_table(services, news.about)
     if news.topic == "result":

@@ -7,7 +7,7 @@ from pbem.log.chain import iso_time
 from pbem.present.chronicle import Stage, history, via_in_words
 from pbem.present.names import FENCES, full_title, names_at
 from pbem.present.status import score_lines, score_notes, status_line
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games.table import Table
 
 EXTENSIONS = {"log": "jsonl", "transcript": "txt", "csv": "csv"}
@@ -15,7 +15,7 @@ MEDIA_TYPES = {"log": "application/jsonl", "transcript": "text/plain", "csv": "t
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def export(words: Words, table: Table, form: str, zone: str) -> bytes:
+def export(words: Translator, table: Table, form: str, zone: str) -> bytes:
     if form == "transcript":
         return _transcript(words, table, zone).encode()
     # Without the byte-order mark, Excel misreads every letter outside ASCII.
@@ -26,7 +26,7 @@ def file_name(game: str, form: str) -> str:
     return f"cathedral-{game}.{EXTENSIONS[form]}"
 
 
-def _transcript(words: Words, table: Table, zone: str) -> str:
+def _transcript(words: Translator, table: Table, zone: str) -> str:
     lines = [f"{words._('The Red Cathedral')}: {full_title(table)}"]
     lines += [f"{words.colour(colour)}: {name}" for colour, name in names_at(words, table).items()]
     lines.append(words._("Time zone: {zone}", zone=zone))
@@ -42,7 +42,7 @@ def _transcript(words: Words, table: Table, zone: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _scores(words: Words, table: Table) -> list[str]:
+def _scores(words: Translator, table: Table) -> list[str]:
     lines = [
         words._(
             "{name}: {total} (prestige {track}, leftovers {leftovers}, towers {towers})",
@@ -57,7 +57,7 @@ def _scores(words: Words, table: Table) -> list[str]:
     return [f"    {line}" for line in (*lines, *score_notes(words, table))]
 
 
-def _spreadsheet(words: Words, table: Table) -> str:
+def _spreadsheet(words: Translator, table: Table) -> str:
     """Times are in UTC and the headings in English, so that scripts can rely on them."""
     colours = list(table.aggregate.game.players) if table.aggregate.game else []
     file = StringIO()

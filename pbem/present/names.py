@@ -3,7 +3,7 @@
 from unicodedata import bidirectional
 from zlib import crc32
 
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.store.seats import Seat
 
@@ -21,11 +21,11 @@ def game_title(game: str) -> str:
     return f"{_TOWNS[town]} {number % 90 + 10}"
 
 
-def name_of(words: Words, seat: Seat) -> str:
-    return harmless(seat.name) or words._("A former player")
+def name_of(words: Translator, seat: Seat) -> str:
+    return sanitize_name(seat.name) or words._("A former player")
 
 
-def harmless(name: str) -> str:
+def sanitize_name(name: str) -> str:
     """A name that can stand in a sentence without turning it round or becoming a link."""
     name = name.replace("://", ": //")
     if any(bidirectional(letter) in ("R", "AL") for letter in name):
@@ -33,11 +33,11 @@ def harmless(name: str) -> str:
     return name
 
 
-def names_at(words: Words, table: Table) -> dict[str, str]:
+def names_at(words: Translator, table: Table) -> dict[str, str]:
     return {seat.colour: name_of(words, seat) for seat in table.seats if seat.colour}
 
 
 def full_title(table: Table) -> str:
     """With the name that its starter gave it, so not for a subject."""
     title = game_title(table.row.id)
-    return f"{harmless(table.row.title)} ({title})" if table.row.title else title
+    return f"{sanitize_name(table.row.title)} ({title})" if table.row.title else title

@@ -6,14 +6,14 @@ from functools import cache
 
 from pbem.notation.moves import Move, attempt
 from pbem.notation.writing import write_move, write_step
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.options import next_steps
 from pbem.rules.state import Game
 from pbem.rules.steps import Cash, MoveDie, Step
 from pbem.rules.turn import decide
 
 
-def notation_help(words: Words, game: Game | None = None) -> list[tuple[str, str]]:
+def notation_help(words: Translator, game: Game | None = None) -> list[tuple[str, str]]:
     """Examples and their meanings. Given a position, whole moves that can be played in it."""
     meanings = {
         "move red": words._("Move a die, take its yield and use its workshop"),
@@ -56,14 +56,14 @@ def _shape(step: str) -> tuple[object, ...]:
     return step.split()[0], "+" in step, step.endswith("free"), step == "take"
 
 
-def in_own_words(words: Words, move: str) -> str:
+def in_own_words(words: Translator, move: str) -> str:
     """Canonical notation, as this reader would type it."""
     own = _own_words(words)
     return re.sub(r"(?:move )?[^\W\d]+", lambda found: own.get(found[0], found[0]), move)
 
 
 @cache
-def _own_words(words: Words) -> dict[str, str]:
+def _own_words(words: Translator) -> dict[str, str]:
     # Translators: keep the English unless pbem/notation/vocabulary.py knows your word
     return {
         "move red": words.pgettext("notation", "move red"),

@@ -7,7 +7,7 @@ from pbem.present.chronicle import item_at
 from pbem.present.names import game_title, name_of
 from pbem.present.proposals import proposal_in_words
 from pbem.present.status import status_line
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.store.seats import Seat
@@ -19,7 +19,7 @@ class News(Struct, frozen=True):
 
 
 def notice_in_words(
-    words: Words, table: Table, notice: NoticeMail, zone: str, reader: Seat
+    words: Translator, table: Table, notice: NoticeMail, zone: str, reader: Seat
 ) -> News:
     for subject in (_seats, _time, _proposals, _game):
         if found := subject(_Telling(words, table, notice, zone, reader)):
@@ -28,7 +28,7 @@ def notice_in_words(
 
 
 class _Telling(Struct, frozen=True):
-    words: Words
+    words: Translator
     table: Table
     notice: NoticeMail
     zone: str
@@ -202,7 +202,7 @@ def _game(telling: _Telling) -> list[str] | None:
     return None
 
 
-def _resumption(words: Words, table: Table, seq: int) -> list[str]:
+def _resumption(words: Translator, table: Table, seq: int) -> list[str]:
     resumed = item_at(words, table, seq)
     moves = [each.event for each in table.entries(upto=seq) if isinstance(each.event, MovePlayed)]
     last = f" ({moves[-1].move})" if moves else ""

@@ -1,10 +1,10 @@
 """Why a request was turned down."""
 
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.problems import Problem
 
 
-def problem_in_words(words: Words, problem: Problem) -> str:
+def problem_in_words(words: Translator, problem: Problem) -> str:
     facts = problem.facts
     match problem.cause:
         case "no-such-game":

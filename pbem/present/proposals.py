@@ -1,14 +1,14 @@
 """An open proposal, as each player is to read it."""
 
 from pbem.present.names import name_of
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.store.games import Proposal
 from pbem.store.seats import Seat
 
 
 def proposal_in_words(
-    words: Words, table: Table, proposal: Proposal, zone: str, reader: Seat | None = None
+    words: Translator, table: Table, proposal: Proposal, zone: str, reader: Seat | None = None
 ) -> list[str]:
     absent = None if proposal.needs_everyone else table.to_move
     is_absent = bool(absent and reader and absent.id == reader.id)
@@ -36,7 +36,7 @@ def proposal_in_words(
     return [opening, terms]
 
 
-def _outcome(words: Words, proposal: Proposal, absent: str, is_absent: bool) -> str:
+def _outcome(words: Translator, proposal: Proposal, absent: str, is_absent: bool) -> str:
     if proposal.outcome == "end":
         return words._("to end the game with no result")
     if proposal.outcome == "score":

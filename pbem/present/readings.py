@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from pbem.notation.moves import Move, attempt
 from pbem.present.ready_moves import ReadyMove, ready_moves
 from pbem.present.totals import sums
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.state import Game
 
 
-def labelled(words: Words, game: Game, moves: Sequence[str]) -> list[ReadyMove]:
+def labelled(words: Translator, game: Game, moves: Sequence[str]) -> list[ReadyMove]:
     """As a turn mail would call each, or else by what it comes to."""
     known = {each.move: each.label for each in ready_moves(words, game)} if moves else {}
     return [ReadyMove(move, known.get(move) or _terms(words, game, move)) for move in moves]
 
 
-def _terms(words: Words, game: Game, text: str) -> str:
+def _terms(words: Translator, game: Game, text: str) -> str:
     move = attempt(game, text)
     paid, gained = sums(move.effects) if isinstance(move, Move) else ({}, {})
     if not paid:

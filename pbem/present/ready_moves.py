@@ -8,7 +8,7 @@ from pbem.notation.moves import Move, attempt
 from pbem.notation.writing import write_move, write_step
 from pbem.present.totals import sums
 from pbem.present.trips import Trip, guild_visits, paid_pushes
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import steps
 from pbem.rules.cathedral import ORNAMENT_FOR, completes, prestige_for_gems
 from pbem.rules.goods import DICE, MATERIALS, minus
@@ -22,7 +22,7 @@ class ReadyMove(Struct, frozen=True):
     label: str
 
 
-def ready_moves(words: Words, game: Game) -> list[ReadyMove]:
+def ready_moves(words: Translator, game: Game) -> list[ReadyMove]:
     legal = next_steps(game)
     trips = [(_trip(words, game, each), each) for each in (*guild_visits(game), *paid_pushes(game))]
     candidates = [
@@ -38,7 +38,7 @@ def ready_moves(words: Words, game: Game) -> list[ReadyMove]:
     return [_with_terms(words, ready, move) for ready, move in played if isinstance(move, Move)]
 
 
-def _with_terms(words: Words, ready: ReadyMove, move: Move) -> ReadyMove:
+def _with_terms(words: Translator, ready: ReadyMove, move: Move) -> ReadyMove:
     spent, won = sums(move.effects)
     traded = {kind: min(spent.get(kind, 0), won.get(kind, 0)) for kind in MATERIALS}
     paid, gained = (
@@ -59,7 +59,7 @@ def _with_terms(words: Words, ready: ReadyMove, move: Move) -> ReadyMove:
     return ReadyMove(ready.move, label)
 
 
-def _trip(words: Words, game: Game, trip: Trip) -> str:
+def _trip(words: Translator, game: Game, trip: Trip) -> str:
     die = trip[0]
     assert isinstance(die, steps.MoveDie)
     space = landing(game, die)
@@ -79,7 +79,7 @@ def _trip(words: Words, game: Game, trip: Trip) -> str:
     return words._("{colour} die to space {space}", **facts)
 
 
-def _die_moves(words: Words, game: Game) -> Iterator[ReadyMove]:
+def _die_moves(words: Translator, game: Game) -> Iterator[ReadyMove]:
     for step in map(steps.MoveDie, DICE):
         label = _trip(words, game, (step,))
         if len(slots := working_slots(game, step.die)) < 2:
@@ -90,13 +90,13 @@ def _die_moves(words: Words, game: Game) -> Iterator[ReadyMove]:
                 yield ReadyMove(move, f"{label} ({words.slot(slot)})")
 
 
-def _completions(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
+def _completions(words: Translator, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
     for step in legal:
         if isinstance(step, steps.Build) and completes(game, step):
             yield ReadyMove(write_step(step), words._("Complete {section}", section=step.section))
 
 
-def _ornaments(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
+def _ornaments(words: Translator, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
     """For each section, the ornament with the best gems in hand."""
     options = [step for step in legal if isinstance(step, steps.Decorate)]
     options.sort(key=lambda step: prestige_for_gems(game, step.gems))
@@ -108,7 +108,7 @@ def _ornaments(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[Re
         )
 
 
-def _claims(words: Words, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
+def _claims(words: Translator, game: Game, legal: list[steps.Step]) -> Iterator[ReadyMove]:
     """For each open section: face up on the cheapest slot, and face down on the dearest."""
     prices = game.components.workshops
     claims = sorted((s for s in legal if isinstance(s, steps.Claim)), key=lambda s: prices[s.slot])

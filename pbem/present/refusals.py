@@ -5,7 +5,7 @@ from pbem.notation.refusals import Refusal
 from pbem.notation.writing import write_move, write_step
 from pbem.present.cards import terms_in_words
 from pbem.present.notation_help import in_own_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import refusals as no
 from pbem.rules.refusals import Reason
 
@@ -24,7 +24,7 @@ _EXAMPLES = {
 }
 
 
-def explain(words: Words, refusal: Refusal) -> str:
+def explain(words: Translator, refusal: Refusal) -> str:
     sentences = [reason_in_words(words, refusal.reason)]
     if refusal.step:
         sentences[0] = f"{_quoted(words, refusal.step[:80])}: {sentences[0]}"
@@ -38,18 +38,18 @@ def explain(words: Words, refusal: Refusal) -> str:
     return " ".join(sentences)
 
 
-def _quoted(words: Words, text: str) -> str:
+def _quoted(words: Translator, text: str) -> str:
     return words._("“{text}”", text=text)
 
 
-def reason_in_words(words: Words, reason: Reason) -> str:
+def reason_in_words(words: Translator, reason: Reason) -> str:
     for topic in (_wording, _layout, _turn, _means, _cathedral, _market):
         if sentence := topic(words, reason):
             return sentence
     raise NotImplementedError(reason)
 
 
-def _wording(words: Words, reason: Reason) -> str | None:
+def _wording(words: Translator, reason: Reason) -> str | None:
     match reason:
         case wording.EmptyMove():
             return words._("There is no move here. A move looks like “move red”.")
@@ -90,7 +90,7 @@ def _wording(words: Words, reason: Reason) -> str | None:
     return None
 
 
-def _layout(words: Words, reason: Reason) -> str | None:
+def _layout(words: Translator, reason: Reason) -> str | None:
     match reason:
         case wording.AmongProse():
             return words._(
@@ -110,7 +110,7 @@ def _layout(words: Words, reason: Reason) -> str | None:
     return None
 
 
-def _turn(words: Words, reason: Reason) -> str | None:
+def _turn(words: Translator, reason: Reason) -> str | None:
     match reason:
         case wording.AfterEnd():
             return words._("Nothing may follow “end”.")
@@ -134,7 +134,7 @@ def _turn(words: Words, reason: Reason) -> str | None:
     return None
 
 
-def _means(words: Words, reason: Reason) -> str | None:
+def _means(words: Translator, reason: Reason) -> str | None:
     match reason:
         case no.TooFewRubles():
             return _shortfall(words, "rubles", reason.price, reason.held)
@@ -163,14 +163,16 @@ def _means(words: Words, reason: Reason) -> str | None:
     return None
 
 
-def _shortfall(words: Words, kind: str, wanted: int, held: int, section: str | None = None) -> str:
+def _shortfall(
+    words: Translator, kind: str, wanted: int, held: int, section: str | None = None
+) -> str:
     facts = {"what": section or words._("This"), "wanted": words.amount(kind, wanted)}
     if held:
         return words._("{what} needs {wanted}; you have {held}.", held=held, **facts)
     return words._("{what} needs {wanted}; you have none.", **facts)
 
 
-def _cathedral(words: Words, reason: Reason) -> str | None:
+def _cathedral(words: Translator, reason: Reason) -> str | None:
     match reason:
         case no.NoSuchSection():
             return words._("This cathedral has no section {section}.", section=reason.section)
@@ -216,7 +218,7 @@ def _cathedral(words: Words, reason: Reason) -> str | None:
     return None
 
 
-def _market(words: Words, reason: Reason) -> str | None:
+def _market(words: Translator, reason: Reason) -> str | None:
     match reason:
         case no.NotAtMarket():
             return words._("This comes only after moving a die.")

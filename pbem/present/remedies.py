@@ -2,11 +2,11 @@
 
 from typing import assert_never
 
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.store.outbox import Fault
 
 
-def remedy(words: Words, fault: Fault | None) -> str:
+def remedy(words: Translator, fault: Fault | None) -> str:
     match fault:
         case "address" | "likely-address":
             return words._("The address seems not to exist. Ask the player for another.")

@@ -5,7 +5,7 @@ from msgspec import Struct
 from pbem.present.board.view import BoardView, board_view
 from pbem.present.chronicle import Stage, stages
 from pbem.present.names import name_of
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.service.games.timeline import Timeline
 from pbem.store.seats import Remark
@@ -16,7 +16,7 @@ class ReplayStep(Struct, frozen=True):
     board: BoardView
 
 
-def replay_step(words: Words, table: Table, timeline: Timeline, number: int) -> ReplayStep:
+def replay_step(words: Translator, table: Table, timeline: Timeline, number: int) -> ReplayStep:
     """The deal is move 0."""
     seqs = (*timeline.seqs[number : number + 2], table.row.version + 1)
     told = stages(words, table, timeline, seqs[0], seqs[1] - 1)
@@ -26,7 +26,7 @@ def replay_step(words: Words, table: Table, timeline: Timeline, number: int) -> 
 
 
 def talk_beside(
-    words: Words, table: Table, timeline: Timeline, number: int
+    words: Translator, table: Table, timeline: Timeline, number: int
 ) -> list[tuple[str, Remark]]:
     """Words sent with a move are stored just before it. The last move also has all said since."""
     first = timeline.seqs[number - 1] if number else 0

@@ -14,7 +14,7 @@ from pbem.present.board.view import Art, art
 from pbem.present.chronicle import stages
 from pbem.present.sentences import tell
 from pbem.present.status import ScoreLine, score_lines
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games.review import Review
 from pbem.service.games.table import Table
 from pbem.service.games.timeline import Timeline, timeline_of
@@ -41,7 +41,7 @@ class ReviewView(Struct, frozen=True):
     turns: dict[str, list[TurnView]]
 
 
-def review_view(words: Words, table: Table, review: Review) -> ReviewView:
+def review_view(words: Translator, table: Table, review: Review) -> ReviewView:
     players, timeline = score_lines(words, table), timeline_of(table)
     points = [asdict(review.points[player.colour]) for player in players]
     sources = [(label, [own[name] for own in points]) for name, label in _sources(words).items()]
@@ -58,7 +58,7 @@ def review_view(words: Words, table: Table, review: Review) -> ReviewView:
     )
 
 
-def _turn(words: Words, table: Table, timeline: Timeline, turn: CostlyTurn) -> TurnView:
+def _turn(words: Translator, table: Table, timeline: Timeline, turn: CostlyTurn) -> TurnView:
     seqs = timeline.seqs[turn.after_moves + 1 :][: len(turn.played)]
     told = stages(words, table, timeline, seqs[0], seqs[-1])
     game = told[0].before
@@ -74,7 +74,7 @@ def _turn(words: Words, table: Table, timeline: Timeline, turn: CostlyTurn) -> T
     )
 
 
-def _sources(words: Words) -> dict[str, str]:
+def _sources(words: Translator) -> dict[str, str]:
     return {
         "start": words._("At the start"),
         "sections": words._("Completed sections"),

@@ -1,9 +1,9 @@
 """The rules in a few paragraphs."""
 
-from pbem.present.words import Words
+from pbem.present.words import Translator
 
 
-def rules_in_short(words: Words) -> dict[str, list[str]]:
+def rules_in_short(words: Translator) -> dict[str, list[str]]:
     """Paragraphs, by their heading."""
     return {
         words._("Build one cathedral, as rivals"): [

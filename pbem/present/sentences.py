@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import effects as fx
 from pbem.rules.goods import plus
 
@@ -12,7 +12,7 @@ _DEEDS_A_SENTENCE = 3
 
 
 def tell(
-    words: Words, names: Mapping[str, str], mover: str, effects: Iterable[fx.Effect]
+    words: Translator, names: Mapping[str, str], mover: str, effects: Iterable[fx.Effect]
 ) -> list[str]:
     """`names` and `mover` are by colour. The mover's deeds share sentences, a few to each."""
     sentences: list[str] = []
@@ -29,7 +29,7 @@ def tell(
     return [*sentences, _sentence(words, names[mover], deeds)] if deeds else sentences
 
 
-def _sentence(words: Words, name: str, deeds: list[str]) -> str:
+def _sentence(words: Translator, name: str, deeds: list[str]) -> str:
     if len(deeds) == 1:
         return words._("{name} {deed}.", name=name, deed=deeds[0])
     return words._(
@@ -54,7 +54,7 @@ def _with_repeats_joined(effects: Iterable[fx.Effect]) -> list[fx.Effect]:
     return joined
 
 
-def _aside(words: Words, names: Mapping[str, str], effect: fx.Effect) -> str | None:
+def _aside(words: Translator, names: Mapping[str, str], effect: fx.Effect) -> str | None:
     match effect:
         case fx.EndTriggered():
             return words._("Everyone else has one last turn.")
@@ -75,7 +75,7 @@ def _aside(words: Words, names: Mapping[str, str], effect: fx.Effect) -> str | N
     return None
 
 
-def _deed(words: Words, effect: fx.Exchange) -> str | None:
+def _deed(words: Translator, effect: fx.Exchange) -> str | None:
     """A predicate, to follow a player's name."""
     facts = {"paid": words.goods(effect.paid), "gained": words.goods(effect.gained)}
     match effect:

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from pbem.present.chronicle import ending_in_words
 from pbem.present.names import game_title, name_of, names_at
 from pbem.present.proposals import proposal_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.cathedral import completed_by
 from pbem.rules.scoring import tower_value
 from pbem.rules.state import Game, Result
@@ -26,7 +26,7 @@ class ScoreLine(Struct, frozen=True):
     won: bool
 
 
-def status_line(words: Words, table: Table, zone: str, reader: Seat | None = None) -> str:
+def status_line(words: Translator, table: Table, zone: str, reader: Seat | None = None) -> str:
     if table.row.damaged and not table.running:
         return words._("This game's record is damaged, and the game is closed.")
     if table.row.damaged:
@@ -47,7 +47,7 @@ def status_line(words: Words, table: Table, zone: str, reader: Seat | None = Non
     return " ".join(lines + [words._("Declined: {names}.", names=declined)] * bool(declined))
 
 
-def _ending(words: Words, table: Table) -> str:
+def _ending(words: Translator, table: Table) -> str:
     if table.row.scored:
         return f"{words._('The game is scored as it stood.')} {verdict(words, table)}"
     if table.row.rematch and table.aggregate.game is None:
@@ -55,7 +55,7 @@ def _ending(words: Words, table: Table) -> str:
     return ending_in_words(words, table.aggregate.ending)
 
 
-def _deadline_line(words: Words, table: Table, seat: Seat, zone: str, is_reader: bool) -> str:
+def _deadline_line(words: Translator, table: Table, seat: Seat, zone: str, is_reader: bool) -> str:
     times = timetable_of(table)
     facts = {"name": name_of(words, seat), "time": words.moment(times.deadline, zone), "zone": zone}
     if times.deadline <= table.services.now():
@@ -78,14 +78,14 @@ def _deadline_line(words: Words, table: Table, seat: Seat, zone: str, is_reader:
     return " ".join(lines)
 
 
-def _absence(words: Words, table: Table, seat: Seat, zone: str, is_reader: bool) -> str:
+def _absence(words: Translator, table: Table, seat: Seat, zone: str, is_reader: bool) -> str:
     back = words.moment(table.away_until(seat), zone)
     if is_reader:
         return words._("Your days away end: {time}.", time=back)
     return words._("{name} is away. Back: {time}.", name=name_of(words, seat), time=back)
 
 
-def absence_lines(words: Words, table: Table, zone: str, reader: Seat | None) -> list[str]:
+def absence_lines(words: Translator, table: Table, zone: str, reader: Seat | None) -> list[str]:
     """Of all but the player to move, whose absence is in the status line."""
     away = [
         s for s in table.players if table.running and table.is_away(s) and s is not awaited(table)
@@ -93,7 +93,7 @@ def absence_lines(words: Words, table: Table, zone: str, reader: Seat | None) ->
     return [_absence(words, table, s, zone, bool(reader and reader.id == s.id)) for s in away]
 
 
-def table_lines(words: Words, table: Table, zone: str, reader: Seat) -> list[str]:
+def table_lines(words: Translator, table: Table, zone: str, reader: Seat) -> list[str]:
     """Who sits where, who is away and what is proposed. Every mail of a running game has them."""
     seats = [
         name_of(words, seat) + (f" ({words.colour(seat.colour)})" if seat.colour else "")
@@ -119,7 +119,7 @@ def _result(table: Table) -> Result:
     return result
 
 
-def verdict(words: Words, table: Table) -> str:
+def verdict(words: Translator, table: Table) -> str:
     result, names = _result(table), names_at(words, table)
     winners = words.all_of(names[colour] for colour in result.winners)
     points = result.scores[result.winners[0]].total
@@ -137,7 +137,7 @@ def verdict(words: Words, table: Table) -> str:
     return " ".join([won, *_tie_break(words, table.aggregate.position, result)])
 
 
-def _tie_break(words: Words, game: Game, result: Result) -> list[str]:
+def _tie_break(words: Translator, game: Game, result: Result) -> list[str]:
     best = result.scores[winner := result.winners[0]].total
     beaten = [c for c, s in result.scores.items() if s.total == best and c not in result.winners]
     if not beaten:
@@ -147,7 +147,7 @@ def _tie_break(words: Words, game: Game, result: Result) -> list[str]:
     return [words._("With points level, more completed sections decide.")]
 
 
-def score_notes(words: Words, table: Table) -> list[str]:
+def score_notes(words: Translator, table: Table) -> list[str]:
     """What the figures alone would leave a player wondering about."""
     game, scores = table.aggregate.position, _result(table).scores.values()
     return [
@@ -159,7 +159,7 @@ def score_notes(words: Words, table: Table) -> list[str]:
     ]
 
 
-def score_lines(words: Words, table: Table) -> list[ScoreLine]:
+def score_lines(words: Translator, table: Table) -> list[ScoreLine]:
     result, names = _result(table), names_at(words, table)
     lines = [
         ScoreLine(colour, names[colour], **asdict(s), won=colour in result.winners)
@@ -168,7 +168,7 @@ def score_lines(words: Words, table: Table) -> list[ScoreLine]:
     return sorted(lines, key=lambda line: (-line.total, not line.won))
 
 
-def terms_line(words: Words, rules: str, pace: Pace) -> str:
+def terms_line(words: Translator, rules: str, pace: Pace) -> str:
     kind = words._("Simple rules.") if rules == "simple" else words._("Standard rules.")
     time = words.ngettext(
         "A turn may take {n} hour.", "A turn may take {n} hours.", pace.turn_hours

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from pbem.present.cards import action_in_words, tile_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.goods import SLOTS, SPACES, goods
 from pbem.rules.market import token_yield
 from pbem.rules.scoring import score, tower_points
@@ -18,7 +18,9 @@ class TextBlock(Struct, frozen=True):
     lines: list[str]
 
 
-def summary(words: Words, game: Game, names: Mapping[str, str], you: str | None) -> list[TextBlock]:
+def summary(
+    words: Translator, game: Game, names: Mapping[str, str], you: str | None
+) -> list[TextBlock]:
     scores = score(game).scores
     players = sorted(game.players.values(), key=lambda player: player.colour != you)
     return [
@@ -31,7 +33,7 @@ def summary(words: Words, game: Game, names: Mapping[str, str], you: str | None)
     ]
 
 
-def _player(words: Words, game: Game, player: Player, name: str, total: int) -> TextBlock:
+def _player(words: Translator, game: Game, player: Player, name: str, total: int) -> TextBlock:
     prestige = spendable_prestige(game.components.track, player.position)
     held = goods(**player.inventory, rubles=player.rubles)
     holds = words._("Has {goods}.", goods=words.goods(held)) if held else words._("Has nothing.")
@@ -54,7 +56,7 @@ def _player(words: Words, game: Game, player: Player, name: str, total: int) -> 
     return TextBlock(heading, [holds, points, pieces, *_workshops(words, game, player)])
 
 
-def _workshops(words: Words, game: Game, player: Player) -> Iterator[str]:
+def _workshops(words: Translator, game: Game, player: Player) -> Iterator[str]:
     for slot, workshop in player.workshops.items():
         if workshop.face_up:
             benefit = tile_in_words(words, game.components.tiles[workshop.tile])
@@ -74,7 +76,7 @@ def _workshops(words: Words, game: Game, player: Player) -> Iterator[str]:
         )
 
 
-def _quadrant(words: Words, game: Game, first: int) -> TextBlock:
+def _quadrant(words: Translator, game: Game, first: int) -> TextBlock:
     guild = words.guild(game.guild_kind_at(first))
     card = game.guild_card_at(first)
     lines = [_space(words, game, space) for space in (first, first + 1)]
@@ -86,7 +88,7 @@ def _quadrant(words: Words, game: Game, first: int) -> TextBlock:
     )
 
 
-def _space(words: Words, game: Game, space: int) -> str:
+def _space(words: Translator, game: Game, space: int) -> str:
     line = words._(
         "Space {space} yields {goods} a die.",
         space=space,
@@ -97,7 +99,7 @@ def _space(words: Words, game: Game, space: int) -> str:
 
 
 def _tower(
-    words: Words, game: Game, names: Mapping[str, str], name: str, tower: list[Section]
+    words: Translator, game: Game, names: Mapping[str, str], name: str, tower: list[Section]
 ) -> TextBlock:
     lines = [_section(words, game, names, section) for section in reversed(tower)]
     shares = [colour for each in tower if each.complete for colour in (each.owner, each.ornament)]
@@ -112,7 +114,7 @@ def _tower(
     return TextBlock(words._("Tower {tower}", tower=name), lines)
 
 
-def _section(words: Words, game: Game, names: Mapping[str, str], section: Section) -> str:
+def _section(words: Translator, game: Game, names: Mapping[str, str], section: Section) -> str:
     card = game.card(section)
     label = f"{section.name} ({names[section.owner] if section.owner else words._('unclaimed')})"
     if section.ornament:

@@ -5,7 +5,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from pbem.present.art.icons import EMBLEMS
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.resources import TEMPLATES
 
 _JINJA = Environment(
@@ -19,6 +19,6 @@ _JINJA = Environment(
 _JINJA.globals["emblems"] = EMBLEMS
 
 
-def render(template: str, words: Words, /, **context: Any) -> str:
+def render(template: str, words: Translator, /, **context: Any) -> str:
     language = {"_": words._, "ngettext": words.ngettext, "pgettext": words.pgettext}
     return _JINJA.get_template(template).render(words=words, **language, **context)

@@ -25,17 +25,17 @@ _GOODS_ORDER = (*TOKENS, "prestige", "deliveries")
 
 
 @cache
-def words_in(language: str) -> "Words":
+def words_in(language: str) -> "Translator":
     """English, if that language's catalogue has been removed."""
     if language == "en" or language not in LANGUAGES:
-        return Words("en", NullTranslations())
+        return Translator("en", NullTranslations())
     compiled = BytesIO()
     with (CONFIG / "locales" / f"{language}.po").open("rb") as source:
         write_mo(compiled, read_po(source, locale=language))
-    return Words(language, GNUTranslations(BytesIO(compiled.getvalue())))
+    return Translator(language, GNUTranslations(BytesIO(compiled.getvalue())))
 
 
-class Words:
+class Translator:
     def __init__(self, language: str, catalogue: NullTranslations) -> None:
         self.language = language
         self._catalogue = catalogue

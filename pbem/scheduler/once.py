@@ -32,7 +32,7 @@ def run_once(services: Services, postman: Postman, think: Think) -> Iterator[str
 def list_due(services: Services) -> list[str]:
     """What `run_once` would begin with, found in a transaction that is then undone."""
     lines: list[str] = []
-    with services.store.database.rehearsal():
+    with services.store.database.dry_run():
         note_no_mailbox(services)
         lines += [*tick(services), *attend_to_club(services)]
         lines += (

@@ -17,7 +17,7 @@ from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.rules.state import Game
 from pbem.scheduler.chat import tell_chat
-from pbem.scheduler.thinking import Thinker
+from pbem.scheduler.thinking import BotProcess
 from pbem.service.club.seasons import attend_to_club
 from pbem.service.games.bots import Think, play_for_bot
 from pbem.service.games.hints import answer_hints
@@ -42,7 +42,7 @@ class _Workers:
         self._stopping = Event()
         self._ticked = Event()
         self._refused_logins = 0
-        self._reviewer = Thinker(niceness=19)  # a review takes many seconds, and can wait
+        self._reviewer = BotProcess(niceness=19)  # a review takes many seconds, and can wait
 
     def tick(self) -> None:
         try:
@@ -139,7 +139,7 @@ def _succeeds(work: Callable[[], None]) -> bool:
 
 @contextmanager
 def background_work(services: Services, postman: Postman) -> Iterator[None]:
-    with closing(Thinker()) as think:
+    with closing(BotProcess()) as think:
         workers = _Workers(services, postman, think)
         # By default APScheduler drops a job that is a second late.
         scheduler = BackgroundScheduler(

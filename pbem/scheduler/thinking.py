@@ -15,7 +15,7 @@ Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
 
-class Thinker:
+class BotProcess:
     """The process starts when it is needed, and ends with its input, even if we are killed."""
 
     def __init__(self, niceness: int = 10) -> None:

@@ -45,7 +45,7 @@ class Services:
         used = self.store.counters.get(what)
         return used is None or used.expires <= self.now() or used.count < times
 
-    def is_first(self, what: str, period: int) -> bool:
+    def claim_once(self, what: str, period: int) -> bool:
         """True for one caller in each period: the holder of a lease, or the first to see a mail."""
         return self.store.counters.set_marker(what, self.now(), period)
 

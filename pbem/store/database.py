@@ -92,7 +92,7 @@ class Database(ABC):
         return self._transaction(self._writing)
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
+    def dry_run(self) -> Iterator[None]:
         """An outermost transaction that is always undone."""
         with suppress(_Undo), self.transaction():
             yield
@@ -122,7 +122,7 @@ class Database(ABC):
 
 
 @contextmanager
-def begun(borrowed: AbstractContextManager[Any], begin: str) -> Iterator[Any]:
+def transaction_on(borrowed: AbstractContextManager[Any], begin: str) -> Iterator[Any]:
     with borrowed as connection:
         connection.execute(begin)
         try:

@@ -10,7 +10,7 @@ from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import tuple_row
 
-from pbem.store.database import Answer, Database, StoreUnavailable, begun
+from pbem.store.database import Answer, Database, StoreUnavailable, transaction_on
 
 _SCHEMA_LOCK = 0x7062656D  # "pbem"
 _CONNECTION_DEFAULTS = {
@@ -59,10 +59,10 @@ class PostgreSQL(Database):
         self.recorder = PostgresAggregateRecorder(self._datastore)
 
     def _writing(self) -> AbstractContextManager[Any]:
-        return begun(self._borrow(pipelined=True), "BEGIN")
+        return transaction_on(self._borrow(pipelined=True), "BEGIN")
 
     def _reading(self) -> AbstractContextManager[Any]:
-        return begun(self._borrow(), "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        return transaction_on(self._borrow(), "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     @contextmanager
     def _borrow(self, pipelined: bool = False) -> Iterator[Any]:
@@ -97,7 +97,7 @@ class PostgreSQL(Database):
     @contextmanager
     def changing_schema(self) -> Iterator[None]:
         # Not in a pipeline, where the library would take this transaction for its own and end it.
-        with self._transaction(lambda: begun(self._borrow(), "BEGIN")):
+        with self._transaction(lambda: transaction_on(self._borrow(), "BEGIN")):
             self.execute("SELECT pg_advisory_xact_lock(?)", (_SCHEMA_LOCK,))
             yield
         self._datastore.register_type_adapters()

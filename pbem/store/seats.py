@@ -60,7 +60,7 @@ class Seats(Rows[Seat]):
         running = f"game IN (SELECT id FROM games WHERE id = seats.game AND {RUNNING})"
         return self.where(f"{_PRESENT} AND {running} ORDER BY game", person)
 
-    def beside(self, person: str, limit: int) -> list[Seat]:
+    def past_opponents(self, person: str, limit: int) -> list[Seat]:
         """The seats of the people whom they have played with, latest first."""
         theirs = f"SELECT game FROM seats WHERE {_PRESENT} ORDER BY since DESC LIMIT ?"
         others = f"game IN ({theirs}) AND person <> ? AND status = 'seated' AND colour IS NOT NULL"

@@ -9,7 +9,7 @@ from typing import Any
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
 
-from pbem.store.database import Answer, Database, StoreUnavailable, begun
+from pbem.store.database import Answer, Database, StoreUnavailable, transaction_on
 from pbem.store.shared_commits import SharedCommits
 
 _WAIT_SECONDS = 10
@@ -78,7 +78,7 @@ class SQLite(Database):
             yield connection
 
     def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
-        return begun(self._borrow(), "BEGIN")
+        return transaction_on(self._borrow(), "BEGIN")
 
     def _send(self, connection: Any, sql: str, values: Sequence[object]) -> Answer:
         rows = connection.execute(sql, values).fetchall()

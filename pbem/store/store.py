@@ -9,10 +9,10 @@ from pbem.store.club import Announcements, JoinRequests, Members, OpenTables, Se
 from pbem.store.counters import Counters
 from pbem.store.database import Database
 from pbem.store.games import GameRow, Games
+from pbem.store.idempotency import IdempotencyRecords
 from pbem.store.meta import NamedValues
 from pbem.store.outbox import Outbox
 from pbem.store.people import AT_GAME, Aliases, People, Person, SignOuts
-from pbem.store.presses import Presses
 from pbem.store.questions import IgnoredLines, Questions
 from pbem.store.rows import Rows
 from pbem.store.schema import migrate
@@ -44,7 +44,7 @@ class Store:
         self.remarks = Remarks(database)
         self.counters = Counters(database)
         self.set_aside = SetAsideMail(database)
-        self.presses = Presses(database)
+        self.idempotency_records = IdempotencyRecords(database)
         self.questions = Questions(database)
         self.ignored_lines = IgnoredLines(database)
         self.members = Members(database)

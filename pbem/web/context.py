@@ -9,7 +9,7 @@ from flask import Response, current_app, g, request, url_for
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.links import Links
 from pbem.present.templating import render
-from pbem.present.words import Words, words_in
+from pbem.present.words import Translator, words_in
 from pbem.resources import LANGUAGES
 from pbem.service.services import Services
 from pbem.store.people import Person
@@ -44,7 +44,7 @@ def speak_to(person: Person | None) -> None:
     g.zone = services().timezone_of(person)
 
 
-def words() -> Words:
+def words() -> Translator:
     asked = g.get("language") or request.accept_languages.best_match(LANGUAGES)
     return words_in(asked or services().language)
 

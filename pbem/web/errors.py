@@ -8,7 +8,7 @@ from flask import Response, g, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from pbem.present.problems import problem_in_words
-from pbem.present.words import Words, words_in
+from pbem.present.words import Translator, words_in
 from pbem.service.games.ending import report_damage
 from pbem.service.problems import Cause, Problem
 from pbem.store.application import DamagedGame
@@ -83,7 +83,7 @@ def _page(error: Exception, status: int, message: str) -> Response:
     return page("error", dead_link=isinstance(error, DeadLink), again=status == 503 and typed)
 
 
-def _describe(words: Words, error: Exception) -> tuple[int, str, str]:
+def _describe(words: Translator, error: Exception) -> tuple[int, str, str]:
     match error:
         case DeadLink():
             return (
@@ -116,7 +116,7 @@ def _describe(words: Words, error: Exception) -> tuple[int, str, str]:
     return 500, "internal", words._("Something went wrong on the server.")
 
 
-def _http_message(words: Words, error: HTTPException) -> str:
+def _http_message(words: Translator, error: HTTPException) -> str:
     if error.code == 413:
         return words._("That is too large. The limit is 64 KiB.")
     if error.code == 404 or (error.code == 405 and not request.path.startswith("/api/")):

@@ -8,7 +8,7 @@ import pytest
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.service import overview
 from pbem.service.notifications import failures
-from pbem.service.notifications.blame import judge
+from pbem.service.notifications.blame import classify_smtp_failure
 from pbem.service.people.addresses import ask_to_change_address
 from pbem.service.people.subscription import stop_mail
 from tests.support.harness import address, kinds
@@ -67,7 +67,7 @@ def bounce(letter, answer, status="5.0.0"):
     ],
 )
 def test_the_judgement(answer, fault):
-    assert judge(answer, permanent=answer[0] == "5", about_recipient=True) == fault
+    assert classify_smtp_failure(answer, permanent=answer[0] == "5", about_recipient=True) == fault
 
 
 def pass_time(site, hours):

@@ -80,7 +80,7 @@ def _calls_under(node, statement_line):
 
 
 def _is_lookup_in_catalogue(call):
-    """`Words` itself hands its callers' messages on to gettext."""
+    """`Translator` itself hands its callers' messages on to gettext."""
     return ast.unparse(call.func).startswith("self._catalogue.")
 
 

@@ -2,7 +2,7 @@
 
 from pbem.mail.commands.command import Caller, Details, PersonalCommand
 from pbem.mail.reading.clauses import ADDRESS, ADDRESS_WORD, Request
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.inputs import clean_email
 from pbem.service.people import addresses
 from pbem.service.people.sign_in import revoke_links
@@ -16,7 +16,7 @@ class _Untyped(PersonalCommand):
 
     pattern = r"(?!)"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return ""
 
     def is_listed(self, caller: Caller) -> bool:
@@ -26,7 +26,7 @@ class _Untyped(PersonalCommand):
 class AddAddress(_Untyped):
     name = "add address"
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Take replies from {email} too", email=details["answerer"])
 
     def run(self, caller: Caller, details: Details) -> str:
@@ -42,7 +42,7 @@ class ConfirmAddress(_Untyped):
     name = "confirm address"
     despite_stop = True
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Confirm the new address")
 
     def run(self, caller: Caller, details: Details) -> None:
@@ -63,10 +63,10 @@ class ChangeAddress(PersonalCommand):
         rf"|nova adresa) (?:< )?{ADDRESS_WORD}(?: >)?"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "new address me@example.org")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Move your games to another address")
         return words._("Ask {email} to confirm itself as your new address", **details)
@@ -87,10 +87,10 @@ class StopMail(PersonalCommand):
     )
     despite_stop = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "stop mail")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Stop all mail from this server")
 
     def is_possible(self, caller: Caller) -> bool:
@@ -106,10 +106,10 @@ class ResumeMail(PersonalCommand):
     pattern = rf"(?:resume|obnov(?:it|te)?)(?: {_MAIL})?|(?:re)?subscribe"
     despite_stop = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "resume")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get mail from this server again")
 
     def is_possible(self, caller: Caller) -> bool:
@@ -123,10 +123,10 @@ class RevokeLinks(PersonalCommand):
     name = "revoke"
     pattern = r"revoke(?: all| my)*(?: links)?|zneplatnit(?: odkazy)?"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "revoke links")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Make every mail and link that you have had so far useless")
 
     def run(self, caller: Caller, details: Details) -> None:

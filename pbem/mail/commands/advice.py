@@ -10,7 +10,7 @@ from pbem.mail.reading.verdict import Certain, Likely, as_written, judge
 from pbem.present.chronicle import last_seen
 from pbem.present.notation_help import in_own_words
 from pbem.present.refusals import explain
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.state import Game
 from pbem.service.games import hints, plans
 from pbem.service.games.table import Table
@@ -25,10 +25,10 @@ class Plan(SeatCommand):
     pattern = r"(?:plan|(?:na)?planuj[iu]?|naplanovat)(?! to\b)(?: .+)?"
     asks_first = takes_move = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "plan move red")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Leave your next move in advance")
         return words._(
@@ -68,7 +68,7 @@ class Plan(SeatCommand):
         plans.keep_plan(table, seat, details["move"], details["shown"], "reply")
 
 
-def _move_meant(words: Words, game: Game, text: str) -> str:
+def _move_meant(words: Translator, game: Game, text: str) -> str:
     verdict = judge(read_reply(Body(text), {}, Sender()), game)
     if isinstance(verdict, Certain):
         return verdict.text.replace("\n", "; ")
@@ -85,10 +85,10 @@ class CancelPlan(SeatCommand):
     name = "cancel plan"
     pattern = r"(?:cancel|withdraw|drop) (?:my |the )?plan|zrus(?:it|te)? plan"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "cancel plan")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Withdraw your planned move")
 
     def fits(self, table: Table, seat: Seat) -> bool:
@@ -103,10 +103,10 @@ class Hint(SeatCommand):
     pattern = r"(?:give me )?(?:a )?(?:hint|tip)|what should i (?:do|play)|porad(?:te|it)?(?: mi)?"
     only_looks = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "hint")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Ask the bot what it would play")
 
     def is_listed(self, caller: Caller) -> bool:

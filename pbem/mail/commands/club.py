@@ -8,7 +8,7 @@ from pbem.mail.reading.lexicon import SENSES
 from pbem.mail.reading.wording import plain_words
 from pbem.present.club import open_table_in_words
 from pbem.present.names import game_title
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.goods import COLOURS
 from pbem.service.club import open_tables
 from pbem.service.club.contacts import require_member
@@ -40,10 +40,10 @@ class Tables(_LookAtClub):
     name = "tables"
     pattern = r"(?:show |list )?(?:open )?tables|(?:volne |otevrene )?stoly"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "tables")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get the club's open tables")
 
 
@@ -51,10 +51,10 @@ class Standings(_LookAtClub):
     name = "standings"
     pattern = r"(?:show )?(?:standings|ratings?|record)|poradi|zebricek|tabulk[au]"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "standings")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get the standings and your own record")
 
 
@@ -66,10 +66,10 @@ class Offer(_ForMembers):
         r"(?: (?P<hours>\d+) (?:hours?|hodin[ay]?)(?: a turn| na tah)?)?"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "offer a table for 3")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Offer a table that any member can join")
         return words._("Offer a table. Seats: {size}. Hours for a turn: {hours}", **details)
@@ -128,10 +128,10 @@ class Join(_AtOpenTable):
         r"(?: (?P<which>.+))?"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "join Suzdal 42")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Join {about}", **details) if details else words._("Join an open table")
 
     def run(self, caller: Caller, details: Details) -> None:
@@ -142,10 +142,10 @@ class Leave(_AtOpenTable):
     name, is_seated = "leave", True
     pattern = r"(?:leave(?: the)?(?: table)?|odejit(?: od stolu)?)(?: (?P<which>\w+ \d+))?"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "leave table")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Leave {about}", **details) if details else words._("Leave an open table")
 
     def run(self, caller: Caller, details: Details) -> None:
@@ -168,10 +168,10 @@ class SitOut(_League):
     name, takes_part = "sit out", False
     pattern = r"sit out(?: the league| the season)?|vynech(?:at|am) ligu"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "sit out")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Stay out of the league from its next round on")
 
 
@@ -179,8 +179,8 @@ class PlayLeague(_League):
     name, takes_part = "league", True
     pattern = r"play (?:in )?(?:the )?league|hrat ligu"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "play league")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Take part in the league from its next round on")

@@ -9,7 +9,7 @@ from typing import ClassVar, TypeAlias
 from msgspec.structs import replace
 
 from pbem.mail.reading.clauses import Request
-from pbem.present.words import Words, words_in
+from pbem.present.words import Translator, words_in
 from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.table import Table
 from pbem.service.notifications.answer_kinds import AnswerMail, UnknownSenderMail
@@ -47,7 +47,7 @@ class Caller:
         return person
 
     @property
-    def words(self) -> Words:
+    def words(self) -> Translator:
         return words_in(self.services.language_of(self.person))
 
     @property
@@ -101,7 +101,7 @@ def command_patterns() -> dict[str, str]:
 class Command(ABC):
     """A subclass with a `name` can be typed in a reply, and `help` lists it when it is possible.
 
-    The `pattern` is matched against folded words with one space between them; see `Accountant`.
+    The `pattern` is matched against folded words with one space between them; see `LineParser`.
     """
 
     name: ClassVar[str]
@@ -119,11 +119,11 @@ class Command(ABC):
             COMMANDS[cls.name] = cls()
 
     @abstractmethod
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         """As this reader would type it."""
 
     @abstractmethod
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         """What it does, as an order. `help` gives no details."""
 
     @abstractmethod

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from pbem.mail.commands.command import Caller, Command, Details, NotClear
 from pbem.mail.reading.clauses import Request
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.notifications.answer_kinds import CommandMail
 
 _SHOW = r"(?:(?:show|get|give|see|ukaz(?:te)?|posli(?:te)?|zobraz(?:it)?) (?:me |mi )?)?(?:the )?"
@@ -31,10 +31,10 @@ class Help(_Look):
         r"|napoved[au]|pomoc|pomoz(?:te)?|prikazy|jak (?:se to hraje|mam hrat)|co mam delat"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "help")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get this list")
 
 
@@ -42,10 +42,10 @@ class Board(_LookAtGame):
     name = "board"
     pattern = rf"{_SHOW}(?:board|status|desk[au]|stav hry)"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "board")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get today's board")
 
 
@@ -53,10 +53,10 @@ class Rules(_Look):
     name = "rules"
     pattern = rf"{_SHOW}(?:rules|how to play|pravidla)"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "rules")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get the rules in short")
 
 
@@ -64,10 +64,10 @@ class History(_LookAtGame):
     name = "history"
     pattern = rf"{_SHOW}(?:history|histori[ei]|prubeh hry)"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "history")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get the moves so far")
 
 
@@ -75,10 +75,10 @@ class Log(_LookAtGame):
     name = "log"
     pattern = rf"{_SHOW}(?:log|zaznam(?: hry)?)"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "log")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get the log, to check the dice")
 
 
@@ -90,10 +90,10 @@ class Undo(Command):
         r"undo|take (?:it|that) back|(?:vzit |vrat(?:it|te)? )(?:tah |to )?zpet|vrat(?:it)? tah"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "undo")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("A move that has been played cannot be taken back.")
 
     def is_listed(self, caller: Caller) -> bool:

@@ -8,8 +8,8 @@ from pbem.mail.commands.command import Caller, Details, NotClear, PersonalComman
 from pbem.mail.reading.clauses import ADDRESS, Request
 from pbem.mail.reading.lexicon import SENSES
 from pbem.notation.vocabulary import fold
-from pbem.present.names import game_title, harmless
-from pbem.present.words import Words
+from pbem.present.names import game_title, sanitize_name
+from pbem.present.words import Translator
 from pbem.rules.goods import COLOURS
 from pbem.service.club import own_games
 from pbem.service.club.contacts import Contact, contact_named, contacts_of
@@ -36,10 +36,10 @@ class NewGame(PersonalCommand):
     )
     needs_no_token = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "new game with Anna and a bot")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Start a game with people whom you know here, or with bots")
         return words._("Start a new game. The others at the table: {names}", names=details["names"])
@@ -81,16 +81,16 @@ def _picks(caller: Caller, typed: str) -> Iterator[Contact | Guest]:
             yield contact_named(contacts, piece)
 
 
-def _label(words: Words, pick: Contact | Guest) -> str:
+def _label(words: Translator, pick: Contact | Guest) -> str:
     if isinstance(pick, Contact):
-        return harmless(pick.label)
+        return sanitize_name(pick.label)
     if pick.bot:
         return (
             words.pgettext("opponent", "an easy bot")
             if pick.level
             else words.pgettext("opponent", "a bot")
         )
-    return f"{harmless(pick.name)} ({pick.email})"
+    return f"{sanitize_name(pick.name)} ({pick.email})"
 
 
 def _as_details(pick: Contact | Guest) -> Details:
@@ -117,10 +117,10 @@ class NameTable(_AsStarter):
     name = "name table"
     pattern = r"(?:re)?name (?:the )?(?:table|game) .+|nazev (?:stolu|hry) .+"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "name table: Friday game")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Give your table a name")
 
     def details(self, caller: Caller, request: Request) -> Details:
@@ -136,10 +136,10 @@ class CancelTable(_AsStarter):
     pattern = r"cancel (?:the |my |this )?(?:table|game)|zrus(?:it|te)? (?:stul|hru)"
     asks_first = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "cancel table")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Call this game off before it begins")
 
     def fits(self, table: Table, seat: Seat) -> bool:

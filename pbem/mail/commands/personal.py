@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pbem.mail.commands.command import Caller, Command, Details, NotClear, PersonalCommand
 from pbem.mail.reading.clauses import Request
 from pbem.mail.reading.periods import PERIOD, days_in
-from pbem.present.words import Words, words_in
+from pbem.present.words import Translator, words_in
 from pbem.service.games import absence
 from pbem.service.inputs import clean_timezone, in_range
 from pbem.service.notifications.quiet import local
@@ -23,10 +23,10 @@ class Away(PersonalCommand):
     name = "away"
     pattern = rf"{_I_AM}{_AWAY}(?: (?P<after>{PERIOD}))?|(?P<before>{PERIOD}) (?:jsem|budu) {_AWAY}"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "away until Monday")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Stop your clocks for some days, or until a date")
         return words.ngettext(
@@ -65,10 +65,10 @@ class Back(PersonalCommand):
     name = "back"
     pattern = r"(?:come )?back|(?:uz )?(?:jsem )?(?:zpet|zpatky)"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "back")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("End your absence, and start your clocks again")
 
     def is_possible(self, caller: Caller) -> bool:
@@ -96,11 +96,11 @@ class Language(_Preference):
         r"|(?:language|jazyk) (?P<code>cs|en)"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         # Translators: name a language other than your own
         return words.pgettext("command", "language Czech")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Change your language")
         return words._(
@@ -115,10 +115,10 @@ class TimeZone(_Preference):
     name = "time zone"
     pattern = r"(?:time ?zone|casove pasmo)(?: \w+){1,4}"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "time zone Europe/Prague")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Change your time zone")
         return words._("Change your time zone to {zone}", zone=details["timezone"])
@@ -136,10 +136,10 @@ class QuietHours(_Preference):
         r"(?P<quiet_until>\d\d?)(?::00)?"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "quiet hours 22 to 8")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Change your quiet hours")
         start, end = details["quiet_from"], details["quiet_until"]
@@ -170,10 +170,10 @@ class Digest(_Switch):
     name = "digest"
     pattern = _on_or_off("digest", "souhrn")
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "digest on")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if details.get("on", "yes"):
             return words._("Get one mail a day for all your games")
         return words._("Get each mail as it comes")
@@ -183,10 +183,10 @@ class Receipts(_Switch):
     name = "receipts"
     pattern = _on_or_off("receipts", "potvrzeni")
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "receipts off")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if details.get("on"):
             return words._("Get a receipt for each reply")
         return words._("Get no receipts for your replies")
@@ -196,10 +196,10 @@ class AskAgain(Command):
     name = "ask again"
     pattern = r"ask again|ptej(?:te)? se znovu"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "ask again")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Stop ignoring the lines that you answered with “always”")
 
     def is_possible(self, caller: Caller) -> bool:

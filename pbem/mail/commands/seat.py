@@ -3,7 +3,7 @@
 from pbem.mail.commands.command import Caller, Details, SeatCommand
 from pbem.mail.commands.table import TableAction
 from pbem.mail.reading.clauses import Request
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games import pace, regrouping, starting, talk
 from pbem.service.games.seats import BOT
 from pbem.service.games.table import Table
@@ -27,10 +27,10 @@ class Accept(_AnswerInvitation):
         r"|pocitej(?:te)? se mnou"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "accept")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Accept the invitation")
 
     def details(self, caller: Caller, request: Request) -> Details:
@@ -55,10 +55,10 @@ class Decline(_AnswerInvitation):
     )
     asks_first = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "decline")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Decline the invitation")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -69,10 +69,10 @@ class Snooze(TableAction):
     name = action = "snooze"
     pattern = r"snooze|remind me(?: tomorrow| later)?|odloz(?:it)?|pripom\w+(?: mi)?(?: to)? zitra"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "snooze")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Get the next reminder in a day; the deadline stays")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -83,10 +83,10 @@ class Notes(SeatCommand):
     name = "notes"
     pattern = r"(?:notes|poznamky) .+"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "notes: save gold for B2")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Replace your private notes")
 
     def fits(self, table: Table, seat: Seat) -> bool:
@@ -108,10 +108,10 @@ class Resign(TableAction):
     )
     asks_first = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "resign")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Resign, and leave your seat to the bot for good")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -122,10 +122,10 @@ class Rematch(TableAction):
     name = action = "rematch"
     pattern = r"(?:a )?rematch|play again|another game|odvet[au]|(?:jeste jednu|dalsi) hru"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "rematch")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Invite the same table to a new game")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pbem.mail.commands.command import Caller, Details, SeatCommand
 from pbem.mail.reading.clauses import ADDRESS, ADDRESS_WORD, Request
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games import pace, proposals, regrouping
 from pbem.service.games.actions import Action, possible
 from pbem.service.games.seats import BOT, Guest, cleaned
@@ -24,10 +24,10 @@ class Poke(TableAction):
     name = action = "poke"
     pattern = r"(?:poke|(?:po)?stouchn(?:i|out)|popohnat|popozen)(?: \w+)?"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "poke")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Poke the player whose turn it is")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -41,10 +41,10 @@ class MoreTime(TableAction):
         r"|(?:prid(?:at|ej|avam) )?vice? casu|prid(?:at|ej|avam) (?:cas|den)|den navic"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "give time")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Give the player whose turn it is another day")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -55,10 +55,10 @@ class ProposeBot(TableAction):
     name, action, asks_first = "propose bot", "propose-seat", True
     pattern = r"propose (?:the |a )?bot|navrh(?:uj[iu]|nout) bota"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "propose bot")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Propose that the bot takes over")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -81,10 +81,10 @@ class ProposePerson(_WithGuest):
     name, action = "propose person", "propose-seat"
     pattern = rf"(?:propose|navrhuj[iu]|navrhnout)(?: \w+){{0,4}} (?:< )?{ADDRESS_WORD}(?: >)?"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "propose Eva eva@example.org")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Propose that someone else takes over")
         return words._("Propose that {name} ({email}) takes over", **details)
@@ -101,10 +101,10 @@ class EndGame(TableAction):
         r"|propose (?:the )?end|(?:navrhuj[iu] )?(?:ukoncit hru|konec hry)(?P<body> s body)?"
     )
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "end game")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Propose to end the game; add “and score” to count the points")
         if details["scored"]:
@@ -129,10 +129,10 @@ class Agree(_OnProposal):
     pattern = r"agreed?|souhlas(?:im)?"
     asks_first = True
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "agree")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Agree to end the game")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -143,10 +143,10 @@ class Object(_OnProposal):
     name = action = "object"
     pattern = r"object(?:ion)?|disagree|withdraw|nesouhlas(?:im)?|namit(?:am|ka)|jsem proti"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "object")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Turn the proposal down")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -157,10 +157,10 @@ class SeatBot(TableAction):
     name, action, asks_first = "seat bot", "fill-seat", True
     pattern = r"seat (?:the |a )?bot|posad(?:it|te)? bota"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "seat bot")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Give the declined seat to the bot")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:
@@ -171,10 +171,10 @@ class Invite(_WithGuest):
     name, action = "invite", "fill-seat"
     pattern = rf"(?:invite|pozv(?:at|i|ete))(?: \w+){{0,4}} (?:< )?{ADDRESS_WORD}(?: >)?"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "invite Eva eva@example.org")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         if not details:
             return words._("Invite someone else to the declined seat")
         return words._("Invite {name} ({email}) to the declined seat", **details)
@@ -187,10 +187,10 @@ class Start(TableAction):
     name, action, asks_first = "start", "start-now", True
     pattern = r"start(?: as we are| the game)?|zacit(?: bez nich| hru)?|zacneme"
 
-    def example(self, words: Words) -> str:
+    def example(self, words: Translator) -> str:
         return words.pgettext("command", "start")
 
-    def meaning(self, words: Words, details: Details) -> str:
+    def meaning(self, words: Translator, details: Details) -> str:
         return words._("Start without those who declined")
 
     def act(self, table: Table, seat: Seat, details: Details) -> None:

@@ -94,7 +94,7 @@ class Account(Struct):
         return self.is_order or (self.has_mentions and all(c.is_mended for c in self.clauses))
 
 
-class Accountant:
+class LineParser:
     def __init__(self, commands: Mapping[str, str], names: Collection[str]) -> None:
         self._commands = {
             name: re.compile(each) for name, each in (ANSWERS | dict(commands)).items()

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.mail.reading.body import Body
-from pbem.mail.reading.clauses import Accountant, Clause, Request
+from pbem.mail.reading.clauses import Clause, LineParser, Request
 from pbem.mail.reading.own_lines import own_lines
 from pbem.mail.reading.quoting import UNREAD, LineKind, MailLine
 from pbem.mail.reading.signatures import boilerplate
@@ -83,7 +83,7 @@ class _Reader:
         whole_names = [plain_words(name) for name in sender.names]
         self.names = {*map(" ".join, whole_names), *(w for name in whole_names for w in name)}
         self.ignored = sender.ignored
-        self.accountant = Accountant(commands, self.names)
+        self.accountant = LineParser(commands, self.names)
         self.passages: list[Passage] = []
         self.requests: list[Request] = []
         self.said: list[str] = []

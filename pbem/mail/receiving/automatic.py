@@ -7,7 +7,7 @@ from pbem.mail.addresses import token_in_message_id, tokens_in_text
 from pbem.mail.reading.bounces import Bounce, read_bounce
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.keys import same
-from pbem.service.notifications.blame import judge
+from pbem.service.notifications.blame import classify_smtp_failure
 from pbem.service.notifications.failures import record_bounce
 from pbem.service.people.reply_tokens import bounce_token, holder_of
 from pbem.service.services import DAY, Services
@@ -29,9 +29,9 @@ def take_automatic(
         return "automatic"
     person, address = found
     answer = bounce.reason if bounce.status in bounce.reason else f"{bounce.reason} {bounce.status}"
-    fault = judge(answer, permanent=True, about_recipient=True)
+    fault = classify_smtp_failure(answer, permanent=True, about_recipient=True)
     with services.store.transaction():
-        if not services.is_first(f"seen:{sha256(raw).hexdigest()}", REMEMBER_MAIL):
+        if not services.claim_once(f"seen:{sha256(raw).hexdigest()}", REMEMBER_MAIL):
             return "duplicate"
         record_bounce(services, person, address, _mail(services, person, bounce), answer, fault)
     return "bounce"

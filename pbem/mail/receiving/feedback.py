@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.mail.reading.body import Wrapping
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.inputs import one_line
 
 _MOST_QUOTED = 12
@@ -18,7 +18,7 @@ def excerpts(lines: Sequence[str]) -> tuple[str, ...]:
     return tuple(one_line(each) for each in cut)[:_MOST_QUOTED]
 
 
-def wrapping_in_words(words: Words, wrapping: Wrapping) -> str:
+def wrapping_in_words(words: Translator, wrapping: Wrapping) -> str:
     if wrapping == "winmail":
         return words._(
             "Outlook packed your text into winmail.dat, which we cannot open. "

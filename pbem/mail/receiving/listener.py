@@ -37,7 +37,7 @@ class CannotListen(OSError):
         self.in_use = error.errno == errno.EADDRINUSE
 
 
-class _Desk:
+class SmtpHandler:
     """What all connections share. aiosmtpd calls the `handle_` methods."""
 
     def __init__(self, receiver: Receiver) -> None:
@@ -75,7 +75,7 @@ class _Smtp(SMTP):
     """DATA is our own: the library's refuses long lines, keeps an endless one in memory, and
     answers only once in LMTP."""
 
-    event_handler: _Desk
+    event_handler: SmtpHandler
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -149,7 +149,7 @@ def listening(endpoint: Endpoint, receiver: Receiver) -> Iterator[None]:
 
         def run() -> None:
             with asyncio.Runner(loop_factory=lambda: loop) as runner:
-                runner.run(_serve(port, protocol, _Desk(receiver), stopping))
+                runner.run(_serve(port, protocol, SmtpHandler(receiver), stopping))
 
         thread = Thread(target=run, name="listen_for_mail")
         thread.start()
@@ -170,7 +170,7 @@ def _bind(endpoint: Endpoint) -> socket.socket:
 
 
 async def _serve(
-    port: socket.socket, protocol: type[_Smtp], desk: _Desk, stopping: asyncio.Event
+    port: socket.socket, protocol: type[_Smtp], desk: SmtpHandler, stopping: asyncio.Event
 ) -> None:
     loop = asyncio.get_running_loop()
 

@@ -119,10 +119,10 @@ class Receiver:
         in_subject = tokens_in_text(letter.subject)
         for each in (*tokens, *in_subject, token):
             if is_probe(self.services, each):
-                self.services.is_first(probe_note(each, each in (*tokens, *in_subject)), DAY)
+                self.services.claim_once(probe_note(each, each in (*tokens, *in_subject)), DAY)
 
     def _is_new(self, letter: Letter, scope: str) -> bool:
-        return self.services.is_first(f"seen:{scope}:{letter.fingerprint}", REMEMBER_MAIL)
+        return self.services.claim_once(f"seen:{scope}:{letter.fingerprint}", REMEMBER_MAIL)
 
     def _take_reply(
         self, letter: Letter, answered: AnsweredMail, limit: OverLimit | None, in_junk: bool

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol, TypeAlias
 
 from pbem.mail.writing.composer import Envelope
-from pbem.service.notifications.blame import judge
+from pbem.service.notifications.blame import classify_smtp_failure
 from pbem.store.outbox import Fault
 
 Deliver: TypeAlias = Callable[[Envelope], None]
@@ -36,6 +36,6 @@ class Refused(Exception):
         super().__init__(answer)
         self.connection_lost = connection_lost
         self.permanent = answer.startswith("5") or fault == "unwritten"
-        self.fault = fault or judge(
+        self.fault = fault or classify_smtp_failure(
             answer, permanent=self.permanent, about_recipient=about_recipient
         )

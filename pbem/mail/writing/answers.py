@@ -12,7 +12,7 @@ from pbem.present.names import names_at
 from pbem.present.notation_help import in_own_words
 from pbem.present.readings import labelled
 from pbem.present.sentences import tell
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.games.playing import answer_to
 from pbem.service.notifications.answer_kinds import (
     AnswerMail,
@@ -65,11 +65,11 @@ def answer_view(kind: str, headline: str, *paragraphs: str) -> MailView:
     return MailView(kind, "", headline, list(paragraphs))
 
 
-def _quoted(words: Words, lines: tuple[str, ...]) -> list[str]:
+def _quoted(words: Translator, lines: tuple[str, ...]) -> list[str]:
     return [words._("“{text}”", text=line) for line in lines]
 
 
-def _doubts(words: Words, lines: tuple[str, ...]) -> list[str]:
+def _doubts(words: Translator, lines: tuple[str, ...]) -> list[str]:
     lead = words._("We are not sure of this, and it did not go to the table:")
     return [lead, *_quoted(words, lines)] if lines else []
 

@@ -3,8 +3,8 @@
 from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView, Reader, Story, view_of
 from pbem.present.club import open_table_in_words, standing_in_words
-from pbem.present.names import game_title, harmless
-from pbem.present.words import Words, words_in
+from pbem.present.names import game_title, sanitize_name
+from pbem.present.words import Translator, words_in
 from pbem.service.club.open_tables import offered_to
 from pbem.service.club.ratings import StandingsLine, standings_of
 from pbem.service.notifications.club_kinds import (
@@ -80,20 +80,20 @@ def new_round(content: RoundMail, at: AtTable) -> MailView:
         subject = words._("The season is over")
     else:
         subject = words._("Round {round} of {rounds}", round=row.round, rounds=season.rounds)
-    view = MailView("round", f"{at.title}: {subject}", f"{harmless(season.name)}: {subject}")
+    view = MailView("round", f"{at.title}: {subject}", f"{sanitize_name(season.name)}: {subject}")
     if row.closes_at and not content.final:
         view.paragraphs.append(
             words._("The round ends: {time}.", time=words.moment(row.closes_at, at.reader.zone))
         )
     lines = standings_of(services, season.id)
     if any(line.games for line in lines):
-        title = words._("Standings of {season}", season=harmless(season.name))
+        title = words._("Standings of {season}", season=sanitize_name(season.name))
         view.paragraphs += [title, *_first_and_own(words, lines, at.seat.person)]
     view.buttons = [at.button()] if at.seat.status == "seated" else []
     return view
 
 
-def _first_and_own(words: Words, lines: list[StandingsLine], person: str | None) -> list[str]:
+def _first_and_own(words: Translator, lines: list[StandingsLine], person: str | None) -> list[str]:
     return [
         standing_in_words(words, place, line)
         for place, line in enumerate(lines, 1)
@@ -106,7 +106,7 @@ def standings(reader: Reader) -> MailView:
     words, services = reader.words, reader.services
     view = MailView("standings", "", words._("Standings"))
     seasons = {ALL_TIME: words._("All games")} | {
-        each.id: harmless(each.name) for each in services.store.seasons.newest_first()[:1]
+        each.id: sanitize_name(each.name) for each in services.store.seasons.newest_first()[:1]
     }
     for season, title in reversed(seasons.items()):
         lines = _first_and_own(words, standings_of(services, season), reader.person.id)

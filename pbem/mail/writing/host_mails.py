@@ -4,7 +4,7 @@ from pbem.mail.writing.views import MailView, Reader, view_of
 from pbem.present.chronicle import ending_in_words
 from pbem.present.names import game_title
 from pbem.present.remedies import remedy
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.notifications.host_kinds import (
     MAILBOX_TROUBLE,
     HostMail,
@@ -14,7 +14,7 @@ from pbem.service.notifications.host_kinds import (
 from pbem.service.notifications.kind import Dispatch
 
 
-def _view(words: Words, headline: str, *details: str | None) -> MailView:
+def _view(words: Translator, headline: str, *details: str | None) -> MailView:
     """It holds no host link, as that would hand the whole server to whoever reads the mail."""
     view = MailView("host", words._("Your Red Cathedral server needs you"), headline)
     view.paragraphs += filter(None, details)
@@ -52,7 +52,7 @@ def mailbox(_: MailboxMail, reader: Reader, mail: Dispatch) -> MailView:
     return _view(words, headline, cause or words._("This has since mended itself."))
 
 
-def _in_words(words: Words, trouble: HostMail, email: str) -> str:
+def _in_words(words: Translator, trouble: HostMail, email: str) -> str:
     match trouble.topic:
         case "declined":
             return words._(

@@ -6,7 +6,7 @@ from pbem.mail.addresses import Addresses
 from pbem.mail.commands.command import COMMANDS
 from pbem.mail.writing.views import Button, MailView
 from pbem.present.notation_help import in_own_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class ShownButton:
 
 @dataclass(frozen=True)
 class ReplyLinks:
-    words: Words
+    words: Translator
     addresses: Addresses
     token: str  # empty if this mail cannot be answered
     subject: str

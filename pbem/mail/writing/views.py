@@ -7,7 +7,7 @@ from pbem.present.links import Links
 from pbem.present.ready_moves import ReadyMove
 from pbem.present.status import ScoreLine
 from pbem.present.summary import TextBlock
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.services import Services
 from pbem.store.people import Person
@@ -18,7 +18,7 @@ from pbem.store.questions import Pending
 class Reader:
     services: Services
     links: Links
-    words: Words
+    words: Translator
     zone: str
     person: Person | None
     may_reply: bool

@@ -13,7 +13,7 @@ from pbem.present.art.shapes import WIDTH, Box, Drawing, Group, Icon, Shape, Tex
 from pbem.present.art.sprites import stacked
 from pbem.present.art.track import track
 from pbem.present.cards import action_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.scoring import score
 from pbem.rules.state import Game
 
@@ -25,14 +25,14 @@ _Formula = tuple[tuple[str, bool], ...]
 
 
 def board_png(
-    words: Words, game: Game, names: Mapping[str, str], before: Game | None = None
+    words: Translator, game: Game, names: Mapping[str, str], before: Game | None = None
 ) -> bytes:
     """`before` is the position when the reader last moved; what differs from it is marked."""
     return png(stacked(list(_panels(words, game, names, before)), _SCALE))
 
 
 def _panels(
-    words: Words, game: Game, names: Mapping[str, str], before: Game | None
+    words: Translator, game: Game, names: Mapping[str, str], before: Game | None
 ) -> Iterator[Drawing]:
     marks = Marks(news=changes(before, game))
     yield cathedral(game, marks)
@@ -56,7 +56,7 @@ def _panels(
         yield Drawing(24, (Icon("news", 16, 11, 14), key))
 
 
-def _points(words: Words, game: Game, total: int) -> str:
+def _points(words: Translator, game: Game, total: int) -> str:
     if game.result:
         return words.ngettext("{n} point", "{n} points", total)
     return words.ngettext("{n} point if it ended now", "{n} points if it ended now", total)
@@ -75,7 +75,7 @@ def _nameplate(colour: str, name: str, points: str, changed: bool) -> Drawing:
     return Drawing(26, tuple(shapes))
 
 
-def _guild_cards(words: Words, game: Game, spaces: tuple[int, int]) -> Drawing:
+def _guild_cards(words: Translator, game: Game, spaces: tuple[int, int]) -> Drawing:
     """Two cards side by side, next to their corners of the ring."""
     places = list(zip(spaces, (6, WIDTH - 6 - _CARD), strict=True))
     faces = [_guild_card(words, game, space) for space in spaces]
@@ -88,7 +88,7 @@ def _guild_cards(words: Words, game: Game, spaces: tuple[int, int]) -> Drawing:
     return Drawing(foot + 4, tuple(shapes))
 
 
-def _guild_card(words: Words, game: Game, space: int) -> tuple[Shape, ...]:
+def _guild_card(words: Translator, game: Game, space: int) -> tuple[Shape, ...]:
     actions = map(game.guild_card_at(space).action, "ab")
     said = tuple((tuple(formula(each)), action_in_words(words, each)) for each in actions)
     return _card_face(words.guild(game.guild_kind_at(space)), said)

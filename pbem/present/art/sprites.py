@@ -34,7 +34,7 @@ class _Sprite(NamedTuple):
         return 2 * self.image.width * self.image.height + 1500  # with the objects around them
 
 
-class _Shelf(OrderedDict[tuple[Shape, float, int], _Sprite]):
+class SpriteCache(OrderedDict[tuple[Shape, float, int], _Sprite]):
     """Sprites by shape, scale and backdrop. When it is full, the longest unused make way."""
 
     _size = 0
@@ -52,7 +52,7 @@ class _Shelf(OrderedDict[tuple[Shape, float, int], _Sprite]):
             return sprite
 
 
-_shelf = _Shelf()
+_shelf = SpriteCache()
 
 
 def stacked(panels: Sequence[Drawing], scale: float) -> Image.Image:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from pbem.present.art.changes import Marks
 from pbem.present.art.pieces import slot_icon
 from pbem.present.cards import tile_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.cathedral import MATERIAL_FOR, ORNAMENT_FOR
 from pbem.rules.goods import SLOTS, goods, spread
 from pbem.rules.market import tile_benefit, token_yield
@@ -20,7 +20,7 @@ class Caption(Struct, frozen=True):
     text: str
 
 
-def status(words: Words, names: Mapping[str, str], section: Section) -> str:
+def status(words: Translator, names: Mapping[str, str], section: Section) -> str:
     if section.owner is None:
         return words._("{section} is unclaimed.", section=section.name)
     facts = {"name": names[section.owner], "section": section.name}
@@ -30,7 +30,7 @@ def status(words: Words, names: Mapping[str, str], section: Section) -> str:
 
 
 def section(
-    words: Words, game: Game, names: Mapping[str, str], section: Section, marks: Marks
+    words: Translator, game: Game, names: Mapping[str, str], section: Section, marks: Marks
 ) -> Iterator[Caption]:
     if section.complete:
         yield _ornament(words, names, section)
@@ -45,7 +45,7 @@ def section(
         yield Caption(("news",), words._("Changed since your last move"))
 
 
-def _order(words: Words, game: Game, section: Section) -> Iterator[Caption]:
+def _order(words: Translator, game: Game, section: Section) -> Iterator[Caption]:
     needs, reward = game.needs(section), game.card(section).reward
     yield Caption(spread(needs), words._("It needs {goods}.", goods=words.goods(needs)))
     if section.delivered:
@@ -54,7 +54,7 @@ def _order(words: Words, game: Game, section: Section) -> Iterator[Caption]:
     yield Caption(tuple(reward), words._("Completing it gives {goods}.", goods=words.goods(reward)))
 
 
-def _ornament(words: Words, names: Mapping[str, str], section: Section) -> Caption:
+def _ornament(words: Translator, names: Mapping[str, str], section: Section) -> Caption:
     kind = ORNAMENT_FOR[section.kind]
     ornament = words.ornament(kind)
     if section.ornament:
@@ -70,7 +70,7 @@ def _ornament(words: Words, names: Mapping[str, str], section: Section) -> Capti
     return Caption((kind,), text)
 
 
-def _benefit(words: Words, game: Game, name: str) -> str:
+def _benefit(words: Translator, game: Game, name: str) -> str:
     tile = game.components.tiles[name]
     benefit = tile_in_words(words, tile)
     if not tile.die:
@@ -79,7 +79,7 @@ def _benefit(words: Words, game: Game, name: str) -> str:
     return words._("{benefit} (now {goods})", benefit=benefit, goods=now)
 
 
-def space(words: Words, game: Game, number: int) -> Caption:
+def space(words: Translator, game: Game, number: int) -> Caption:
     gives = words.goods(token_yield(game, number, 1))
     sentences = [words._("Space {space} gives {goods} for each die.", space=number, goods=gives)]
     if dice := words.dice(game.pips_at(number)):
@@ -87,7 +87,7 @@ def space(words: Words, game: Game, number: int) -> Caption:
     return Caption((game.token_at(number),), " ".join(sentences))
 
 
-def holdings(words: Words, player: Player) -> str:
+def holdings(words: Translator, player: Player) -> str:
     ornaments = [kind for kind, count in player.ornaments.items() for _ in range(count)]
     held = goods(**player.inventory, rubles=player.rubles)
     holds = (
@@ -101,7 +101,7 @@ def holdings(words: Words, player: Player) -> str:
     )
 
 
-def workshops(words: Words, game: Game, player: Player) -> Iterator[Caption]:
+def workshops(words: Translator, game: Game, player: Player) -> Iterator[Caption]:
     for slot in SLOTS:
         workshop, label = player.workshops.get(slot), words.slot(slot).capitalize()
         if workshop is None:
@@ -117,7 +117,7 @@ def workshops(words: Words, game: Game, player: Player) -> Iterator[Caption]:
         yield Caption((slot_icon(slot),), text)
 
 
-def points_line(words: Words, game: Game, player: Player) -> str:
+def points_line(words: Translator, game: Game, player: Player) -> str:
     track = game.components.track
     return words._(
         "On space {space} with {prestige}; the next mark is on {mark}.",

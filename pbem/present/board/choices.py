@@ -9,7 +9,7 @@ from pbem.notation.writing import write_move, write_step
 from pbem.present.art.pieces import slot_icon
 from pbem.present.board.drafts import href, settle
 from pbem.present.totals import missed, sums
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import effects as fx
 from pbem.rules import steps
 from pbem.rules.cathedral import ORNAMENT_FOR, completes
@@ -33,7 +33,7 @@ class Choice(Struct, frozen=True):
 
 
 def choice(
-    words: Words, game: Game, base: Move, step: Step, defaults: Sequence[Step] = ()
+    words: Translator, game: Game, base: Move, step: Step, defaults: Sequence[Step] = ()
 ) -> Choice:
     """The link from the draft `base`, which began in `game`, on to one more step."""
     effects = _effects(game, base, step)
@@ -61,7 +61,7 @@ def _effects(game: Game, base: Move, step: Step) -> tuple[fx.Effect, ...]:
     return () if isinstance(step, steps.End) else tuple(decide(base.after, step)[1])
 
 
-def _name(words: Words, game: Game, step: Step) -> tuple[str, str]:
+def _name(words: Translator, game: Game, step: Step) -> tuple[str, str]:
     match step:
         case steps.MoveDie(die):
             return f"die-{die}-{game.dice[die].pips}", _die_move(words, game, step)
@@ -93,28 +93,28 @@ def _name(words: Words, game: Game, step: Step) -> tuple[str, str]:
     return f"emblem-{game.to_move}", words._("End the turn after this")
 
 
-def _die_move(words: Words, game: Game, step: steps.MoveDie) -> str:
+def _die_move(words: Translator, game: Game, step: steps.MoveDie) -> str:
     facts = {"die": words.die(step.die), "space": landing(game, step)}
     if step.extra:
         return words._("Push {die} +{extra} to space {space}", extra=step.extra, **facts)
     return words._("Move {die} to space {space}", **facts)
 
 
-def _delivery(words: Words, game: Game, step: steps.Build) -> str:
+def _delivery(words: Translator, game: Game, step: steps.Build) -> str:
     if completes(game, step):
         return words._("Complete {section}", section=step.section)
     materials = words.goods(tally(step.materials))
     return words._("Deliver {goods} to {section}", goods=materials, section=step.section)
 
 
-def _take(words: Words, game: Game, step: steps.Take) -> str:
+def _take(words: Translator, game: Game, step: steps.Take) -> str:
     if step.amount is None:
         return words._("Take all you can")
     amount = {game.token_at(visited_space(game)): step.amount}
     return words._("Take {goods}", goods=words.goods(amount))
 
 
-def _trade(words: Words, game: Game, step: steps.UseGuild) -> str:
+def _trade(words: Translator, game: Game, step: steps.UseGuild) -> str:
     paid, gained = sums(decide(game, step)[1])
     if not paid:
         return words._("Get {reward}", reward=words.goods(gained))
@@ -125,7 +125,9 @@ def _repeats(game: Game, step: steps.UseGuild) -> bool:
     return game.guild_card_at(visited_space(game)).action(step.action).repeat
 
 
-def _notes(words: Words, game: Game, step: Step, effects: tuple[fx.Effect, ...]) -> Iterator[str]:
+def _notes(
+    words: Translator, game: Game, step: Step, effects: tuple[fx.Effect, ...]
+) -> Iterator[str]:
     if isinstance(step, steps.MoveDie):
         guild = game.guild_kind_at(landing(game, step))
         yield words._("Guild: {guild}.", guild=words.guild(guild))

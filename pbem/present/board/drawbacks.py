@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbem.notation.moves import Move
 from pbem.present.totals import missed
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import effects as fx
 from pbem.rules import steps
 from pbem.rules.evolve import evolve
@@ -13,7 +13,7 @@ from pbem.rules.state import Game
 _LAPSES = (fx.TokenTaken, fx.WorkshopUsed, fx.TurnPassed, fx.GameScored)
 
 
-def drawbacks(words: Words, game: Game, move: Move) -> Iterator[str]:
+def drawbacks(words: Translator, game: Game, move: Move) -> Iterator[str]:
     if lost := missed(move.effects):
         yield words._("You lose {goods} for lack of room or supply.", goods=words.goods(lost))
     if unspent := _unspent_deliveries(game, move):

@@ -16,7 +16,7 @@ from pbem.present.art.svg import icon_sheet
 from pbem.present.art.track import track
 from pbem.present.board.captions import Caption
 from pbem.present.board.view import Art, GuildView, art, guild_view
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.resources import SHIPPED_COMPONENTS
 from pbem.rules.component_checks import components_from
 from pbem.rules.goods import GUILDS, TOKENS
@@ -47,7 +47,7 @@ class Lesson(Struct, frozen=True):
     key: list[Caption]
 
 
-def lesson(words: Words) -> Lesson:
+def lesson(words: Translator) -> Lesson:
     game = _example()
     moved = draft(game, "move blue").after
     return Lesson(

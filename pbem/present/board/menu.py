@@ -11,7 +11,7 @@ from pbem.present.board.choices import Choice, choice
 from pbem.present.board.drafts import Draft, is_closed
 from pbem.present.board.obstacles import blocked_dice, blocked_guild_action
 from pbem.present.cards import action_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import steps
 from pbem.rules.cathedral import completes, deliveries_left
 from pbem.rules.goods import tally
@@ -39,7 +39,7 @@ class Menu:
     """Play puts its defaults straight after `move`, and the board shows them. So a guild visit
     normally goes on from the settled draft, and one that comes before `take` is asked for."""
 
-    def __init__(self, words: Words, draft: Draft) -> None:
+    def __init__(self, words: Translator, draft: Draft) -> None:
         self._words = words
         self._draft = draft
         game, written = draft.game, draft.written
@@ -198,7 +198,7 @@ def _sections(options: list[Choice]) -> list[str]:
     return list(dict.fromkeys(getattr(each.step, "section", "") for each in options))
 
 
-def _by_payment(words: Words, title: str, ways: list[Choice]) -> Group:
+def _by_payment(words: Translator, title: str, ways: list[Choice]) -> Group:
     payments = [
         Group(words._("Pay {goods}", goods=words.goods(tally(pay))), list(alike), folded=True)
         for pay, alike in groupby(ways, key=lambda each: getattr(each.step, "pay", ()))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbem.present.refusals import reason_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import steps
 from pbem.rules.goods import DICE, SLOTS, minus, spread, tally
 from pbem.rules.options import guild_uses
@@ -12,18 +12,18 @@ from pbem.rules.steps import Step
 from pbem.rules.turn import objection
 
 
-def _why_not(words: Words, game: Game, step: Step) -> str:
+def _why_not(words: Translator, game: Game, step: Step) -> str:
     reason = objection(game, step)
     return reason_in_words(words, reason) if reason else ""
 
 
-def blocked_dice(words: Words, game: Game) -> Iterator[str]:
+def blocked_dice(words: Translator, game: Game) -> Iterator[str]:
     for die in DICE:
         if reason := _why_not(words, game, steps.MoveDie(die)):
             yield words._("You cannot move {die}. {reason}", die=words.die(die), reason=reason)
 
 
-def blocked_guild_action(words: Words, game: Game, letter: str) -> str:
+def blocked_guild_action(words: Translator, game: Game, letter: str) -> str:
     def lacking(use: steps.UseGuild) -> int:
         return sum(max(0, n) for n in minus(tally(use.pay), game.mover.inventory).values())
 
@@ -34,7 +34,7 @@ def blocked_guild_action(words: Words, game: Game, letter: str) -> str:
     return _why_not(words, game, nearest)
 
 
-def dear_workshops(words: Words, game: Game) -> str:
+def dear_workshops(words: Translator, game: Game) -> str:
     player, prices = game.mover, game.components.workshops
     dear = [slot for slot in SLOTS if slot not in player.workshops and prices[slot] > player.rubles]
     if not dear:
@@ -43,7 +43,7 @@ def dear_workshops(words: Words, game: Game) -> str:
     return words._("You have too few rubles for a face-up tile here: {slots}.", slots=slots)
 
 
-def blocked_section(words: Words, game: Game, section: Section) -> str:
+def blocked_section(words: Translator, game: Game, section: Section) -> str:
     if section.complete:
         return _why_not(words, game, steps.Decorate(section.name))
     if section.owner is None:

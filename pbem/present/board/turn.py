@@ -17,7 +17,7 @@ from pbem.present.board.view import BoardView, marked_board
 from pbem.present.refusals import explain, reason_in_words
 from pbem.present.sentences import tell
 from pbem.present.totals import sums
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules import steps
 from pbem.rules.goods import DICE, SPACES, Goods
 from pbem.rules.market import landing
@@ -62,7 +62,7 @@ class TurnView(Struct, frozen=True):
 
 
 def turn_view(
-    words: Words, game: Game, names: Mapping[str, str], text: str, before: Game | None = None
+    words: Translator, game: Game, names: Mapping[str, str], text: str, before: Game | None = None
 ) -> TurnView:
     """`text` is the draft in the address, good or not."""
     current = read_draft(game, text)
@@ -110,7 +110,7 @@ def _field(current: Draft, text: str) -> str:
     return current.written.notation or ("end" if isinstance(current.played, Move) else "")
 
 
-def _obstacle(words: Words, current: Draft) -> str:
+def _obstacle(words: Translator, current: Draft) -> str:
     if not current.written.steps and not current.game.turn.action:
         return ""
     if not isinstance(current.played, Refusal):
@@ -120,14 +120,14 @@ def _obstacle(words: Words, current: Draft) -> str:
     return reason_in_words(words, current.played.reason)
 
 
-def _die_moves(words: Words, game: Game, base: Move) -> dict[steps.MoveDie, Choice]:
+def _die_moves(words: Translator, game: Game, base: Move) -> dict[steps.MoveDie, Choice]:
     """Up to once round the market, the cheapest first."""
     moves = [steps.MoveDie(die, extra) for extra in range(len(SPACES)) for die in DICE]
     legal = [] if is_closed(base) else [each for each in moves if not objection(base.after, each)]
     return {step: choice(words, game, base, step) for step in legal}
 
 
-def _further(words: Words, game: Game, base: Move, last: steps.MoveDie) -> Choice | None:
+def _further(words: Translator, game: Game, base: Move, last: steps.MoveDie) -> Choice | None:
     """A full space is passed over."""
     pushes = (steps.MoveDie(last.die, last.extra + more) for more in (1, 2))
     step = next((each for each in pushes if not objection(base.after, each)), None)
@@ -147,7 +147,7 @@ def _part_changed_by(step: steps.Step | None) -> str:
     return "ring" if isinstance(step, steps.MoveDie) else ""
 
 
-def _offer(words: Words, menu: Menu, game: Game, name: str) -> Offer:
+def _offer(words: Translator, menu: Menu, game: Game, name: str) -> Offer:
     choices = menu.for_section(name)
     if not choices:
         return Offer([], obstacle=blocked_section(words, game, game.sections[name]))

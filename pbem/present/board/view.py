@@ -16,7 +16,7 @@ from pbem.present.art.track import track
 from pbem.present.board import captions
 from pbem.present.board.captions import Caption
 from pbem.present.cards import action_in_words
-from pbem.present.words import Words
+from pbem.present.words import Translator
 from pbem.rules.cathedral import completed_by
 from pbem.rules.goods import SPACES
 from pbem.rules.scoring import score, tower_value
@@ -83,14 +83,18 @@ class BoardView(Struct, frozen=True):
 
 
 def board_view(
-    words: Words, game: Game, names: Mapping[str, str], you: str | None, before: Game | None = None
+    words: Translator,
+    game: Game,
+    names: Mapping[str, str],
+    you: str | None,
+    before: Game | None = None,
 ) -> BoardView:
     """`before` is the position when the reader last moved; what differs from it is marked."""
     return marked_board(words, game, names, you, Marks(news=changes(before, game)))
 
 
 def marked_board(
-    words: Words, game: Game, names: Mapping[str, str], you: str | None, marks: Marks
+    words: Translator, game: Game, names: Mapping[str, str], you: str | None, marks: Marks
 ) -> BoardView:
     return BoardView(
         icons=icon_sheet(),
@@ -114,7 +118,7 @@ def art(drawing: Drawing) -> Art:
 
 
 def _sections(
-    words: Words, game: Game, names: Mapping[str, str], marks: Marks
+    words: Translator, game: Game, names: Mapping[str, str], marks: Marks
 ) -> list[SectionView]:
     return [
         SectionView(
@@ -127,7 +131,7 @@ def _sections(
     ]
 
 
-def guild_view(words: Words, game: Game, space: int) -> GuildView:
+def guild_view(words: Translator, game: Game, space: int) -> GuildView:
     kind, card = game.guild_kind_at(space), game.guild_card_at(space)
     actions = [
         ActionView(letter, formula(action), action_in_words(words, action))
@@ -139,7 +143,7 @@ def guild_view(words: Words, game: Game, space: int) -> GuildView:
 
 
 def _players(
-    words: Words, game: Game, names: Mapping[str, str], you: str | None, marks: Marks
+    words: Translator, game: Game, names: Mapping[str, str], you: str | None, marks: Marks
 ) -> list[PlayerView]:
     result = game.result or score(game)
     return [

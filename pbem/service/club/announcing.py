@@ -39,7 +39,7 @@ def announce_turns(services: Services) -> None:
     for row in store.games.unannounced() if store.meta.value(CHAT_TURNS) else ():
         with store.transaction():
             store.games.mark_announced(row.id, row.version)
-            if services.is_first(f"chat:{row.id}:{row.version}", DAY):
+            if services.claim_once(f"chat:{row.id}:{row.version}", DAY):
                 announce(services, "turn", row.id)
 
 

@@ -53,7 +53,7 @@ def contacts_of(services: Services, person_id: str) -> list[Contact]:
     """Those they have played with come first."""
     store = services.store
     names: dict[str, str] = {}
-    for seat in store.seats.beside(person_id, _GAMES_REMEMBERED):
+    for seat in store.seats.past_opponents(person_id, _GAMES_REMEMBERED):
         names.setdefault(str(seat.person), seat.name)
     if store.members.get(person_id):
         names |= {each.id: each.name for each in store.members.by_name() if each.id != person_id}

@@ -62,7 +62,7 @@ def import_members(
             )
     if problems:
         raise BadRows(problems)
-    with services.store.database.rehearsal() if dry_run else services.store.transaction():
+    with services.store.database.dry_run() if dry_run else services.store.transaction():
         by_address = sorted(first.values(), key=lambda row: row.guest.email)  # so no locks cross
         changes = {row.number: enrol(services, row.guest) for row in by_address}
     return [changes[number] for number in sorted(changes)]

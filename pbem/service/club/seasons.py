@@ -131,7 +131,7 @@ def _warn_or_close(table: Table) -> Iterator[str]:
     row, services = table.row, table.services
     if not (table.running and row.closes_at) or row.damaged:
         return
-    if services.is_first(f"last-day:{row.id}", MAX_DAYS * DAY):
+    if services.claim_once(f"last-day:{row.id}", MAX_DAYS * DAY):
         row.closes_at = max(row.closes_at, services.now() + DAY)
         for seat in table.players:
             table.enqueue(LastDayMail(), seat)

@@ -47,7 +47,7 @@ def _think_and_play(services: Services, game: str, think: Think) -> bool:
         with lock_table(services, game) as table:
             return _is_due(table) and play_plan(table)
     if not (
-        prompt and _is_due(seen) and services.is_first(f"bot:{game}:{prompt}", _THINKING_SECONDS)
+        prompt and _is_due(seen) and services.claim_once(f"bot:{game}:{prompt}", _THINKING_SECONDS)
     ):
         return False
     text = (easy_move if mover and mover.level else think)(seen.aggregate.position)

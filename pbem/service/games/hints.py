@@ -46,7 +46,7 @@ def ask_for_hint(table: Table, seat: Seat, by_mail: bool = False) -> None:
 
 def answer_hints(services: Services, think: Think) -> None:
     for asked in services.store.hints.unanswered():
-        if services.is_first(f"hinting:{asked.id}", _THINKING_SECONDS):
+        if services.claim_once(f"hinting:{asked.id}", _THINKING_SECONDS):
             with suppress(DamagedGame):
                 _answer(services, asked, think)
 

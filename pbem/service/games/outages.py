@@ -38,7 +38,7 @@ def _forgive(services: Services, gap: int) -> None:
     for game in services.store.games.with_bot_or_proposal():
         with suppress(DamagedGame), lock_table(services, game) as table:
             # Once a turn, or on a laptop that sleeps each night the bot would never play.
-            if services.is_first(f"forgiven:{game}:{table.aggregate.prompt}", 30 * DAY):
+            if services.claim_once(f"forgiven:{game}:{table.aggregate.prompt}", 30 * DAY):
                 table.row.clock.take_back_reminders()
             if table.row.proposal:
                 table.row.proposal.passes_at += gap

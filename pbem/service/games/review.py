@@ -55,7 +55,7 @@ def review_next_game(services: Services, reviewer: Reviewer = costliest_turns) -
     """Not while the bot has a move to make. Returns whether it did one."""
     store = services.store
     for game in () if store.games.due_for_bot(services.now()) else store.reviews.newest_undone():
-        if services.is_first(f"review:{game}", _REVIEWING_SECONDS):
+        if services.claim_once(f"review:{game}", _REVIEWING_SECONDS):
             turns = {}
             with suppress(DamagedGame):
                 turns = reviewer(

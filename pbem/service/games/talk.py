@@ -39,7 +39,7 @@ def say(table: Table, seat: Seat, text: str, once: bool = False) -> None:
 def _mail_talk(table: Table, seat: Seat) -> None:
     """The first remark goes at once, and the rest of a conversation together."""
     services = table.services
-    if services.is_first(f"talk:{seat.id}", TALK_PAUSE):
+    if services.claim_once(f"talk:{seat.id}", TALK_PAUSE):
         table.enqueue(TalkMail(), seat)
     else:
         due = (services.now() // TALK_PAUSE + 1) * TALK_PAUSE

@@ -40,7 +40,7 @@ def import_game(
     )
     row = GameRow(new_id(), services.now(), checked_pace(pace), secret="")
     with services.store.transaction():
-        require(services.is_first(f"import:{aggregate.head}", DAY), "imported-before")
+        require(services.claim_once(f"import:{aggregate.head}", DAY), "imported-before")
         services.store.games.add(row)
         services.store.application.append(row.id, report.entries)
         with lock_table(services, row.id) as table:

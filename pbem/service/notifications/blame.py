@@ -25,7 +25,7 @@ _POLICY = re.compile(r"sender|authenticat|denied|blocked|helo|spam|policy|blackl
 HOSTS_FAULTS: tuple[Fault, ...] = ("login", "sender", "quota", "relay", "shared")
 
 
-def judge(answer: str, *, permanent: bool, about_recipient: bool) -> Fault:
+def classify_smtp_failure(answer: str, *, permanent: bool, about_recipient: bool) -> Fault:
     """`about_recipient`: it answers RCPT, or is a bounce."""
     text = without_addresses(answer).lower()
     if named := next((fault for fault, sign in _SIGNS.items() if re.search(sign, text)), None):

@@ -9,7 +9,7 @@ from pbem.service.notifications.blame import HOSTS_FAULTS, are_alike, without_ad
 from pbem.service.notifications.game_kinds import InvitationMail, TurnMail
 from pbem.service.notifications.host_kinds import HostMail, UndeliveredMail
 from pbem.service.notifications.kind import Dispatch, kind_of
-from pbem.service.notifications.outbox import handling, settle
+from pbem.service.notifications.outbox import lock_recipient, release_lease
 from pbem.service.people.addresses import address_refused
 from pbem.service.people.subscription import resume_mail, stop_mail
 from pbem.service.problems import Problem
@@ -34,17 +34,17 @@ def record_refusal(
     is_hosts = fault in HOSTS_FAULTS
     mail.attempts, mail.error, mail.fault = mail.attempts + 1, answer, fault
     is_hopeless = permanent or (mail.attempts > 20 and now - mail.created > GIVE_UP_AFTER)
-    with handling(services, mail.person):
+    with lock_recipient(services, mail.person):
         if is_hosts or not is_hopeless:
             longest = _LONGEST_WAIT_FOR_HOST if is_hosts else _LONGEST_WAIT
             mail.due = now + min(longest, _FIRST_RETRY * 3 ** min(mail.attempts - 1, 9))
-            settle(services, mail)
+            release_lease(services, mail)
             if is_hosts and (permanent or mail.attempts >= _TRIES_BEFORE_TELLING):
                 _tell_host(services, fault, answer, None)
         else:
             for each in dispatch.mails:
                 each.status, each.error = "failed", answer
-                settle(services, each)
+                release_lease(services, each)
             if dispatch.person:
                 _draw_conclusion(services, dispatch.person, dispatch.address, answer, fault)
     return is_hosts
@@ -57,7 +57,7 @@ def record_bounce(
     if alike := _refused_alike(services, person.id, answer, fault):
         fault = "shared"
         _take_back(services, alike, send_again=False)
-    with handling(services, person.id):
+    with lock_recipient(services, person.id):
         if mail:
             _mark_as_bounced(services, mail, answer, fault)
         _draw_conclusion(services, person, address, answer, fault)
@@ -67,7 +67,7 @@ def _mark_as_bounced(services: Services, mail: Mail, answer: str, fault: Fault) 
     mail.status, mail.error, mail.fault = "failed", answer, fault
     if fault == "quota" and services.now() - mail.created < GIVE_UP_AFTER:
         mail.status, mail.fault, mail.due = "owed", None, services.now() + HOUR
-    settle(services, mail)
+    release_lease(services, mail)
     if mail.game and mail.prompt and kind_of(mail).starts_a_clock:
         with suppress(DamagedGame), lock_table(services, mail.game) as table:
             if table.aggregate.prompt == mail.prompt:
@@ -106,7 +106,7 @@ def _refused_alike(services: Services, reader: str | None, answer: str, fault: F
 def _take_back(services: Services, mails: list[Mail], send_again: bool) -> None:
     """They were blamed on their recipients, before it was known that others fare the same."""
     for seen in (each for each in mails if each.status == "failed" and each.fault != "shared"):
-        with handling(services, seen.person):
+        with lock_recipient(services, seen.person):
             mail = services.store.outbox.get(seen.id, lock=True)
             if mail is None or mail.status != "failed":
                 continue
@@ -158,6 +158,6 @@ def resume_all(services: Services) -> int:
     """Returns how many addresses. Whoever has unsubscribed stays so."""
     stopped = [each for each in services.store.people.blocked() if each.blocked == "bounced"]
     for person in stopped:
-        with handling(services, person.id):
+        with lock_recipient(services, person.id):
             _resume(services, person)
     return len(stopped)

@@ -33,7 +33,7 @@ def note_trouble(services: Services, text: str) -> None:
     with services.store.transaction():
         note_unread(services)
         services.store.meta.put(MAILBOX_TROUBLE, text)
-        if services.is_first(_TOLD, DAY) and services.consume_quota("mailbox", _MAILS_A_DAY, DAY):
+        if services.claim_once(_TOLD, DAY) and services.consume_quota("mailbox", _MAILS_A_DAY, DAY):
             services.enqueue(MailboxMail(), None)
 
 

@@ -29,7 +29,7 @@ def due_readers(services: Services) -> list[str | None]:
 
 
 @contextmanager
-def handling(services: Services, reader: str | None) -> Iterator[None]:
+def lock_recipient(services: Services, reader: str | None) -> Iterator[None]:
     """A transaction with the reader locked, as a person is before their games and mail."""
     with services.store.transaction():
         if reader:
@@ -42,7 +42,7 @@ def handling(services: Services, reader: str | None) -> Iterator[None]:
 def lease_next(services: Services) -> Dispatch | None:
     """The most urgent mail that is to go now. Its reader gets no other until it is settled."""
     while readers := due_readers(services):
-        with handling(services, readers[0]):
+        with lock_recipient(services, readers[0]):
             mail = services.store.outbox.next_for(readers[0], services.now(), int(time.time()))
             if mail and (dispatch := _lease(services, mail)):
                 return dispatch
@@ -72,7 +72,7 @@ def renew_leases(services: Services, mails: list[str]) -> None:
             services.store.outbox.renew_lease(mail, int(time.time()) + LEASE_SECONDS)
 
 
-def settle(services: Services, mail: Mail) -> None:
+def release_lease(services: Services, mail: Mail) -> None:
     mail.leased_until = 0
     with services.store.transaction():
         services.store.outbox.save(mail)
@@ -80,11 +80,11 @@ def settle(services: Services, mail: Mail) -> None:
 
 def record_sent(services: Services, dispatch: Dispatch) -> None:
     is_mended = dispatch.mail.fault in HOSTS_FAULTS
-    with handling(services, dispatch.mail.person):
+    with lock_recipient(services, dispatch.mail.person):
         for each in (dispatch, *dispatch.enclosed):
             mail = each.mail
             mail.status, mail.due, mail.error, mail.fault = "sent", services.now(), None, None
-            settle(services, mail)
+            release_lease(services, mail)
             if mail.game and (each.talk or each.kind.starts_a_clock):
                 with lock_table(services, mail.game) as table:
                     if each.kind.starts_a_clock:
@@ -98,7 +98,7 @@ def record_sent(services: Services, dispatch: Dispatch) -> None:
 
 def put_back(services: Services, dispatch: Dispatch) -> None:
     """The fault was not this mail's, so it keeps its place."""
-    settle(services, dispatch.mail)
+    release_lease(services, dispatch.mail)
 
 
 def note_trouble(services: Services, text: str) -> None:

@@ -50,7 +50,7 @@ def is_unused(services: Services, token: str) -> bool:
 
 def use_sign_in_link(services: Services, person: Person, token: str) -> None:
     with services.store.transaction():
-        require(services.is_first(f"used:{_name_of(token)}", LIFETIMES["sign-in"]), "link-used")
+        require(services.claim_once(f"used:{_name_of(token)}", LIFETIMES["sign-in"]), "link-used")
         if person.blocked == "bounced":  # this very link has just arrived there
             resume_mail(services, person.id)
 

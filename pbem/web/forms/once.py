@@ -8,7 +8,7 @@ from hashlib import sha256
 from flask import Response, g, request
 
 from pbem.store.database import StoreUnavailable
-from pbem.store.presses import Press
+from pbem.store.idempotency import IdempotencyRecord
 from pbem.web.context import services
 from pbem.web.forms.origin import PAGE_ID
 
@@ -21,11 +21,11 @@ def earlier_answer() -> Response | None:
     if request.method != "POST" or request.blueprint == "api" or PAGE_ID not in request.form:
         return None
     sent = json.dumps([request.path, *request.form.items(multi=True)])
-    key, presses = sha256(sent.encode()).hexdigest(), services().store.presses
+    key, presses = sha256(sent.encode()).hexdigest(), services().store.idempotency_records
     for _ in range(_MOST_PAUSES):
         press, expires = presses.get(key), services().now() + _REMEMBERED
         if press is None and presses.begin(key, expires):
-            g.press = Press(key, expires)
+            g.press = IdempotencyRecord(key, expires)
             return None
         if press and press.answer:
             g.is_second_press = True
@@ -46,7 +46,7 @@ def remember(response: Response) -> Response:
         press.answer = json.dumps(kept)
         with suppress(StoreUnavailable), store.transaction():  # what was done stays done
             if response.status_code == 303:
-                store.presses.save(press)
+                store.idempotency_records.save(press)
             else:
-                store.presses.remove(press.id)
+                store.idempotency_records.remove(press.id)
     return response

@@ -23,14 +23,14 @@ def test_the_file_holds_what_was_drawn():
 def test_a_full_shelf_stays_within_its_memory_and_changes_no_picture(monkeypatch):
     panels = [cathedral(position(), Marks())]
     roomy = sprites.stacked(panels, 1.4).tobytes()
-    monkeypatch.setattr(sprites, "_shelf", sprites._Shelf())
+    monkeypatch.setattr(sprites, "_shelf", sprites.SpriteCache())
     monkeypatch.setattr(sprites, "_MEMORY", 30_000)
     assert sprites.stacked(panels, 1.4).tobytes() == roomy
     assert 0 < sum(sprite.size for sprite in sprites._shelf.values()) <= 30_000
 
 
 def test_a_full_shelf_keeps_the_sprite_that_every_picture_needs(monkeypatch):
-    monkeypatch.setattr(sprites, "_shelf", sprites._Shelf())
+    monkeypatch.setattr(sprites, "_shelf", sprites.SpriteCache())
     monkeypatch.setattr(sprites, "_MEMORY", 10_000)
     painted, paint = [], sprites.raster
     monkeypatch.setattr(sprites, "raster", lambda *args: painted.append(args[0]) or paint(*args))

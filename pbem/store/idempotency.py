@@ -5,13 +5,13 @@ from msgspec import Struct
 from pbem.store.rows import Rows
 
 
-class Press(Struct):
+class IdempotencyRecord(Struct):
     id: str
     expires: int
     answer: str | None = None  # None while the first press is at work
 
 
-class Presses(Rows[Press]):
+class IdempotencyRecords(Rows[IdempotencyRecord]):
     name = "presses"
     backed_up = False
 
