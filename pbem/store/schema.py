@@ -1,11 +1,13 @@
-"""Bringing a store to today's format. The tables' own classes declare the schema."""
+"""Brings a store to today's format. The tables' own classes declare the schema."""
 
 from typing import Any
 
+from pbem.store.database import Database
 from pbem.store.meta import NamedValues
 from pbem.store.rows import Rows
+from pbem.store.upgrades import DATA_STEPS
 
-FORMAT = 2
+FORMAT = 3
 
 
 class NewerStore(Exception):
@@ -16,14 +18,21 @@ class NewerStore(Exception):
 
 
 def migrate(meta: NamedValues, tables: list[Rows[Any]]) -> None:
-    """A store from a newer pbem is refused before any write."""
-    _version(meta)
-    with meta.database.changing_schema():
-        if _version(meta) < FORMAT:
-            if not meta.database.columns_of(meta.name):
-                meta.database.create_event_table()
+    """Add missing tables and columns, then run each later format's step, in one transaction.
+
+    A store from a newer pbem is refused before any write.
+    """
+    database = meta.database
+    stored_format(database)
+    with database.changing_schema():
+        if (old := stored_format(database)) < FORMAT:
+            if not database.columns_of(meta.name):
+                database.create_event_table()
             for table in tables:
                 _bring_up_to_date(table)
+            for version, step in DATA_STEPS.items():
+                if 0 < old < version:
+                    step(database)
             meta.put("format", str(FORMAT))
 
 
@@ -42,8 +51,10 @@ def _bring_up_to_date(table: Rows[Any]) -> None:
         execute(f"CREATE INDEX IF NOT EXISTS {index} ON {name} {keys}")
 
 
-def _version(meta: NamedValues) -> int:
-    version = int(meta.value("format") or 0) if meta.database.columns_of(meta.name) else 0
+def stored_format(database: Database) -> int:
+    """The format of a store as it is now, or 0 for an empty database. Raises `NewerStore`."""
+    meta = NamedValues(database)
+    version = int(meta.value("format") or 0) if database.columns_of(meta.name) else 0
     if version > FORMAT:
         raise NewerStore(version)
     return version
