@@ -99,7 +99,7 @@ def assemble(
         links=links,
         mailbox=mailbox,
         postman=Postman(services, composer, transport, CONNECTIONS if settings.smtp_url else 1),
-        receiver=Receiver(services, addresses),
+        receiver=Receiver(services, addresses, settings.games_only),
         dkim=dkim,
     )
 

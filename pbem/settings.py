@@ -55,6 +55,7 @@ class Settings:
     oauth_client_id: str | None = None
     oauth_authority: str | None = None
     mail_only: bool = False
+    games_only: bool = False
     plus_addresses: bool = True
     components: Path = SHIPPED_COMPONENTS
     dkim_key: Path | None = None
@@ -117,7 +118,7 @@ def _switch(text: str) -> bool:
     return text.lower() == "true"
 
 
-_SWITCHES = ("mail_only", "plus_addresses")
+_SWITCHES = ("mail_only", "games_only", "plus_addresses")
 _PATHS = ("data_dir", "components", "dkim_key")
 _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(_PATHS, lambda text: Path(text).expanduser()),
@@ -148,7 +149,7 @@ def find_settings(environment: Mapping[str, str]) -> Settings:
     """With the file that `pbem setup` wrote, unless another is named."""
     path = config_path(environment)
     found = (
-        {f"{_PREFIX}CONFIG": str(path)} if os.path.isfile(path) else {}
+        {f"{_PREFIX}CONFIG": str(path)} if os.path.isfile(path) else {}  # noqa: PTH113  # a closed folder is no error
     )  # a closed folder is no error
     return load_settings({**environment, **found})
 

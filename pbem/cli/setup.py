@@ -149,6 +149,15 @@ class _Interview:
             "oauth_authority": self.options["authority"] or self.kept("oauth_authority"),
         }
 
+    def games_only(self, account: _Account) -> bool:
+        """What was said of one account does not carry over to another."""
+        if self.options["games_only"] is not None:
+            return bool(self.options["games_only"])
+        last = self.kept("mail_from")
+        was_said = last and last.addr_spec == account.address and self.kept("games_only")
+        question = "Is this account for the games alone, so that all its new mail may be read?"
+        return self.agrees(question, bool(was_said))
+
     def base_url(self) -> str | None:
         last = self.kept("base_url")
         question = "Can your friends reach this machine at a public web address?"
@@ -184,6 +193,11 @@ def _host_email(text: str) -> str:
 @click.option("--host-email", metavar="ADDRESS", help="Where you are told of trouble.")
 @click.option("--base-url", metavar="URL", help="This server's public address.")
 @click.option("--mail-only", is_flag=True, help="There is no public address.")
+@click.option(
+    "--games-only/--no-games-only",
+    default=None,
+    help="The account holds no mail of your own, so all of it may be read.",
+)
 @click.option("--service/--no-service", default=None, help="Start now, and after each restart.")
 @click.option(
     "--wait",
@@ -208,6 +222,7 @@ def setup(**options: Any) -> None:
     changes["host_email"] = interview.ask("host-email", question, told, _host_email)
     changes["base_url"] = base_url = interview.base_url()
     changes["mail_only"] = base_url is None
+    changes["games_only"] = interview.games_only(account)
     file.save(changes)
     click.echo(f"Saved in {file.path}")
     if base_url is None:

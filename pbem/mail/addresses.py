@@ -9,7 +9,8 @@ from urllib.parse import quote, urlencode
 MAX_LOCAL_PART = 24
 
 _MESSAGE_ID = re.compile(r"<[0-9a-f]{8}\.([a-z2-7]{0,40})\.pbem@")
-_IN_SUBJECT = re.compile(r" ?\[#\s*([a-z2-7]{27,40})\s*\]", re.IGNORECASE)
+_TOKEN = r"[a-z2-7]{27,40}"
+_IN_SUBJECT = re.compile(rf" ?\[#\s*({_TOKEN})\s*\]", re.IGNORECASE)
 
 
 class Addresses:
@@ -44,6 +45,11 @@ class Addresses:
         """It carries the token too, for providers that drop `+TOKEN` from an address."""
         short = sha256(mail_id.encode()).hexdigest()[:8]  # some clients mangle a long header
         return f"<{short}.{token}.pbem@{self.sender.domain}>"
+
+
+def has_token_shape(text: str) -> bool:
+    """A `+` alone proves nothing, as the host may give out `me+shop@`."""
+    return re.fullmatch(_TOKEN, text) is not None
 
 
 def token_in_message_id(message_id: str) -> str | None:

@@ -188,17 +188,21 @@ class Fetcher:
     ) -> None:
         try:
             letter = read_headers(headers)
-            wanted = self._sorter.part_to_read(letter, headers)
-        except StoreUnavailable:
+            sort = self._sorter.sort(letter, headers, lambda: _quotes_our_mail(client, uid))
+        except (StoreUnavailable, IMAPClientError, OSError):
             raise
         except Exception:
             logger.exception("mail %d is left in the mailbox, as its headers are unreadable", uid)
             return
-        if wanted is None:
-            return
-        raw = headers if wanted == "headers" else _download(client, uid, headers, size)
-        if raw and self._sorter.is_ours(letter, self._receiver.receive(raw, in_junk=in_junk)):
-            _mark_read(client, uid)
+        if sort != "private" and (raw := _download(client, uid, headers, size)):
+            outcome = self._receiver.receive(raw, in_junk=in_junk)
+            if sort == "ours" or outcome not in ("stranger", "automatic"):
+                _mark_read(client, uid)
+
+
+def _quotes_our_mail(client: IMAPClient, uid: int) -> bool:
+    """The server looks for the parts of our headers that survive a replaced Message-ID."""
+    return bool(client.search(["UID", str(uid), "OR", "TEXT", ".pbem@", "TEXT", "X-PBEM-Kind"]))
 
 
 def _download(client: IMAPClient, uid: int, headers: bytes, size: int) -> bytes:

@@ -1,12 +1,19 @@
 """The one reader behind every way in: a short chain of checks, then an outcome on disk."""
 
 import logging
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from pbem.mail.addresses import Addresses, token_in_message_id, tokens_in_text, without_tokens
+from pbem.mail.addresses import (
+    Addresses,
+    has_token_shape,
+    token_in_message_id,
+    tokens_in_text,
+    without_tokens,
+)
 from pbem.mail.commands.addresses import AddAddress
 from pbem.mail.commands.command import COMMANDS, Caller, command_patterns
 from pbem.mail.reading.body import Body
@@ -42,6 +49,7 @@ from pbem.store.set_aside import SetAside
 
 SET_ASIDE_A_DAY = 20
 _SET_ASIDE_BYTES = 1_000_000
+_GAMES_SUBJECT = re.compile(r"\s*pbem\s*(?::|$)", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +58,7 @@ logger = logging.getLogger(__name__)
 class Receiver:
     services: Services
     addresses: Addresses
+    games_only: bool = False  # the host has said that the IMAP mailbox holds no mail of their own
 
     def receive(
         self,
@@ -73,10 +82,12 @@ class Receiver:
         return outcome
 
     def is_for_us(self, letter: Letter) -> bool:
-        """Whether it bears one of our tokens or answers one of our mails."""
-        answers_ours = any(token_in_message_id(each) is not None for each in letter.references)
-        return answers_ours or bool(
-            self.tokens_of(letter) or join_code_in(self.services, letter.subject)
+        """Whether its address, its thread or its subject plainly says that it is for the games."""
+        return bool(
+            any(map(has_token_shape, self.tokens_of(letter)))
+            or any(token_in_message_id(each) is not None for each in letter.references)
+            or join_code_in(self.services, letter.subject)
+            or _GAMES_SUBJECT.match(letter.subject)
         )
 
     def tokens_of(self, letter: Letter, recipients: Sequence[str] = ()) -> list[str]:
@@ -204,7 +215,7 @@ class Receiver:
 
 def fresh_requests(letter: Letter) -> tuple[Request, ...]:
     """The plain commands of a mail that answers none of ours, in its text or else its subject."""
-    for body in (letter.body, Body(letter.subject)):
+    for body in (letter.body, Body(_GAMES_SUBJECT.sub("", letter.subject, count=1))):
         found = read_reply(body, command_patterns(), Sender((letter.sender_name,))).requests
         plain = (each for each in found if each.name in COMMANDS and not each.is_guess)
         if requests := tuple(each for each in plain if COMMANDS[each.name].needs_no_token):

@@ -8,8 +8,10 @@ from imapclient import SEEN
 from pbem.mail.endpoint import parse_endpoint
 from pbem.mail.reading.limits import MAX_BYTES
 from pbem.mail.receiving.imap import Fetcher, MailboxTrouble, connected, fetching
+from pbem.service.club.members import enrol
+from pbem.service.games.seats import Guest
 from pbem.store.database import StoreUnavailable
-from tests.support.harness import kinds
+from tests.support.harness import guest, kinds
 from tests.support.mail_system import CZECH_PASSWORD
 from tests.support.servers import eventually
 
@@ -42,8 +44,8 @@ def fetch(site, account):
     return once
 
 
-def mail(sender, to=PLAIN, body="Hello"):
-    return f"From: {sender}\r\nTo: {to}\r\nSubject: Lunch\r\n\r\n{body}\r\n".encode()
+def mail(sender, to=PLAIN, body="Hello", subject="Lunch"):
+    return f"From: {sender}\r\nTo: {to}\r\nSubject: {subject}\r\n\r\n{body}\r\n".encode()
 
 
 def report(about, recipient):
@@ -87,11 +89,47 @@ def test_a_reply_that_lost_its_token_is_played(turn, account, fetch):
     assert account.uids("SEEN") == [uid]
 
 
-def test_a_players_private_mail_is_answered_but_not_read(site, turn, account, fetch):
-    uid = account.add(mail("anna@example.org", body="Private. " * 1000))
+@pytest.mark.parametrize("subject", ["Lunch", "", "Join us", "Standings", "pbem is broken"])
+@pytest.mark.parametrize("to", [PLAIN, "play+family@games.example.org"])
+def test_a_players_private_mail_is_not_opened_marked_or_answered(
+    site, turn, account, fetch, subject, to
+):
+    enrol(site.services, guest("Anna"))
+    uid = account.add(mail("anna@example.org", to, "tables\r\n" + "Private. " * 1000, subject))
     assert fetch() < 1000
-    assert kinds(site.mail()) == [("turns", "anna")]
+    assert (site.mail(), account.uids("UNSEEN")) == ([], [uid])
+
+
+def test_the_hosts_own_bounce_is_not_opened(site, turn, account, fetch):
+    uid = account.add(report("<private@games.example.org>", "anna@example.org") + b"x\r\n" * 999)
+    assert fetch() < 1000
     assert account.uids("UNSEEN") == [uid]
+
+
+@pytest.mark.parametrize("games_only", ["true", "false"])
+def test_the_mail_of_a_host_who_plays_stays_unread(site, account, fetch, games_only):
+    site.restart(PBEM_PLUS_ADDRESSES="false", PBEM_GAMES_ONLY=games_only)
+    site.new_game(Guest("Host", PLAIN), "Boris")
+    letters = [each for each in site.mail() + site.mail(hours=24) if each.to == PLAIN]
+    assert [each.kind for each in letters] == ["turn", "reminder"]
+    uids = [account.add(each.raw) for each in letters]
+    own_reply = account.add(letters[0].reply("help"))
+    fetch()
+    assert (account.uids("UNSEEN"), account.uids("SEEN")) == (uids, [own_reply])
+
+
+@pytest.mark.parametrize(
+    ("games_only", "subject", "body"),
+    [("true", "Lunch", "tables"), ("false", "pbem", "tables"), ("false", "PBEM: tables", "")],
+)
+def test_a_fresh_mail_for_the_games_is_answered(site, account, fetch, games_only, subject, body):
+    site.restart(PBEM_GAMES_ONLY=games_only)
+    enrol(site.services, guest("Anna"))
+    others = [account.add(mail("shop@example.net"))]
+    ours = [account.add(mail("anna@example.org", body=body, subject=subject))]
+    fetch()
+    assert kinds(site.mail()) == [("tables", "anna")]
+    assert (account.uids("UNSEEN"), account.uids("SEEN")) == (others, ours)
 
 
 def test_a_bounce_to_the_bare_address_is_found(site, turn, account, fetch):

@@ -119,7 +119,7 @@ def test_it_asks_and_can_be_run_again_keeping_the_hosts_own_lines(provider, home
     config.parent.mkdir(parents=True)
     config.write_text('# mine\nPBEM_LANGUAGE = "cs"\nbase-url = "https://old.example.org"\n')
     servers = provider.options[2:]
-    answers = ["play", "Play@Example.org", "mistyped", CZECH_PASSWORD, "", "n"]
+    answers = ["play", "Play@Example.org", "mistyped", CZECH_PASSWORD, "", "n", "y"]
     options = {"start_new_session": True}  # with no terminal, the password is read from the input
     first = pbem(home, "setup", *servers, "--no-service", input="\n".join(answers), **options)
     assert first.returncode == 0, first.stdout + first.stderr
@@ -129,7 +129,8 @@ def test_it_asks_and_can_be_run_again_keeping_the_hosts_own_lines(provider, home
         True,
         False,
     )
-    answers = "\n\n\n\ny\nhttps://games.example.org/\n"
+    assert before["games_only"] is True
+    answers = "\n\n\n\ny\nhttps://games.example.org/\n\n"
     assert pbem(home, "setup", "--no-service", input=answers, **options).returncode == 0
     public = {"mail_only": False, "base_url": "https://games.example.org"}
     assert tomllib.loads(config.read_text()) == before | public
