@@ -11,6 +11,7 @@ from pbem.log.aggregate import GameAggregate
 from pbem.resources import SHIPPED_COMPONENTS
 from pbem.rules.component_checks import components_from
 from pbem.rules.components import Components
+from pbem.rules.scoring import score
 from pbem.textfiles import UnreadableFile, read_toml
 from pbem.validation import Invalid
 
@@ -121,6 +122,9 @@ def _resumption(before: Stretch, stretch: Stretch, played: int) -> str:
 
 
 def _outcome(aggregate: GameAggregate) -> str:
+    if aggregate.ending and aggregate.scored:
+        standing = outcome(score(aggregate.position))
+        return f"The game {_ENDINGS[aggregate.ending]}, and scored as it stood: {standing}."
     if aggregate.ending:
         return f"The game {_ENDINGS[aggregate.ending]}, with no result here."
     if aggregate.game is None:

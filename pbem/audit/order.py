@@ -20,6 +20,9 @@ def check_order(aggregate: GameAggregate, event: events.Event) -> None:
     name = type(event).__name__
     if isinstance(event, events.GameResumed):
         _check_resumption(aggregate, event)
+    elif isinstance(event, events.ScoredAsItStood):
+        if aggregate.ending not in ("agreed", "host") or aggregate.scored or not aggregate.game:
+            raise Fault(f"{name} can come only once, after a game that had begun was ended")
     elif aggregate.commitment is None:
         raise Fault(f"{name} cannot come once the dice secret is revealed")
     elif not isinstance(event, (events.SecretRevealed, *_WHILE_OPEN.get(aggregate.status, ()))):
@@ -31,7 +34,7 @@ def _check_resumption(aggregate: GameAggregate, event: events.GameResumed) -> No
         possible = aggregate.status in _WHILE_OPEN
     else:
         started_or_given = aggregate.game is not None or aggregate.ending == "handed-over"
-        possible = started_or_given and aggregate.status != "finished"
+        possible = started_or_given and aggregate.status != "finished" and not aggregate.scored
     if not possible:
         raise Fault(f"no {event.why} can come {_WHEN[aggregate.status]}")
     if event.why == "restore" and aggregate.commitment:

@@ -9,7 +9,7 @@ from pbem.audit.faults import Fault, Unsound
 from pbem.audit.moves import check_move, known_rules
 from pbem.audit.order import check_order
 from pbem.audit.stretches import Stretch
-from pbem.log import events
+from pbem.log import commands, events
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.dice import commitment_to
 from pbem.rules.component_checks import components_from
@@ -62,6 +62,8 @@ class _Auditor:
                 check_move(aggregate.position, event, self._rules_version)
                 check_rolls(aggregate, event, self._secret)
                 self._rules_version = event.rules_version
+            case events.ScoredAsItStood() if event != commands.score_as_it_stands(aggregate):
+                raise Fault("the scores are not those that the rules count in that position")
             case events.SeatChanged() if event.player not in aggregate.position.players:
                 raise Fault(f"this game has no {event.player!r} seat")
             case events.SecretRevealed() if commitment_to(event.secret) != aggregate.commitment:
@@ -83,7 +85,7 @@ class _Auditor:
 def _checked_creation(event: events.Event) -> events.GameCreated:
     if not isinstance(event, events.GameCreated):
         raise Fault("the first event does not create a game")
-    if event.format != events.FORMAT:
+    if not 1 <= event.format <= events.FORMAT:
         raise Fault(f"there is no log format {event.format}")
     known_rules(event.rules)
     try:

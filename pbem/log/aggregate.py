@@ -38,6 +38,7 @@ class GameAggregate(Struct, frozen=True):
     prompt: str | None = None
     moves: int = 0
     ending: events.Ending | None = None
+    scored: events.ScoredAsItStood | None = None
     last_turns: Mapping[str, Moment] = field(default_factory=dict)  # as each player left it
 
     @property
@@ -111,6 +112,8 @@ def _apply(aggregate: GameAggregate, entry: Entry) -> GameAggregate:
             return aggregate
         case events.GameEnded():
             return replace(aggregate, ending=event.why, prompt=None)
+        case events.ScoredAsItStood():
+            return replace(aggregate, scored=event)
         case events.SecretRevealed():
             return replace(aggregate, commitment=None)
         case events.GameResumed():

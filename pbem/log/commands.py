@@ -1,4 +1,4 @@
-"""The aggregate's commands that involve chance. Each returns an event and stores nothing."""
+"""The commands that ask the rules or the dice. Each returns an event and stores nothing."""
 
 from pbem.log.aggregate import GameAggregate
 from pbem.log.dice import Dice, commitment_to
@@ -9,10 +9,12 @@ from pbem.log.events import (
     GameStarted,
     MovePlayed,
     Resumption,
+    ScoredAsItStood,
     Via,
 )
 from pbem.notation.moves import Move, play
 from pbem.rules.components import Components
+from pbem.rules.scoring import score
 from pbem.rules.setup import deal, roll_die, shuffled
 
 
@@ -37,6 +39,11 @@ def move(aggregate: GameAggregate, secret: str, text: str, via: Via) -> tuple[Mo
     return MovePlayed(
         game.to_move, played.notation, via, version, played.effects, dice.counter
     ), played
+
+
+def score_as_it_stands(aggregate: GameAggregate) -> ScoredAsItStood:
+    result = score(aggregate.position)
+    return ScoredAsItStood({colour: s.total for colour, s in result.scores.items()}, result.winners)
 
 
 def resume(aggregate: GameAggregate, secret: str, why: Resumption) -> GameResumed:

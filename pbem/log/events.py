@@ -8,7 +8,7 @@ from pbem.rules.components import Components
 from pbem.rules.effects import Effect
 from pbem.rules.setup import Deal
 
-FORMAT = 1
+FORMAT = 2  # what a new log names; a log of format 1 may go on with the events of format 2
 
 Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Via: TypeAlias = Literal["link", "reply", "api", "bot"]
@@ -59,9 +59,16 @@ class SeatChanged(_Data, frozen=True):
 
 
 class GameEnded(_Data, frozen=True):
-    """The game stops without a result."""
+    """The game stops before its end. It has a result only if `ScoredAsItStood` follows."""
 
     why: Ending
+
+
+class ScoredAsItStood(_Data, frozen=True):
+    """The position of a game that was ended counts as its result."""
+
+    scores: dict[str, int]
+    winners: tuple[str, ...]
 
 
 class SecretRevealed(_Data, frozen=True):
@@ -83,6 +90,7 @@ Event: TypeAlias = (
     | MovePlayed
     | SeatChanged
     | GameEnded
+    | ScoredAsItStood
     | SecretRevealed
     | GameResumed
 )

@@ -150,6 +150,8 @@ def _happening(words: Translator, event: events.Event) -> str:
             return words._("The game begins.")
         case events.GameEnded():
             return ending_in_words(words, event.why)
+        case events.ScoredAsItStood():
+            return words._("The game is scored as it stood.")
         case events.GameResumed(why="restore"):
             return words._("The game is restored from a backup, and goes on with new dice.")
         case events.GameResumed(earlier_dice="unproven"):

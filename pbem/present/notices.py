@@ -121,11 +121,10 @@ def _time(telling: _Telling) -> list[str] | None:
             ]
         case "away" | "back":  # an absence can run out while its notice is held
             return [words._("a player is back"), words._("{name} is back.", name=name)]
-        case "more-time" if notice.by is None or notice.about == telling.reader.id:
-            giver = telling.name(notice.by or notice.about)  # format 1 told only the player to move
+        case "more-time" if notice.about == telling.reader.id:
             return [
                 words._("you have more time"),
-                words._("{name} gives you more time.", name=giver),
+                words._("{name} gives you more time.", name=telling.name(notice.by)),
             ]
         case "more-time":
             return [

@@ -1,6 +1,7 @@
 """An open proposal, as each player is to read it."""
 
-from pbem.present.names import name_of
+from pbem.log.commands import score_as_it_stands
+from pbem.present.names import name_of, names_at
 from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.store.games import Proposal
@@ -27,13 +28,29 @@ def proposal_in_words(
             name_of(words, s) for s in table.players if s.id not in proposal.agreed
         )
         terms = words._(
-            "It needs everyone's yes by {time}. Yet to agree: {names}.", names=names, **facts
+            "It needs everyone's yes by {time}, and a move ends it. Yet to agree: {names}.",
+            names=names,
+            **facts,
         )
     elif is_absent:
         terms = words._("To stop it, play your move. Otherwise it passes: {time}.", **facts)
     else:
         terms = words._("Unless someone objects or {absent} moves, it passes: {time}.", **facts)
-    return [opening, terms]
+    return [
+        opening,
+        *([standing_score(words, table)] if proposal.outcome == "score" else []),
+        terms,
+    ]
+
+
+def standing_score(words: Translator, table: Table) -> str:
+    """What the result would be if the game were scored as it stands."""
+    result, names = score_as_it_stands(table.aggregate), names_at(words, table)
+    return words._(
+        "The score would be: {scores}. First place: {names}.",
+        scores=", ".join(f"{names[colour]} {total}" for colour, total in result.scores.items()),
+        names=words.all_of(names[colour] for colour in result.winners),
+    )
 
 
 def _outcome(words: Translator, proposal: Proposal, absent: str, is_absent: bool) -> str:

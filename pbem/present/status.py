@@ -48,7 +48,7 @@ def status_line(words: Translator, table: Table, zone: str, reader: Seat | None 
 
 
 def _ending(words: Translator, table: Table) -> str:
-    if table.row.scored:
+    if table.aggregate.scored:
         return f"{words._('The game is scored as it stood.')} {verdict(words, table)}"
     if table.row.rematch and table.aggregate.game is None:
         return words._("This table goes on as the game {game}.", game=game_title(table.row.rematch))

@@ -42,9 +42,9 @@ class Proposal(Struct):
     outcome: Literal["bot", "person", "end", "score"]
     by: str  # a seat
     passes_at: int  # or lapses, if it needs everyone
+    id: str
     name: str = ""
     email: str = ""
-    id: str = "first"
     needs_everyone: bool = False  # otherwise somebody is overdue, and silence is consent
     agreed: tuple[str, ...] = ()  # seats
 
@@ -69,7 +69,6 @@ class GameRow(Struct):
     share: str | None = None
     rematch: str | None = None  # the game that this table went on to
     damaged: bool = False
-    scored: bool = False  # it was ended early, and scored as it stood
     starter: str | None = None  # the person who set the table up, unless that was the host
     title: str = ""
     season: str | None = None

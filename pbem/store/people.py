@@ -27,7 +27,7 @@ class Absence(Struct):
     year: int = 0
     days_used: int = 0  # in that year
     days_used_next: int = 0  # in the year after
-    since: int | None = None  # None in format 1
+    since: int = 0
 
 
 class PendingAddress(Struct):

@@ -4,14 +4,120 @@ A step runs after today's columns have been added. It uses plain SQL and JSON, b
 classes describe only today's rows.
 """
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import Any
 
+from pbem.log import commands
+from pbem.log.aggregate import GameAggregate, project
+from pbem.log.chain import seal, unseal
+from pbem.store.application import GameApplication
 from pbem.store.database import Database
+
+_DAY = 24 * 3600
+_UNSENT = "status IN ('owed', 'held', 'failed')"
+
+
+def _edited(
+    database: Database, table: str, column: str, condition: str = "TRUE"
+) -> Iterator[tuple[str, Any]]:
+    """Yields each row's id and decoded JSON, and stores what the loop's body changes in it."""
+    sql = f"SELECT id, {column} FROM {table} WHERE {column} <> 'null' AND {condition}"
+    for key, text in map(tuple, database.execute(sql)):
+        yield key, (value := json.loads(text))
+        if value != json.loads(text):
+            _put(database, table, column, key, value)
+
+
+def _put(database: Database, table: str, column: str, key: str, value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    database.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", (text, key))
+
+
+def _replayed(database: Database, game: str) -> GameAggregate | None:
+    """None for a game whose log is damaged, which is left as it is."""
+    try:
+        entries = (unseal(each.state) for each in database.recorder.select_events(game))
+        aggregate = reduce(project, entries, None)
+    except (ValueError, LookupError, TypeError):
+        return None
+    head = database.execute("SELECT head FROM games WHERE id = ?", (game,))[0][0]
+    return aggregate if aggregate and aggregate.head == head else None
+
+
+def _complete_rows_of_format_1(database: Database) -> None:
+    """A store of format 2 may still hold these, as that format had no step of its own."""
+    for _, proposal in _edited(database, "games", "proposal"):
+        proposal.setdefault("id", "first")
+    _complete_old_mail(database)
+    latest = database.execute("SELECT COALESCE(MAX(created), 0) FROM outbox")[0][0]
+    for _, absence in _edited(database, "people", "absence"):
+        if absence.get("since") is None:
+            absence["since"] = absence["until"] + (latest - absence["until"]) // _DAY * _DAY
+    _mark_talk_as_mailed(database)
+
+
+def _complete_old_mail(database: Database) -> None:
+    """Format 1 left out some facts that these kinds of mail now hold."""
+    about = """SELECT seat, person, created, (SELECT clock FROM games WHERE id = outbox.game)
+        FROM outbox WHERE id = ?"""
+    for key, mail in _edited(database, "outbox", "content"):
+        seat, person, created, clock = database.execute(about, (key,))[0]
+        match mail:
+            case {"type": "Notice", "topic": "proposed"} if not mail.get("why"):
+                mail["why"] = "first"
+            case {"type": "Notice", "topic": "more-time"} if not mail.get("by"):
+                mail |= {"by": mail["about"], "about": seat, "number": json.loads(clock)["started"]}
+            case {"type": "Trouble", "topic": "rejected"}:
+                del mail["topic"]
+                mail |= {"type": "Undelivered", "fault": "other", "answer": ""}
+            case {"type": "ConfirmAddress", "email": email} if not mail.get("request"):
+                mail["request"] = email
+                asked = {"id": email, "email": email, "purpose": "move"}
+                database.execute(
+                    "UPDATE people SET pending = ? "
+                    "WHERE id = ? AND email <> ? AND pending = 'null'",
+                    (json.dumps(asked | {"expires": created + 7 * _DAY}), person, email),
+                )
+
+
+def _mark_talk_as_mailed(database: Database) -> None:
+    """Format 1 mailed whatever had been said since a player's last turn."""
+    for (game,) in database.execute("SELECT DISTINCT game FROM remarks"):
+        aggregate = _replayed(database, game)
+        for colour, turn in aggregate.last_turns.items() if aggregate else ():
+            database.execute(
+                """UPDATE seats SET last_remark_mailed =
+                    (SELECT MAX(id) FROM remarks WHERE game = ? AND after_seq < ?)
+                WHERE game = ? AND colour = ? AND last_remark_mailed IS NULL""",
+                (game, turn.seq, game, colour),
+            )
 
 
 def _to_format_3(database: Database) -> None:
-    # A press that was never answered would hold up its form for an hour.
-    database.execute("DELETE FROM presses WHERE answer IS NULL")
+    _complete_rows_of_format_1(database)
+    _log_scores(database)
+    # Moves may have been played since these were made, so they lapse at the next tick.
+    for game, proposal in _edited(database, "games", "proposal"):
+        if proposal.get("needs_everyone"):
+            proposal["passes_at"] = 0
+            database.execute("UPDATE games SET wake_at = 0 WHERE id = ?", (game,))
+
+
+def _log_scores(database: Database) -> None:
+    """That a game was scored as it stood moves from its row into its log."""
+    if "scored" not in database.columns_of("games"):
+        return
+    application = GameApplication(database)
+    for (game,) in database.execute("SELECT id FROM games WHERE scored"):
+        if aggregate := _replayed(database, game):
+            (last,) = application.entries(game, aggregate.version - 1, aggregate.version)
+            entry = seal(last.seq + 1, last.at, commands.score_as_it_stands(aggregate), last.hash)
+            application.append(game, [entry])
+            sql = "UPDATE games SET version = ?, head = ? WHERE id = ?"
+            database.execute(sql, (entry.seq, entry.hash, game))
+    database.execute("ALTER TABLE games DROP COLUMN scored")
 
 
 DATA_STEPS: dict[int, Callable[[Database], None]] = {3: _to_format_3}

@@ -6,7 +6,7 @@ import json
 import msgspec
 
 from pbem.audit.reading import MAX_BYTES, MAX_DEPTH
-from pbem.log import events
+from pbem.log import commands, events
 from pbem.log.dice import commitment_to
 from pbem.rules.component_checks import components_from
 from tests.support.games import COMPONENTS
@@ -31,6 +31,10 @@ def finished():
 
 def ended():
     return playing().append(events.GameEnded("handed-over"))
+
+
+def scored(log):
+    return log.append(commands.score_as_it_stands(log.aggregate))
 
 
 UNUSUAL = Log(components=unusual_components()).add(1).start().play(4).end()
@@ -58,7 +62,7 @@ SAVED_FORMS = {
 }
 
 _FIRST = UNUSUAL.cut(1).data
-_NEWER = json.dumps({"seq": 1, "data": {"format": 2}, "digest": "of another kind"}).encode()
+_NEWER = json.dumps({"seq": 1, "data": {"format": 3}, "digest": "of another kind"}).encode()
 
 # The file, the line at fault, and words from `verify`.
 UNREADABLE = {
@@ -68,7 +72,7 @@ UNREADABLE = {
     "a web page": (b"\n<!doctype html><title>404</title>", 2, "not a pbem log"),
     "other JSON": (b'{"error": "unauthorized"}', 1, "not a pbem log"),
     "an array": (json.dumps(_ROWS).encode(), 1, "not a pbem log"),
-    "newer": (_NEWER, 1, "format 2, newer"),
+    "newer": (_NEWER, 1, "format 3, newer"),
     "too large": (_FIRST.ljust(MAX_BYTES + 1), None, "limit of 16 MiB"),
     "too deep": (_FIRST + b'{"a":' * MAX_DEPTH + b"{}" + b"}" * MAX_DEPTH, 2, "limit of 16 levels"),
     "far too deep": (_FIRST + b"[" * 100_000, 2, "limit of 16 levels"),
@@ -93,6 +97,8 @@ POSSIBLE_HISTORIES = {
     "imported in mid-restore": lambda: playing().reveal().resume().play(2),
     "imported after an end": lambda: playing().end().resume().play(2),
     "a bot took over": lambda: playing().append(to_bot("blue")).move(via="bot"),
+    "scored as it stood": lambda: scored(playing().append(events.GameEnded("agreed"))).reveal(),
+    "scored in an upgrade": lambda: scored(playing().end()),
     "finished, without the secret": finished,
 }
 
@@ -121,6 +127,10 @@ IMPOSSIBLE_HISTORIES = {
     "a move after an end": lambda: ended().move().data,
     "ended twice": lambda: ended().append(events.GameEnded("host")).data,
     "ended after the result": lambda: finished().append(events.GameEnded("host")).data,
+    "scored while playing": lambda: scored(playing()).data,
+    "scored twice": lambda: scored(scored(playing().end())).data,
+    "scored after a handover": lambda: scored(ended()).data,
+    "imported after scoring": lambda: scored(playing().end()).resume().data,
     "revealed twice": lambda: playing().reveal().reveal().data,
     "imported after the result": lambda: finished().reveal().resume().data,
     "imported before the start": lambda: Log().resume().data,

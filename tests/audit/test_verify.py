@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from pbem.audit.reading import MAX_BYTES
 from pbem.audit.verify import Unsound, verify
+from pbem.log import events
 from pbem.rules import rulesets
 from tests.audit import cases
 from tests.audit.forgeries import VECTORS, edit, forged_vector
@@ -162,3 +163,9 @@ def test_the_commitment_from_an_invitation_shows_a_swapped_secret():
     invited = Log(seed=1).aggregate.commitment
     assert "secret was not swapped" in verify(Log(seed=1).start().data, invited).lines[-2]
     assert "not in the log" in str(refusal(Log(seed=2).start().data, invited))
+
+
+def test_scores_that_the_position_does_not_give_are_refused():
+    forged = events.ScoredAsItStood({"red": 99, "blue": 0}, ("red",))
+    with pytest.raises(Unsound, match="scores are not those"):
+        verify(Log().start().play(3).end().append(forged).data)

@@ -158,7 +158,7 @@ def test_ending_by_agreement_and_a_rematch(site, turn):
     (told,) = (e for e in confirmed(site, turn, "end the game and score") if e.to != turn.to)
     confirmed(site, told, "I agree")
     table = site.table(site.game)
-    assert (table.row.status, table.row.scored) == ("ended", True)
+    assert (table.row.status, bool(table.aggregate.scored)) == ("ended", True)
     assert site.receive(turn.reply("Rematch!")) == "done"
     assert ("invitation", "boris") in kinds(site.mail())
 

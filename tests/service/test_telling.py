@@ -185,7 +185,6 @@ def test_players_agree_to_end_at_any_time(system, scored):
     game = system.new_game("Anna", "Boris", "Cyril", "bot")
     system.act(game, "Boris", propose, None, scored)
     system.act(game, "Anna", agree)
-    system.move(game, "move white")
     assert system.table(game).running
     system.act(game, "Cyril", agree)
     state = table_state(system.table(game), None)
@@ -193,7 +192,20 @@ def test_players_agree_to_end_at_any_time(system, scored):
     assert set(state["scores"] or ()) == ({"red", "blue", "green", "yellow"} if scored else set())
     assert news(system) == dict.fromkeys(("anna", "boris", "cyril"), "the game has ended")
     assert ("scored as it stood" in latest(system, "Anna").text) == scored
-    assert verify(latest(system, "Anna").log).aggregate.ending == "agreed"
+    logged = verify(latest(system, "Anna").log).aggregate
+    assert (logged.ending, logged.scored and logged.scored.scores) == ("agreed", state["scores"])
+
+
+@pytest.mark.parametrize("scored", [False, True])
+def test_a_move_ends_a_proposal_and_every_yes_to_it(site, three, scored):
+    site.act(three, "Boris", propose, None, scored)
+    site.act(three, "Anna", agree)
+    proposed = [each.text for each in site.mail() if each.to == address("Cyril")]
+    assert ("The score would be: Anna 0, Boris 0, Cyril 0." in proposed[0]) == scored
+    site.move(three, "move white")
+    with pytest.raises(Problem, match="proposal-changed"):
+        site.act(three, "Cyril", agree)
+    assert news(site)["cyril"] == "the proposal is off"
 
 
 def test_silence_is_no_consent_while_nobody_is_overdue(site, three):

@@ -146,7 +146,7 @@ def notice(content: NoticeMail, at: AtTable) -> MailView:
     elif at.seat.status == "seated" and not table.row.damaged:
         view.buttons = [at.button(), *_answers(at, content)]
     if content.topic == "ended":
-        view.scores = score_lines(words, table) if table.row.scored else []
+        view.scores = score_lines(words, table) if table.aggregate.scored else []
         at.add_log(view)
     return view
 

@@ -39,7 +39,7 @@ def _replanned(absence: Absence, days: int, now: int, zone: str) -> Absence:
     """An absence under way is charged afresh, from its start. A day that has begun is kept."""
     used, since, year = _used(absence), now, local(now, zone).year
     if absence.until > now:
-        since = absence.since or absence.until - ceil((absence.until - now) / DAY) * DAY
+        since = absence.since
         used -= _years_of(since, (absence.until - since) // DAY, zone)
     elif not days:
         return absence

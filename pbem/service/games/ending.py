@@ -1,7 +1,8 @@
-"""Stopping a game that has no result."""
+"""Stopping a game before its end."""
 
 import logging
 
+from pbem.log import commands
 from pbem.log.events import Ending, GameEnded, SecretRevealed
 from pbem.service.games.loading import lock_table
 from pbem.service.games.table import Table
@@ -15,18 +16,19 @@ logger = logging.getLogger(__name__)
 
 
 def end_game(table: Table, why: Ending, scored: bool = False) -> None:
-    """With `scored`, the position counts as it stands. The log has no result either way."""
-    close_log(table, why)
-    table.row.scored = scored and table.aggregate.game is not None
+    """With `scored`, the position counts as it stands."""
+    close_log(table, why, scored)
     table.notify_players(NoticeMail("ended"))
     if why != "lapsed":  # whoever never answered is left in peace
         _tell_invited(table)
 
 
-def close_log(table: Table, why: Ending) -> None:
+def close_log(table: Table, why: Ending, scored: bool = False) -> None:
     require(table.running, "game-over")
     table.row.proposal = None
     table.append(GameEnded(why))
+    if scored and table.aggregate.game:
+        table.append(commands.score_as_it_stands(table.aggregate))
     table.append(SecretRevealed(table.row.secret))
     logger.info("game %s: ended (%s)", table.row.id, why)
 

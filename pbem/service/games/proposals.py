@@ -77,6 +77,9 @@ def _open_proposal(table: Table, shown: str | None) -> Proposal:
 def check_agreement(table: Table, seat: Seat, shown: str | None = None) -> Proposal:
     proposal = _open_proposal(table, shown)
     require(proposal.outcome in ("end", "score") and seat.id not in proposal.agreed)
+    require(
+        not proposal.needs_everyone or table.services.now() < proposal.passes_at, "proposal-changed"
+    )
     return proposal
 
 

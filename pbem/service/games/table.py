@@ -80,7 +80,7 @@ class Table:
         game = self.aggregate.game
         if game is None:
             return None
-        return score(game) if self.row.scored else game.result
+        return score(game) if self.aggregate.scored else game.result
 
     def seat_of(self, person: str | None) -> Seat | None:
         return next((seat for seat in self.seats if person and seat.person == person), None)
@@ -151,8 +151,7 @@ class Table:
     def open_turn(self, goes_on: bool = False) -> None:
         """A turn that goes on after a reroll keeps its clock."""
         row, seat = self.row, self.to_move
-        if row.proposal and not (seat and row.proposal.needs_everyone):
-            self.drop_proposal("overtaken")
+        self.drop_proposal("overtaken")  # whoever agreed, agreed to the game as it stood
         if seat is None:
             return
         if not goes_on:

@@ -55,9 +55,6 @@ def unmailed_talk(table: Table, seat: Seat) -> tuple[Remark, ...]:
     if seat.status != "seated":
         return ()
     said = table.services.store.remarks.of_game(table.row.id, seat.last_remark_mailed or "")
-    if seat.last_remark_mailed is None:  # from format 1, which mailed what followed their last turn
-        moment = table.aggregate.last_turns.get(seat.colour or "")
-        said = [each for each in said if moment is None or each.after_seq >= moment.seq]
     return tuple(each for each in said if each.seat != seat.id)[:REMARKS_A_MAIL]
 
 

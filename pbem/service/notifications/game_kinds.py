@@ -127,13 +127,11 @@ class NoticeMail(MailKind, frozen=True, tag="Notice"):
         row, seat = table.row, table.seat(self.about) if self.about else None
         match self.topic:
             case "proposed":
-                return row.proposal is not None and self.why in ("", row.proposal.id)
+                return row.proposal is not None and self.why == row.proposal.id
             case "overdue":
                 return table.to_move is seat and row.clock.overdue_told and not row.proposal
             case "more-time":
-                return self.by is None or (
-                    table.to_move is seat and row.clock.started == self.number
-                )
+                return table.to_move is seat and row.clock.started == self.number
             case "away" | "back" if seat:
                 return seat.status == "seated" and table.away_until(seat) == self.number
             case "declined" if seat:
