@@ -4,10 +4,11 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from pbem.mail.addresses import Addresses
 from pbem.mail.endpoint import Endpoint
+from pbem.mail.erasing import erasing_from
 from pbem.mail.oauth import MICROSOFT, OAuth
 from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.sending.maildir import LocalMailbox
@@ -74,6 +75,7 @@ def assemble(
         settings.secret_key or kept_key,
         settings.host_token or store.meta.generated_once(HOST_TOKEN, secrets.token_hex),
     )
+    mailbox = LocalMailbox(settings.data_dir / "Maildir")
     services = Services(
         store=store,
         now=now,
@@ -82,12 +84,12 @@ def assemble(
         language=settings.language,
         timezone=settings.timezone,
         host_email=settings.host_email,
+        erasing_local_mail=partial(erasing_from, mailbox),
     )
     served_at = serving_at or store.meta.value(_LAST_SERVED) or f"http://127.0.0.1:{DEFAULT_PORT}"
     base_url = settings.base_url or served_at
     links = Links(services, base_url, settings.mail_from.addr_spec if settings.mail_only else None)
     addresses = Addresses(settings.mail_from, settings.plus_addresses)
-    mailbox = LocalMailbox(settings.data_dir / "Maildir")
     transport = (
         Smtp(settings.smtp_url, settings.mail_from.addr_spec) if settings.smtp_url else mailbox
     )

@@ -5,16 +5,24 @@ from typing import Any, BinaryIO
 
 import click
 
-from pbem.cli.common import ENGLISH, open_parts
+from pbem.actions.host.club import (
+    Imported,
+    ImportMembers,
+    RemoveMember,
+    SetChat,
+    SetInviting,
+    SetJoining,
+    StartSeason,
+)
+from pbem.cli.common import ENGLISH, YES, as_host, open_parts, run_action
 from pbem.cli.games import pace_from, pace_options
 from pbem.present.club import bad_rows_in_words, standing_in_words, standings_csv, standings_rows
 from pbem.service.club import spreadsheet
-from pbem.service.club.announcing import set_chat
-from pbem.service.club.joining import join_code, set_joining
-from pbem.service.club.members import import_members, member_list, remove_member
-from pbem.service.club.own_games import allow_inviting
+from pbem.service.club.joining import join_code
+from pbem.service.club.members import member_list
 from pbem.service.club.ratings import count_finished_games, rebuild_standings, standings_of
-from pbem.service.club.seasons import SeasonPlan, season_named, start_season
+from pbem.service.club.seasons import SeasonPlan, season_named
+from pbem.service.games.loading import load_table
 from pbem.service.games.table import Table
 from pbem.service.people.lookup import known_person
 from pbem.store.standings import ALL_TIME
@@ -38,11 +46,12 @@ def import_list(file: BinaryIO, dry_run: bool) -> None:
     """Add and update members from CSV, TSV or xlsx. No mail is sent."""
     try:
         rows = spreadsheet.read_members(file.read(spreadsheet.MAX_BYTES + 1))
-        changes = import_members(open_parts().services, rows, dry_run)
+        outcome = run_action(as_host(), ImportMembers(tuple(rows), dry_run))
     except spreadsheet.BadRows as error:
         lines = ["Nothing was imported.", *bad_rows_in_words(ENGLISH, error)]
         raise click.ClickException("\n".join(lines)) from None
-    for change in changes:
+    assert isinstance(outcome, Imported)
+    for change in (changes := outcome.changes):
         guest = change.guest
         click.echo(f"{change.what:9}  {guest.name} <{guest.email}> {guest.language or ''}".rstrip())
     click.echo("A dry run: nothing was changed." if dry_run else f"Rows imported: {len(changes)}.")
@@ -65,10 +74,11 @@ def list_members(as_json: bool) -> None:
 
 @members.command()
 @click.argument("address")
-def remove(address: str) -> None:
+@YES
+def remove(address: str, yes: bool) -> None:
     """Take someone out of the club and of later rounds. Their games go on."""
-    services = open_parts().services
-    remove_member(services, known_person(services, address).id)
+    host = as_host()
+    run_action(host, RemoveMember(known_person(host.services, address).id), yes)
     click.echo("Removed.")
 
 
@@ -76,8 +86,8 @@ def remove(address: str) -> None:
 @click.option("--revoke", is_flag=True, help="End the link, and every request that waits.")
 def join_link(revoke: bool) -> None:
     """Print the link by which newcomers join."""
+    run_action(as_host(), SetJoining(not revoke))
     parts = open_parts()
-    set_joining(parts.services, not revoke)
     click.echo("Revoked." if revoke else parts.links.join(join_code(parts.services)))
 
 
@@ -85,7 +95,7 @@ def join_link(revoke: bool) -> None:
 @click.argument("allowed", type=bool, metavar="yes|no")
 def may_invite(allowed: bool) -> None:
     """Say whether players may invite new addresses to their own games."""
-    allow_inviting(open_parts().services, allowed)
+    run_action(as_host(), SetInviting(allowed))
     click.echo("Saved.")
 
 
@@ -114,7 +124,9 @@ def start(
         days=days,
         pace=pace_from(**pace),
     )
-    tables = start_season(open_parts().services, plan)
+    host = as_host()
+    games = run_action(host, StartSeason(plan)).games
+    tables = [load_table(host.services, game) for game in games]
     if as_json:
         _print_json([{"game": table.row.id, "players": _addresses(table)} for table in tables])
     else:
@@ -149,7 +161,7 @@ def standings(name: str | None, form: str, rebuild: bool) -> None:
 @click.option("--turns", is_flag=True, help="Tell it whose turn it is, too.")
 def chat(url: str, turns: bool) -> None:
     """Set the club's chat channel, by its Apprise URL."""
-    set_chat(open_parts().services, "" if url == "off" else url, turns)
+    run_action(as_host(), SetChat("" if url == "off" else url, turns))
     click.echo("Saved.")
 
 

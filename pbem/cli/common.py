@@ -10,6 +10,9 @@ from typing import Any
 
 import click
 
+from pbem.actions.action import Action, Outcome
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.performing import Unconfirmed, perform
 from pbem.audit.verify import Unsound
 from pbem.bootstrap import Parts, assemble, wall_clock
 from pbem.mail.sending.transport import ServerTrouble
@@ -49,6 +52,24 @@ def open_parts(now: Callable[[], int] = wall_clock) -> Parts:
     parts = assemble(find_settings(os.environ), now)
     click.get_current_context().call_on_close(parts.close)
     return parts
+
+
+YES = click.option("--yes", is_flag=True, help="Do not ask.")
+
+
+def as_host(game: str | None = None) -> Actor:
+    """Whoever can run a command can read the store, and so is the host."""
+    return Actor(open_parts().services, Proof.HOST, game=game)
+
+
+def run_action(actor: Actor, action: Action, yes: bool = False, insist: bool = False) -> Outcome:
+    """Where the action asks first, it asks at a terminal. With `insist`, it asks a script too."""
+    try:
+        return perform(actor, action, agreed=yes or not (insist or sys.stdin.isatty()))
+    except Unconfirmed as unconfirmed:
+        asked = action.confirmation(ENGLISH, actor)
+        click.confirm("\n".join((*asked.details, asked.question)), abort=True, err=True)
+        return perform(actor, action, shown=unconfirmed.shown, agreed=True)
 
 
 def own_command() -> str:

@@ -6,20 +6,18 @@ from typing import Any, BinaryIO, Literal
 
 import click
 
+from pbem.actions.host.games import CreateGame, HandOver, ImportGame
 from pbem.audit import verify as audit
 from pbem.audit.reading import MAX_BYTES
-from pbem.cli.common import ENGLISH, GAME, guest_from, open_parts
+from pbem.cli.common import ENGLISH, GAME, YES, as_host, guest_from, open_parts, run_action
 from pbem.present import exports
 from pbem.present.api_state import creation
 from pbem.present.names import game_title
 from pbem.present.status import status_line
 from pbem.present.words import words_in
 from pbem.rules.rulesets import RULE_SETS
-from pbem.service.games.ending import hand_over
 from pbem.service.games.loading import load_table
-from pbem.service.games.starting import NewGame, create_game, hours_from
-from pbem.service.games.table import Table
-from pbem.service.games.transfer import import_game
+from pbem.service.games.starting import NewGame, hours_from
 from pbem.store.games import Pace
 
 _USUAL = Pace()
@@ -48,7 +46,9 @@ def pace_from(turn_hours: int, reminder_hours: str, on_timeout: Literal["wait", 
     return Pace(turn_hours, hours_from(reminder_hours), on_timeout)
 
 
-def _report(table: Table, with_seats: bool, as_json: bool) -> None:
+def _create(action: CreateGame | ImportGame, with_seats: bool, as_json: bool) -> None:
+    host = as_host()
+    table = load_table(host.services, run_action(host, action).games[0])
     if as_json:
         click.echo(json.dumps(creation(table, with_seats)))
     else:
@@ -70,7 +70,7 @@ def _report(table: Table, with_seats: bool, as_json: bool) -> None:
 def new(players: tuple[str, ...], start: bool, rules: str, as_json: bool, **pace: Any) -> None:
     """Invite two to four players to a game."""
     plan = NewGame(tuple(map(guest_from, players)), rules, start, pace_from(**pace))
-    _report(create_game(open_parts().services, plan), start, as_json)
+    _create(CreateGame(plan), start, as_json)
 
 
 @click.command()
@@ -107,9 +107,11 @@ def verify(file: BinaryIO, head: str | None) -> None:
 
 @click.command("hand-over")
 @GAME
-def hand_over_command(game: str) -> None:
+@YES
+def hand_over_command(game: str, yes: bool) -> None:
     """Close a game here, and write its log."""
-    click.echo(hand_over(open_parts().services, game).log(), nl=False)
+    run_action(host := as_host(game), HandOver(), yes)
+    click.echo(host.table.log(), nl=False)
 
 
 @click.command("import")
@@ -122,14 +124,8 @@ def import_command(
     file: BinaryIO, players: tuple[str, ...], head: str | None, as_json: bool, **pace: Any
 ) -> None:
     """Continue a game from its log. Name the players in seat order."""
-    guests = [guest_from(each) for each in players]
-    _report(
-        import_game(
-            open_parts().services, file.read(MAX_BYTES + 1), guests, head, pace_from(**pace)
-        ),
-        True,
-        as_json,
-    )
+    log, guests = file.read(MAX_BYTES + 1), tuple(map(guest_from, players))
+    _create(ImportGame(log, guests, head, pace_from(**pace)), True, as_json)
 
 
 COMMANDS = (new, export, verify, hand_over_command, import_command)

@@ -1,26 +1,28 @@
 """What the host's page does, from the command line."""
 
-from base64 import b64decode
 from itertools import count
 
 import click
 
-from pbem.cli.common import ENGLISH, GAME, guest_from, open_parts
+from pbem.actions.host.games import EndGame, GiveSeatToBot, GiveSeatToPerson, MailAgain
+from pbem.actions.host.people import (
+    CancelAddress,
+    Erase,
+    OfferAddress,
+    ResumeAllAddresses,
+    RetryAllMail,
+    RetryMail,
+)
+from pbem.cli.common import ENGLISH, GAME, YES, as_host, guest_from, open_parts, run_action
 from pbem.log.chain import iso_time
-from pbem.mail.erasing import erase_person
 from pbem.present.names import game_title, name_of
 from pbem.present.remedies import remedy
 from pbem.present.status import status_line
 from pbem.service import overview
-from pbem.service.games.ending import close_game
-from pbem.service.games.loading import lock_table
-from pbem.service.games.pace import mail_again
-from pbem.service.games.starting import replace_player
 from pbem.service.games.table import Table
 from pbem.service.inputs import clean_email
-from pbem.service.notifications import failures
-from pbem.service.people.addresses import offer_address
-from pbem.service.people.lookup import known_person
+from pbem.service.notifications.incoming import mail_set_aside
+from pbem.service.people.addresses import code_of, offered_by_host
 from pbem.service.problems import Problem
 from pbem.store.seats import Seat
 
@@ -55,19 +57,19 @@ def games() -> None:
 @click.option("--show", metavar="ID", help="Print this incoming mail that was set aside.")
 def outbox_command(retry: str | None, retry_all: bool, resume_all: bool, show: str | None) -> None:
     """Show waiting mail, failures and stopped addresses."""
-    services = open_parts().services
+    host = as_host()
     if show:
-        if (kept := services.store.set_aside.get(show)) is None:
+        if (raw := mail_set_aside(host.services, show)) is None:
             raise click.BadParameter("no such mail is set aside", param_hint="--show")
-        click.echo(b64decode(kept.raw), nl=False)
+        click.echo(raw, nl=False)
         return
     if retry:
-        failures.retry(services, retry)
+        run_action(host, RetryMail(retry))
     if resume_all:
-        click.echo(f"Addresses resumed: {failures.resume_all(services)}.")
+        click.echo(f"Addresses resumed: {run_action(host, ResumeAllAddresses()).number}.")
     if retry_all:
-        click.echo(f"Mails to be tried again: {failures.retry_all(services)}.")
-    report = overview.mail_report(services)
+        click.echo(f"Mails to be tried again: {run_action(host, RetryAllMail()).number}.")
+    report = overview.mail_report(host.services)
     click.echo(f"Waiting: {report.queued}. Failed: {report.failed}. {report.trouble}".rstrip())
     if report.mailbox_trouble:
         click.echo(f"Replies cannot be read: {report.mailbox_trouble}")
@@ -95,10 +97,8 @@ def _seat(table: Table, who: str) -> Seat:
 @GAME
 def resend(game: str) -> None:
     """Send a game's open turn or invitations again."""
-    with lock_table(open_parts().services, game) as table:
-        awaited = [seat for seat in table.seats if seat.person and overview.waits_for(table, seat)]
-        for seat in awaited:
-            mail_again(table, seat)
+    run_action(host := as_host(game), MailAgain())
+    awaited = MailAgain().seats(host)
     click.echo(f"Mail is on its way to: {', '.join(seat.name for seat in awaited) or 'nobody'}.")
 
 
@@ -106,43 +106,59 @@ def resend(game: str) -> None:
 @GAME
 @click.argument("who", metavar="COLOUR|ADDRESS")
 @click.argument("successor", metavar='"NAME <ADDRESS>"|bot')
-def replace(game: str, who: str, successor: str) -> None:
+@YES
+def replace(game: str, who: str, successor: str, yes: bool) -> None:
     """Invite someone else to a seat, or give it to the bot."""
-    with lock_table(open_parts().services, game) as table:
-        replace_player(table, _seat(table, who), guest_from(successor), "host")
-    click.echo(status_line(ENGLISH, table, table.services.timezone))
+    host, guest = as_host(game), guest_from(successor)
+    seat = _seat(host.table, who).id
+    action = (
+        GiveSeatToBot(seat, guest) if guest.bot else GiveSeatToPerson(seat, guest.name, guest.email)
+    )
+    run_action(host, action, yes)
+    click.echo(status_line(ENGLISH, host.table, host.services.timezone))
 
 
 @click.command("set-address")
-@click.argument("old")
-@click.argument("new")
-def set_address(old: str, new: str) -> None:
-    """Offer a player a new address."""
-    offer_address(open_parts().services, old, new)
-    click.echo("The new address is asked to confirm itself, and then gets the open turns.")
+@click.argument("old", required=False)
+@click.argument("new", required=False)
+@click.option("--cancel", is_flag=True, help="Withdraw what was offered to OLD.")
+def set_address(old: str | None, new: str | None, cancel: bool) -> None:
+    """Offer a player a new address, and list those that wait."""
+    host = as_host()
+    if old and cancel and not new:
+        run_action(host, CancelAddress(old))
+    elif old and new and not cancel:
+        run_action(host, OfferAddress(old, new))
+    elif old or cancel:
+        raise click.UsageError("give OLD and NEW, or OLD and --cancel, or nothing")
+    waiting = offered_by_host(host.services)
+    for person, pending in waiting:
+        state = "has answered" if pending.mailbox_agrees else "is asked to confirm itself"
+        click.echo(f"{person.email} → {pending.email}, which {state}.")
+        if not pending.player_agrees:
+            click.echo(
+                "  The player must say yes too. If they cannot read their old mailbox, tell them "
+                f"the code {code_of(host.services, pending)}, but not by mail to the new one."
+            )
+    if not waiting:
+        click.echo("No new address is waiting.")
 
 
 @click.command()
 @GAME
-def end(game: str) -> None:
+@YES
+def end(game: str, yes: bool) -> None:
     """End or cancel a game, with no result."""
-    close_game(open_parts().services, game)
-    click.echo("The game is ended.")
+    click.echo(EndGame.report(ENGLISH, run_action(as_host(game), EndGame(), yes)))
 
 
 @click.command()
 @click.argument("address")
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@YES
 def erase(address: str, yes: bool) -> None:
     """Erase a person's name, addresses, talk and mail."""
-    parts = open_parts()
-    person = known_person(parts.services, address)
-    if not yes:
-        click.confirm(
-            f"Erase {person.email} for good, and give their seats to the bot?", abort=True
-        )
-    erase_person(parts.services, parts.mailbox, address)
-    click.echo("Erased. Earlier backups still hold their data.")
+    run_action(as_host(), Erase(address), yes, insist=True)
+    click.echo("Erased. Backups that you made yourself still hold their data.")
 
 
 COMMANDS = (host_link, games, outbox_command, resend, replace, set_address, end, erase)

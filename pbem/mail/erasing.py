@@ -1,6 +1,8 @@
-"""Erase a person from the store and from the local mailbox."""
+"""Erases a person from the local mailbox."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from email.message import EmailMessage
 
 from markupsafe import escape
@@ -10,17 +12,16 @@ from pbem.mail.addresses import token_in_message_id
 from pbem.mail.reading.marks import defuse
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.names import game_title, sanitize_name
-from pbem.service.people.erasure import erase
-from pbem.service.people.lookup import known_person
 from pbem.service.services import Services
 from pbem.store.people import Person
 
 
-def erase_person(services: Services, mailbox: LocalMailbox, address: str) -> None:
+@contextmanager
+def erasing_from(mailbox: LocalMailbox, services: Services, person: Person) -> Iterator[None]:
     """Their own mail goes. Other people's stays, with their name, talk and address blacked out."""
-    person = known_person(services, address)
     traces = _traces(services, person)
-    games = erase(services, person)
+    games = {seat.game for seat in services.store.seats.of_person(person.id)}
+    yield
     titles = [game_title(game) for game in games]
     for key, headers in mailbox.newest():
         token = token_in_message_id(str(headers["Message-ID"]).strip()) or ""

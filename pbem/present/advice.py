@@ -66,17 +66,25 @@ def hint_in_words(words: Translator, game: Game, names: Mapping[str, str], move:
     return lines
 
 
-def failed_plan_in_words(words: Translator, game: Game, plan: PlannedMove) -> str:
+def failed_plan_in_words(
+    words: Translator, game: Game, names: Mapping[str, str], plan: PlannedMove
+) -> str:
     opening = words._(
         "Your planned move “{move}” was not played.", move=in_own_words(words, plan.move)
     )
+    if game.end_triggered_by and not plan.is_last_turn:
+        return f"{opening} {words._('The end of the game has been triggered since.')}"
     try:
-        now = reasons_for(game, plan.move)
+        account, effects = reasons_for(game, plan.move), play(game, plan.move).effects
     except Refusal as refusal:
         return f"{opening} {explain(words, refusal)}"
+    then = terms_of(words, plan.paid, plan.gained)
+    now = terms_of(words, account.paid, account.gained)
+    if then == now:
+        then, now = (" ".join(tell(words, names, game.to_move, e)) for e in (plan.effects, effects))
     changed = words._(
         "It would no longer do just what you were shown. Then: {then} Now: {now}",
-        then=terms_of(words, plan.paid, plan.gained),
-        now=terms_of(words, now.paid, now.gained),
+        then=then or "…",
+        now=now,
     )
     return f"{opening} {changed}"

@@ -1,6 +1,7 @@
 """The club in words: standings, open tables, and what its chat hears."""
 
 import csv
+import re
 from io import StringIO
 
 from pbem.present.exports import as_text
@@ -18,6 +19,7 @@ from pbem.store.club import Announcement, OpenTable
 
 STANDINGS_COLUMNS = ("name", "games", "wins", "points", "rating")
 _LINES_IN_CHAT = 10
+_LOOK_ALIKES = str.maketrans("[]*_`~|<>\\", "［］∗＿ˋ∼∣‹›＼")
 
 
 def standings_rows(lines: list[StandingsLine]) -> list[dict[str, str | int]]:
@@ -69,6 +71,15 @@ def bad_rows_in_words(words: Translator, error: BadRows) -> list[str]:
 
 
 def announcement_in_words(words: Translator, services: Services, news: Announcement) -> str:
+    """Many chats read any text as Markdown, and each escapes it differently or not at all.
+
+    So the signs that could make a link, a mention or an emphasis give way to their look-alikes.
+    """
+    plain = _announcement(words, services, news).translate(_LOOK_ALIKES)
+    return re.sub(r"(?<=\w\.)(?=\w)|(?<=/)(?=/)", "\u200b", plain)
+
+
+def _announcement(words: Translator, services: Services, news: Announcement) -> str:
     """It holds no link at all. Empty if it is no longer so."""
     store = services.store
     if news.topic == "open-table":

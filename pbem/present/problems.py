@@ -1,7 +1,21 @@
 """Why a request was turned down."""
 
 from pbem.present.words import Translator
-from pbem.service.problems import Problem
+from pbem.service.club.contacts import known_name, marked
+from pbem.service.problems import Problem, ProblemFacts
+from pbem.service.services import Services
+
+
+def stored_problem_in_words(words: Translator, services: Services, stored: ProblemFacts) -> str:
+    """The people whom it is about get the names that they have now."""
+    names = [known_name(services, each) or words._("A former player") for each in stored.people]
+    labels = (
+        marked(name, person) if names.count(name) > 1 else name
+        for name, person in zip(names, stored.people, strict=True)
+    )
+    problem = Problem(stored.cause)
+    problem.facts = {"names": ", ".join(labels), **stored.facts}
+    return problem_in_words(words, problem)
 
 
 def problem_in_words(words: Translator, problem: Problem) -> str:
@@ -72,7 +86,9 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
         case "nobody-declined":
             return words._("No seat is free at this table.")
         case "is-away":
-            return words._("{name} is away, and is left in peace until they are back.", **facts)
+            return words._(
+                "{name} is away, and is left in peace until they are back.", name=facts["names"]
+            )
         case "too-late-to-snooze":
             return words._("The deadline has passed, so the bot cannot be put off again.")
         case "not-overdue":
@@ -148,3 +164,43 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("A plan may have 8 towers at most.")
         case "box-has-mistakes":
             return words._("Mend the mistakes first.")
+        case "changed":
+            return words._("Nothing was done, as things have changed since you saw them.")
+        case "nothing-said":
+            return words._("The message is empty.")
+        case "no-plan":
+            return words._("You have no planned move.")
+        case "plan-played":
+            return words._("Too late: your plan has been played: {move}", **facts)
+        case "move-refused":  # in the game's own words, as the game knows no names
+            return str(facts["why"])
+        case "no-undo":
+            return words._("A move that has been played cannot be taken back.")
+        case "period-missing":
+            return words._("Say for how long: “away 5 days”, or “away until 20 January”.")
+        case "opponents-missing":
+            example = words.pgettext("command", "new game with Anna and a bot")
+            return words._("Say with whom: “{example}”.", example=example)
+        case "table-unclear":
+            return words._("We cannot tell which open table you mean. Reply “tables” to see them.")
+        case "question-closed":
+            return words._("That question is closed. Please send your reply afresh.")
+        case "answered-no":
+            return words._("As you wish.")
+        case "invitation-unanswered":
+            return words._("Reply “accept” to play, or “decline”.")
+        case "nothing-to-do":
+            return words._("There is nothing here to do. Reply “help” for what is possible.")
+        case "mail-too-large":
+            return words._("Your mail is too large to read ({limit}).", **facts)
+        case "in-winmail":
+            return words._(
+                "Outlook packed your text into winmail.dat, which we cannot open. "
+                "Send it again as HTML or plain text, not as Rich Text."
+            )
+        case "in-envelope":
+            return words._(
+                "Your text is inside a signed or encrypted envelope ({format}), which we cannot "
+                "open. Send it again without signing or encryption.",
+                **facts,
+            )

@@ -95,6 +95,15 @@ def games_of(services: Services, person: Person) -> list[tuple[Table, Seat]]:
     return sorted(found, key=lambda each: (not waits_for(*each), not each[0].running))
 
 
+def seats_left(services: Services, person: Person) -> list[Seat]:
+    return services.store.seats.left_by(person.id, PAGE)
+
+
+def games_after(services: Services, game: str, limit: int) -> list[str]:
+    """Ids in their order, for a program that pages through all games."""
+    return services.store.games.after(game, limit)
+
+
 def waits_for(table: Table, seat: Seat) -> bool:
     return (
         table.running

@@ -1,6 +1,10 @@
 """Requests that are turned down for reasons outside the game's rules."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
 
 Cause: TypeAlias = Literal[
     "no-such-game",
@@ -67,16 +71,57 @@ Cause: TypeAlias = Literal[
     "too-few-members",
     "bad-chat-url",
     "chat-not-installed",
+    "changed",
+    "nothing-said",
+    "no-plan",
+    "plan-played",
+    "move-refused",
+    "no-undo",
+    "period-missing",
+    "opponents-missing",
+    "table-unclear",
+    "question-closed",
+    "answered-no",
+    "invitation-unanswered",
+    "nothing-to-do",
+    "mail-too-large",
+    "in-winmail",
+    "in-envelope",
 ]
 
 
-class Problem(Exception):
-    """`present.problems` puts it into words."""
+class ProblemFacts(Struct, frozen=True):
+    """A problem as a queued mail keeps it. It holds people's ids, and never their names."""
 
-    def __init__(self, cause: Cause, **facts: object) -> None:
+    cause: Cause
+    facts: dict[str, str] = {}
+    people: tuple[str, ...] = ()
+
+
+class Problem(Exception):
+    """A refusal, which `present.problems` puts into words.
+
+    One that names people gives their `names`, and their ids as `people`.
+    """
+
+    def __init__(self, cause: Cause, people: Sequence[str] = (), **facts: object) -> None:
         super().__init__(cause, facts)
-        self.cause = cause
-        self.facts = facts
+        self.cause, self.people, self.facts = cause, tuple(people), facts
+        self.argument: str | None = None  # the one at fault, if that is known
+
+    def to_store(self) -> ProblemFacts:
+        facts = {k: str(v) for k, v in self.facts.items() if not (self.people and k == "names")}
+        return ProblemFacts(self.cause, facts, self.people)
+
+
+@contextmanager
+def about(argument: str) -> Iterator[None]:
+    """Blames a problem in this block on this argument, so that a form shows it at that field."""
+    try:
+        yield
+    except Problem as problem:
+        problem.argument = problem.argument or argument
+        raise
 
 
 class Stale(Exception):
@@ -87,6 +132,6 @@ class Stale(Exception):
         self.played = played
 
 
-def require(condition: object, cause: Cause = "not-now", **facts: object) -> None:
+def require(condition: object, cause: Cause = "not-now", **facts: Any) -> None:
     if not condition:
         raise Problem(cause, **facts)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
@@ -26,6 +27,8 @@ class Services:
     language: str
     timezone: str
     host_email: str | None
+    # It encloses an erasure, and takes the person out of the mail that is kept on this machine.
+    erasing_local_mail: Callable[["Services", Person], AbstractContextManager[None]]
     moves_played: Counter[str] = field(default_factory=Counter)  # by this process, by door
     mail_queued: Event = field(default_factory=Event)
     bot_wanted: Event = field(default_factory=Event)

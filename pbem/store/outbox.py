@@ -1,6 +1,7 @@
 """Mail that is to be sent, and for a while what became of it."""
 
 import time
+from re import Pattern
 from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
@@ -158,6 +159,16 @@ class Outbox(Rows[Mail]):
 
     def erase_mentions(self, address: str) -> None:
         self.delete("replace(content, ?, '') <> content", f'"{address}"')
+
+    def erase_quotations(self, mention: Pattern[str]) -> None:
+        """Answers quote what a player typed, which may name anyone in any spelling.
+
+        So all that have gone are forgotten, and so are those that wait and plainly name them.
+        """
+        self.delete("thread <> 'null' AND status IN ('sent', 'dropped')")
+        for mail in self.where("thread <> 'null'"):
+            if mention.search(f"{mail.content} {mail.thread and mail.thread.subject}"):
+                self.remove(mail.id)
 
 
 def _owed_with(faults: tuple[Fault, ...]) -> str:

@@ -39,6 +39,8 @@ class PendingAddress(Struct):
     expires: int  # 0 once it is done or cancelled
     player_agrees: bool = False
     mailbox_agrees: bool = False
+    by_host: bool = False  # then the player's yes can be a code that the host tells them
+    wrong_codes: int = 0
 
 
 class Person(Struct):
@@ -68,6 +70,9 @@ class People(Rows[Person]):
 
     def erase(self, person: str) -> None:
         self.remove(person)
+
+    def with_pending_address(self) -> list[Person]:
+        return self.where("pending <> 'null' ORDER BY email")
 
     def blocked(self) -> list[Person]:
         return self.where("blocked IS NOT NULL ORDER BY email")

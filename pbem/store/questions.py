@@ -1,15 +1,19 @@
 """What our answers to replies have asked, and the lines that a player has told us to ignore."""
 
+from re import Pattern
+from typing import Any
+
+import msgspec
 from msgspec import Struct
 
 from pbem.store.rows import Rows
 
 
 class Order(Struct, frozen=True):
-    """A command of a reply, with its details settled."""
+    """An action as it is stored, with a digest of what its question showed."""
 
-    command: str
-    details: dict[str, str] = {}
+    action: dict[str, Any]
+    shown: str | None = None
 
 
 class Pending(Struct, frozen=True):
@@ -17,8 +21,9 @@ class Pending(Struct, frozen=True):
 
     move: str = ""
     orders: tuple[Order, ...] = ()
-    say: str = ""
     odd_lines: tuple[str, ...] = ()  # the keys of those that `always` ignores from then on
+    answerer: str = ""  # an address that may answer, though it is not yet the player's
+    to_new_mailbox: bool = False  # it was asked there, so its answer is not the player's word
 
 
 class Question(Struct):
@@ -39,8 +44,10 @@ class Questions(Rows[Question]):
     name = "questions"
     indexes = {"questions_by_person": "(person)"}
 
-    def erase_mentions(self, address: str) -> None:
-        self.delete("replace(pending, ?, '') <> pending", f'"{address}"')
+    def erase_mentions(self, mention: Pattern[str]) -> None:
+        for question in self.where("pending <> 'null'"):
+            if mention.search(msgspec.json.encode(question.pending).decode()):
+                self.remove(question.id)
 
 
 class IgnoredLine(Struct):

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pbem.log.events import Via
+from pbem.rules.effects import Effect
 from pbem.rules.goods import Goods
 from pbem.store.games import RUNNING
 from pbem.store.rows import Rows
@@ -20,6 +21,8 @@ class PlannedMove(Struct, frozen=True):
     paid: Goods
     gained: Goods
     via: Via
+    effects: tuple[Effect, ...] = ()  # what its planner was shown
+    is_last_turn: bool = False
 
 
 class Seat(Struct):
@@ -40,6 +43,7 @@ class Seat(Struct):
     played: bool = True  # False for someone who left without ever accepting
     level: Literal["easy"] | None = None  # of a bot
     plan: PlannedMove | None = None
+    plan_played: str = ""  # their latest move, if that was a planned one
 
 
 class Seats(Rows[Seat]):

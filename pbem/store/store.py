@@ -1,13 +1,15 @@
 """Everything that is stored, behind one object."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pbem.store.advice import Hints, Reviews
 from pbem.store.application import GameApplication
 from pbem.store.club import Announcements, JoinRequests, Members, OpenTables, Seasons
 from pbem.store.counters import Counters
-from pbem.store.database import Database
+from pbem.store.database import Database, StoreUnavailable
 from pbem.store.games import GameRow, Games
 from pbem.store.idempotency import IdempotencyRecords
 from pbem.store.meta import NamedValues
@@ -64,3 +66,15 @@ class Store:
         rows = self.games.ask("id = ?", game, lock=True)
         seats, people = self.seats.ask("game = ?", game), self.people.ask(AT_GAME, game)
         return (found[0], seats(), people()) if (found := rows()) else None
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """A part of the open transaction, which alone is undone if an exception leaves it."""
+        self.database.execute("SAVEPOINT action")
+        try:
+            yield
+        except StoreUnavailable:
+            raise  # the whole transaction is lost
+        except Exception:
+            self.database.execute("ROLLBACK TO action")
+            raise

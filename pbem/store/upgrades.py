@@ -16,7 +16,19 @@ from pbem.store.application import GameApplication
 from pbem.store.database import Database
 
 _DAY = 24 * 3600
-_UNSENT = "status IN ('owed', 'held', 'failed')"
+# Format 2's commands, with the action that each became and the arguments that it keeps.
+_ACTIONS: dict[str, Callable[[dict[str, str]], dict[str, Any]]] = {
+    "accept": lambda d: {"type": "accept", "words": d["dice"]},
+    "add address": lambda d: {"type": "add-sender", "email": d["answerer"]},
+    "away": lambda d: {"type": "away", "days": int(d["days"]), "until": int(d["until"])},
+    "change address": lambda d: {"type": "new-address", "email": d["email"]},
+    "confirm address": lambda d: {
+        "type": "confirm-address" if "answerer" in d else "approve-address",
+        "request": d["request"],
+    },
+    **dict.fromkeys(("language", "time zone"), lambda d: {"type": "preferences", **d}),
+}
+_SAME_NAME = ("back", "decline", "poke", "rematch", "resign", "resume", "revoke", "snooze", "stop")
 
 
 def _edited(
@@ -98,11 +110,50 @@ def _mark_talk_as_mailed(database: Database) -> None:
 def _to_format_3(database: Database) -> None:
     _complete_rows_of_format_1(database)
     _log_scores(database)
+    _store_answers_as_facts(database)
+    _store_orders_as_actions(database)
+    for _, pending in _edited(
+        database, "people", "pending"
+    ):  # whoever typed it, the player decides
+        pending["by_host"] = pending["purpose"] == "move" and pending.get("player_agrees", False)
+        pending["player_agrees"] = False
     # Moves may have been played since these were made, so they lapse at the next tick.
     for game, proposal in _edited(database, "games", "proposal"):
         if proposal.get("needs_everyone"):
             proposal["passes_at"] = 0
             database.execute("UPDATE games SET wake_at = 0 WHERE id = ?", (game,))
+
+
+def _store_answers_as_facts(database: Database) -> None:
+    """Answers were stored as sentences, which may hold names. Those that have gone are deleted."""
+    for key, mail in _edited(database, "outbox", "content"):
+        if mail["type"] in ("Receipt", "Done", "Confirm", "Refusal"):
+            database.execute("DELETE FROM outbox WHERE id = ? AND status = 'sent'", (key,))
+            for sentences in ("also_done", "sentences", "acts"):
+                mail.pop(sentences, None)
+            if mail.get("why") == "grave":
+                mail["why"] = "doubt"
+            if "explanation" in mail:
+                mail["problem"] = {
+                    "cause": "move-refused",
+                    "facts": {"why": mail.pop("explanation")},
+                }
+
+
+def _store_orders_as_actions(database: Database) -> None:
+    """A question about any other command is closed, as it did not keep what it had shown."""
+    for key, pending in _edited(database, "questions", "pending"):
+        old, said = pending["orders"], pending.pop("say")
+        actions = [{"type": "say", "text": said}] if said else []
+        for command, details in ((each["command"], each["details"]) for each in old):
+            if command in _ACTIONS or command in _SAME_NAME:
+                actions.append(_ACTIONS[command](details) if details else {"type": command})
+            else:
+                database.execute("UPDATE questions SET is_answered = TRUE WHERE id = ?", (key,))
+            if "answerer" in details:
+                pending["answerer"] = details["answerer"]
+                pending["to_new_mailbox"] = command == "confirm address"
+        pending["orders"] = [{"action": each} for each in actions]
 
 
 def _log_scores(database: Database) -> None:

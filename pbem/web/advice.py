@@ -4,6 +4,9 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
+from pbem.actions.actor import Actor
+from pbem.actions.performing import is_offered, offered_at_table
+from pbem.actions.turn import KeepPlan
 from pbem.notation.moves import play
 from pbem.notation.refusals import Refusal
 from pbem.present.advice import hint_in_words, terms_of
@@ -15,22 +18,11 @@ from pbem.present.ready_moves import ready_moves
 from pbem.present.refusals import explain
 from pbem.present.sentences import tell
 from pbem.service.games import hints, plans
-from pbem.service.games.actions import possible
-from pbem.service.games.table import Table
-from pbem.service.problems import Problem, require
-from pbem.store.seats import Seat
-from pbem.web.context import field, page, redirect_to, words
-from pbem.web.viewer import lock_for_viewer, viewer_of
+from pbem.service.problems import Problem
+from pbem.web.context import page, redirect_to, words
+from pbem.web.viewer import viewer_of
 
 blueprint = Blueprint("advice", __name__, url_prefix="/t/<key>")
-
-
-@blueprint.post("/hint")
-def ask(key: str) -> Response:
-    with lock_for_viewer(key) as (at, seat):
-        require(at.prompt, "link-is-old")
-        hints.ask_for_hint(at.table, seat)
-    return redirect_to(".hint", key=key)
 
 
 @blueprint.get("/hint")
@@ -38,7 +30,7 @@ def hint(key: str) -> Response:
     at = viewer_of(key)
     asked = hints.hint_for(at.table, at.seat) if at.seat and at.prompt else None
     if asked is None:
-        return redirect_to("game.show", key=key)
+        return redirect_to("game.show", key=at.key)
     game, names = at.table.aggregate.position, names_at(words(), at.table)
     lines = hint_in_words(words(), game, names, asked.move) if asked.move else []
     response = page("hint", at=at, move=asked.move, lines=lines)
@@ -50,9 +42,9 @@ def hint(key: str) -> Response:
 @blueprint.get("/plan")
 def plan(key: str) -> Response:
     at = viewer_of(key)
-    if at.seat is None or "plan" not in possible(at.table, at.seat):
-        return redirect_to("game.show", key=key)
-    if not at.signed_in:
+    if at.seat is None or not is_offered(at.actor, KeepPlan()):
+        return redirect_to("game.show", key=at.key)
+    if not at.may("plan"):
         return page("sign_in", person_id=at.seat.person)
     game, kept = plans.position_for(at.table, at.seat), at.seat.plan
     board = board_view(words(), game, names_at(words(), at.table), at.seat.colour)
@@ -61,12 +53,14 @@ def plan(key: str) -> Response:
         at=at,
         kept=kept and (in_own_words(words(), kept.move), terms_of(words(), kept.paid, kept.gained)),
         board=board,
+        can=offered_at_table(at.actor),
         choices=ready_moves(words(), game),
-        **_draft(at.table, at.seat, request.args.get("move", "")),
+        **_draft(at.actor, request.args.get("move", "")),
     )
 
 
-def _draft(table: Table, seat: Seat, text: str) -> dict[str, Any]:
+def _draft(actor: Actor, text: str) -> dict[str, Any]:
+    table, seat = actor.table, actor.seat
     nothing = {"typed": text, "draft": None, "refusal": ""}
     try:
         draft = plans.preview(table, seat, text) if text.strip() else None
@@ -80,16 +74,6 @@ def _draft(table: Table, seat: Seat, text: str) -> dict[str, Any]:
     story = tell(words(), names_at(words(), table), game.to_move, play(game, text).effects)
     return nothing | {
         "draft": draft,
+        "shown": KeepPlan(draft.move).shown(actor),
         "story": [*story, terms_of(words(), draft.paid, draft.gained)],
     }
-
-
-@blueprint.post("/plan")
-def keep(key: str) -> Response:
-    with lock_for_viewer(key) as (at, seat):
-        require(at.signed_in, "link-is-old")
-        if field("action") == "withdraw":
-            plans.withdraw_plan(at.table, seat)
-        else:
-            plans.keep_plan(at.table, seat, field("planned"), field("terms"), "link")
-    return redirect_to(".plan", key=key, done=field("action"))

@@ -7,18 +7,21 @@ from flask import Blueprint, Response, request
 from msgspec import Struct
 from werkzeug.exceptions import BadRequest, Unauthorized
 
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.host.games import CreateGame
+from pbem.actions.performing import perform
+from pbem.actions.turn import Play
 from pbem.notation import moves
 from pbem.notation.refusals import Refusal
 from pbem.notation.writing import write_step
 from pbem.present.api_state import creation, listing, table_state
 from pbem.present.refusals import explain
 from pbem.present.words import words_in
-from pbem.service.games.loading import load_table, lock_table
-from pbem.service.games.playing import play_move
-from pbem.service.games.starting import NewGame, create_game
-from pbem.service.games.table import Table
+from pbem.service.games.loading import load_table
+from pbem.service.games.starting import NewGame
 from pbem.service.keys import same
-from pbem.service.people.tokens import SeatAccess, api_seat
+from pbem.service.overview import games_after
+from pbem.service.people.tokens import open_seat
 from pbem.service.problems import Problem, Stale
 from pbem.web.context import services, web_parts
 from pbem.web.errors import answer, api_error, as_json
@@ -35,7 +38,7 @@ class Preview(Struct):
     move: str
 
 
-class Play(Struct):
+class Move(Struct):
     prompt: str
     move: str
 
@@ -54,11 +57,12 @@ def require_host() -> None:
         raise Unauthorized(_NO_TOKEN)
 
 
-def _seat_at(table: Table) -> SeatAccess:
-    key = api_seat(table, _token())
-    if key is None:
+def _player_at(game: str) -> Actor:
+    """A seat's token holds every turn of that seat."""
+    found = open_seat(services(), "api", _token())
+    if found is None or (found.seat.game, found.seat.status) != (game, "seated"):
         raise Unauthorized(_NO_TOKEN)
-    return key
+    return Actor(services(), Proof.TURN, found.person.id, game, found.seat.id, via="api")
 
 
 @blueprint.errorhandler(Problem)
@@ -73,8 +77,8 @@ def _body(kind: type[Body]) -> Body:
         raise BadRequest(str(error)) from None
 
 
-def _refused(key: SeatAccess, refusal: Refusal) -> dict[str, str]:
-    words = words_in(services().language_of(key.person))
+def _refused(actor: Actor, refusal: Refusal) -> dict[str, str]:
+    words = words_in(services().language_of(actor.person))
     return {"error": refusal.code, "message": explain(words, refusal)}
 
 
@@ -82,13 +86,14 @@ def _refused(key: SeatAccess, refusal: Refusal) -> dict[str, str]:
 def new_game() -> Response:
     require_host()
     plan = _body(NewGame)
-    return as_json(creation(create_game(services(), plan), plan.start), 201)
+    (game,) = perform(Actor(services(), Proof.HOST), CreateGame(plan)).games
+    return as_json(creation(load_table(services(), game), plan.start), 201)
 
 
 @blueprint.get("")
 def list_games() -> Response:
     require_host()
-    games = services().store.games.after(request.args.get("after", ""), _GAMES_A_PAGE + 1)
+    games = games_after(services(), request.args.get("after", ""), _GAMES_A_PAGE + 1)
     shown, more = games[:_GAMES_A_PAGE], len(games) > _GAMES_A_PAGE
     return as_json(
         {
@@ -101,47 +106,48 @@ def list_games() -> Response:
 @blueprint.get("/<game>")
 def state(game: str) -> Response:
     table = load_table(services(), game)
-    return as_json(table_state(table, None if _is_host() else _seat_at(table).seat.colour))
+    return as_json(
+        table_state(table, None if _is_host() else table.seat(_player_at(game).seat_id).colour)
+    )
 
 
 @blueprint.get("/<game>/log")
 def log(game: str) -> Response:
     table = load_table(services(), game)
     if not _is_host():
-        _seat_at(table)
+        _player_at(game)
     return Response(table.log(), content_type="application/jsonl")
 
 
 @blueprint.post("/<game>/moves")
 def move(game: str) -> Response:
+    actor, body = _player_at(game), _body(Move)
     try:
-        with lock_table(services(), game) as table:
-            key, body = _seat_at(table), _body(Play)
-            play_move(table, key.seat, body.prompt, body.move, "api")
+        perform(actor, Play(body.move, body.prompt))
     except Stale as stale:
         return api_error(409, "stale", _STALE, **({"played": stale.played} if stale.played else {}))
     except Refusal as refusal:
-        return as_json(_refused(key, refusal), 422)
-    return as_json(table_state(table, key.seat.colour))
+        return as_json(_refused(actor, refusal), 422)
+    return as_json(table_state(actor.table, actor.seat.colour))
 
 
 @blueprint.post("/<game>/preview")
 def preview(game: str) -> Response:
-    table = load_table(services(), game)
-    key, text = _seat_at(table), _body(Preview).move
-    if not table.prompt_of(key.seat):
+    actor, text = _player_at(game), _body(Preview).move
+    table = actor.table
+    if not table.prompt_of(actor.seat):
         return api_error(409, "stale", "It is not this seat's turn.")
     position = table.aggregate.position
     try:
         draft = moves.draft(position, text)
     except Refusal as refusal:
-        return as_json(_refused(key, refusal), 422)
+        return as_json(_refused(actor, refusal), 422)
     outcome = moves.attempt(position, text)
     return as_json(
         {
-            "state": table_state(table, key.seat.colour, draft.after),
+            "state": table_state(table, actor.seat.colour, draft.after),
             "next": [write_step(step) for step in moves.continuations(position, draft)],
-            "if_played": _refused(key, outcome)
+            "if_played": _refused(actor, outcome)
             if isinstance(outcome, Refusal)
             else outcome.notation,
         }

@@ -20,7 +20,6 @@ from pbem.web import (
     personal_links,
     playing,
     public,
-    table_actions,
 )
 from pbem.web.context import WebParts
 from pbem.web.forms import once
@@ -50,7 +49,6 @@ def create_app(web_parts: WebParts) -> Flask:
         public,
         game,
         playing,
-        table_actions,
         history,
         invitation,
         me,

@@ -2,28 +2,32 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, abort, g, request
+from flask import Blueprint, Response, g, request
 
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.club import FillSeat, OfferTable, Pick, StartGame
 from pbem.present.club import open_table_in_words, standings_csv
 from pbem.present.names import full_title, game_title
 from pbem.present.status import status_line
-from pbem.service.club import open_tables, own_games
-from pbem.service.club.contacts import Contact, contact_named, contacts_of, require_member
-from pbem.service.club.members import set_in_league
-from pbem.service.club.ratings import rating_of, standings_of
-from pbem.service.games.loading import load_table, lock_table
+from pbem.service.club.contacts import contacts_of, is_member, require_member
+from pbem.service.club.inviting import may_invite_strangers
+from pbem.service.club.open_tables import offered_to
+from pbem.service.club.overview import all_seasons, record_of
+from pbem.service.club.own_games import TablePlan
+from pbem.service.club.ratings import standings_of
+from pbem.service.games.loading import load_table
 from pbem.service.games.seats import Guest
 from pbem.service.inputs import whole_number
-from pbem.service.problems import require
+from pbem.service.people.lookup import find_person
+from pbem.service.problems import about, require
 from pbem.store.games import Pace
 from pbem.store.people import Person
 from pbem.store.standings import ALL_TIME
+from pbem.web.acting import action_from_form, done, reads, submit
 from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import is_signed_in
 from pbem.web.errors import DeadLink
-from pbem.web.forms.asking import ask_first
 from pbem.web.forms.new_game import bots_from_form, pace_from_form
-from pbem.web.forms.state import about
 
 blueprint = Blueprint("club", __name__, url_prefix="/me/<person_id>/club")
 
@@ -33,7 +37,7 @@ _CONTACTS_SHOWN = 40
 
 @blueprint.url_value_preprocessor
 def _find_person(_: str | None, values: dict[str, Any] | None) -> None:
-    g.person = services().store.people.get((values or {}).pop("person_id"))
+    g.person = find_person(services(), (values or {}).pop("person_id"))
     if g.person is None:
         raise DeadLink
     speak_to(g.person)
@@ -54,40 +58,20 @@ def _require_sign_in() -> Response | None:
 
 def club_summary(person: Person) -> dict[str, Any]:
     """For a player's own page."""
-    store = services().store
-    standing = store.standings.of(ALL_TIME, person.id)
-    rated = [each for each in store.placings.latest_of(person.id, PAGE) if each.rating]
+    record = record_of(services(), person.id)
     return {
-        "member": store.members.get(person.id),
-        "standing": standing,
-        "rating": rating_of(standing),
-        "placings": [(each, game_title(each.game)) for each in rated],
-        "has_season": bool(store.seasons.running()),
+        "record": record,
+        "placings": [(each, game_title(each.game)) for each in record.rated],
+        "has_season": any(not each.is_over for each in all_seasons(services())),
         "open_tables": [
             (
                 table,
                 open_table_in_words(words(), services(), table),
                 any(each.person == person.id for each in table.players),
             )
-            for table in open_tables.offered_to(services(), person.id)
+            for table in offered_to(services(), person.id)
         ],
     }
-
-
-@blueprint.post("")
-def act() -> Response:
-    person_id = g.person.id
-    match action := field("action"):
-        case "join":
-            if open_tables.join_table(services(), person_id, field("table")).game:
-                action = "begun"
-        case "leave":
-            open_tables.leave_table(services(), person_id, field("table"))
-        case "league":
-            set_in_league(services(), person_id, field("wanted") == "yes")
-        case _:
-            abort(400)
-    return redirect_to("me.show", person_id=person_id, done=action)
 
 
 def _choices() -> dict[str, Any]:
@@ -96,26 +80,39 @@ def _choices() -> dict[str, Any]:
         "person": g.person,
         "contacts": contacts[:_CONTACTS_SHOWN],
         "has_more_contacts": len(contacts) > _CONTACTS_SHOWN,
-        "may_invite": own_games.may_invite_strangers(services()),
+        "may_invite": may_invite_strangers(services()),
     }
 
 
-def _picks() -> list[Contact | Guest]:
-    contacts = contacts_of(services(), g.person.id)
-    picks: list[Contact | Guest] = [
-        each for each in contacts if f"with-{each.person}" in request.form
-    ]
+def _picks(actor: Actor) -> tuple[Pick, ...]:
+    contacts = contacts_of(services(), actor.person_id)
+    picks = [Pick(each.person) for each in contacts if f"with-{each.person}" in request.form]
     with about("names"):
-        picks += [
-            contact_named(contacts, each) for each in field("names").split(",") if each.strip()
-        ]
+        picks += [Pick.named(contacts, each) for each in field("names").split(",") if each.strip()]
     if field("email").strip() or field("name").strip():
-        picks.append(Guest(field("name"), field("email")))
-    return [*picks, *bots_from_form()]
+        picks.append(Pick(guest=Guest(field("name"), field("email"))))
+    return (*picks, *(Pick(guest=bot) for bot in bots_from_form()))
 
 
-def _plan() -> own_games.TablePlan:
-    return own_games.TablePlan(field("title"), field("rules") or "standard", pace_from_form())
+def _plan() -> TablePlan:
+    return TablePlan(field("title"), field("rules") or "standard", pace_from_form())
+
+
+@reads(StartGame)
+def _own_game(actor: Actor) -> StartGame:
+    return StartGame(_picks(actor), _plan())
+
+
+@reads(OfferTable)
+def _offer(actor: Actor) -> OfferTable:
+    return OfferTable(whole_number(field("size"), 2, 4), _plan())
+
+
+@reads(FillSeat)
+def _successor(actor: Actor) -> FillSeat:
+    picks = _picks(actor)
+    require(len(picks) == 1, "pick-one")
+    return FillSeat(field("seat"), picks[0])
 
 
 @blueprint.get("/new")
@@ -123,17 +120,19 @@ def new_game() -> Response:
     return page(
         "club/new_game",
         pace=Pace(),
-        is_member=bool(services().store.members.get(g.person.id)),
+        is_member=is_member(services(), g.person.id),
         **_choices(),
     )
 
 
 @blueprint.post("/new")
 def start() -> Response:
-    if field("action") == "offer":
-        open_tables.offer_table(services(), g.person.id, whole_number(field("size"), 2, 4), _plan())
-        return redirect_to("me.show", person_id=g.person.id, done="offered")
-    table = own_games.start_game(services(), g.person.id, _picks(), _plan())
+    actor = Actor(services(), Proof.PERSON, g.person.id)
+    action = action_from_form(actor, field("action") or StartGame.tag())
+    outcome = submit(actor, action)
+    if not isinstance(action, StartGame):
+        return redirect_to("me.show", person_id=g.person.id, done=done(action, outcome))
+    table = load_table(services(), outcome.games[0])
     if table.row.status == "playing":
         return redirect_to("game.show", key=table.seats[0].id)
     return redirect_to(".table", game=table.row.id)
@@ -155,23 +154,9 @@ def table(game: str) -> Response:
 
 @blueprint.post("/tables/<game>")
 def tend(game: str) -> Response:
-    with lock_table(services(), game) as own:
-        match action := field("action"):
-            case "rename":
-                own_games.rename_table(own, g.person.id, field("title"))
-            case "fill":
-                picks = _picks()
-                require(len(picks) == 1, "pick-one")
-                own_games.fill_seat(own, g.person.id, own.seat(field("seat")), picks[0])
-            case "cancel":
-                ask_first(
-                    words()._("End {game}?", game=game_title(game)),
-                    yes=words()._("Cancel the game"),
-                )
-                own_games.cancel_table(own, g.person.id)
-            case _:
-                abort(400)
-    return redirect_to(".table", game=game, done=action)
+    actor = Actor(services(), Proof.PERSON, g.person.id, game)
+    action = action_from_form(actor, field("action"))
+    return redirect_to(".table", game=game, done=done(action, submit(actor, action)))
 
 
 @blueprint.get("/standings")
@@ -181,7 +166,7 @@ def standings() -> Response:
 
 
 def standings_page(template: str, **context: Any) -> Response:
-    seasons = services().store.seasons.newest_first()
+    seasons = all_seasons(services())
     chosen = request.args.get("season", seasons[0].id if seasons else ALL_TIME)
     season = next((each for each in seasons if each.id == chosen), None)
     key = season.id if season else ALL_TIME

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from flask import Response, current_app, g, request, url_for
 
+from pbem.actions.action import Outcome, all_actions
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.links import Links
 from pbem.present.templating import render
@@ -53,6 +54,13 @@ def zone() -> str:
     return str(g.get("zone", services().timezone))
 
 
+def _report(done: str) -> str:
+    """What the action that `?done=` names says of its success."""
+    name, _, how = done.partition(".")
+    kind = all_actions(of_host="host_link_token" in g).get(name)
+    return (kind.report(words(), Outcome(how)) or words()._("Saved.")) if kind else ""
+
+
 def page(template: str, status_code: int = 200, /, **context: Any) -> Response:
     game_key = (request.view_args or {}).get("key")
     html = render(
@@ -65,6 +73,7 @@ def page(template: str, status_code: int = 200, /, **context: Any) -> Response:
         languages=[words_in(language) for language in LANGUAGES],
         mail_is_local=web_parts().mail_is_local,
         done=request.args.get("done"),
+        report=_report(request.args.get("done", "")),
         query=request.args.to_dict(),
         here=quote(request.script_root + request.path),
         forms=Forms(services().keys, g.get("failure")),

@@ -1,5 +1,7 @@
 """Being signed in. One browser can hold several people, as in a family or a trial."""
 
+import re
+
 from flask import Response, g, request
 
 from pbem.service.people.sign_in import end_session, session_holder, start_session
@@ -29,12 +31,28 @@ def is_signed_in(person: Person) -> bool:
     return any(each.id == person.id for each in signed_in_people())
 
 
+def signed_out_at(person: Person) -> int | None:
+    """When they last signed out of this browser, whose history may hold links of theirs."""
+    return _sign_outs().get(person.id)
+
+
+def _sign_outs() -> dict[str, int]:
+    cookie = request.cookies.get(f"{cookie_name(services().keys)}-out", "")
+    return {person: int(time) for person, time in re.findall(r"([a-z2-7]+)\.(\d{1,12})", cookie)}
+
+
 def sign_in(response: Response, person: Person) -> Response:
-    return _keep(response, [start_session(services(), person), *_end_sessions_of(person)])
+    _keep_sessions(response, [start_session(services(), person), *_end_sessions_of(person)])
+    if person.id in (sign_outs := _sign_outs()):
+        del sign_outs[person.id]
+        _keep_sign_outs(response, sign_outs)
+    return response
 
 
 def sign_out(response: Response, person: Person) -> Response:
-    return _keep(response, _end_sessions_of(person))
+    _keep_sessions(response, _end_sessions_of(person))
+    _keep_sign_outs(response, {person.id: services().now(), **_sign_outs()})
+    return response
 
 
 def _end_sessions_of(person: Person) -> list[str]:
@@ -46,17 +64,23 @@ def _end_sessions_of(person: Person) -> list[str]:
     return [token for token, holder in sessions.items() if holder.id != person.id]
 
 
-def _keep(response: Response, tokens: list[str]) -> Response:
-    name, path = cookie_name(services().keys), request.script_root or "/"
-    if path != "/":
-        response.delete_cookie(name)  # version 1.0 set it for the whole host
+def _keep_sessions(response: Response, tokens: list[str]) -> None:
+    _set(response, cookie_name(services().keys), tokens, httponly=True)
+
+
+def _keep_sign_outs(response: Response, sign_outs: dict[str, int]) -> None:
+    """Scripts can read it, so that a page that the browser has kept can tell that it is stale."""
+    entries = [f"{person}.{time}" for person, time in sign_outs.items()]
+    _set(response, f"{cookie_name(services().keys)}-out", entries, httponly=False)
+
+
+def _set(response: Response, name: str, entries: list[str], httponly: bool) -> None:
     response.set_cookie(
         name,
-        "_".join(tokens[:_MOST_PEOPLE]),
-        max_age=400 * DAY if tokens else 0,
+        "_".join(entries[:_MOST_PEOPLE]),
+        max_age=400 * DAY if entries else 0,
         secure=web_parts().links.base.startswith("https:"),
-        path=path,
-        httponly=True,
+        path=request.script_root or "/",
+        httponly=httponly,
         samesite="Lax",
     )
-    return response

@@ -7,14 +7,16 @@ import msgspec
 from flask import Response, g, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from pbem.actions.performing import Unconfirmed
 from pbem.present.problems import problem_in_words
 from pbem.present.words import Translator, words_in
 from pbem.service.games.ending import report_damage
 from pbem.service.problems import Cause, Problem
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
+from pbem.store.people import Person
+from pbem.web.acting import AGREED
 from pbem.web.context import page, services, words
-from pbem.web.forms.asking import ANSWER, Changed, Question
 from pbem.web.forms.returning import form_again
 from pbem.web.forms.state import Failure, faulty_field
 
@@ -28,6 +30,7 @@ _CAUSES: dict[int, tuple[Cause, ...]] = {
         *("not-now", "not-playing", "game-over", "not-your-turn", "nobody-awaited"),
         *("nobody-declined", "is-away", "too-late-to-snooze", "not-overdue"),
         *("proposal-open", "proposal-changed", "object-by-moving"),
+        *("changed", "plan-played", "no-plan"),
     ),
     429: ("too-often",),
 }
@@ -36,6 +39,13 @@ _PROBLEM_STATUSES = {cause: status for status, causes in _CAUSES.items() for cau
 
 class DeadLink(Exception):
     """Altered, revoked, expired, or from another server."""
+
+
+class SignInNeeded(Exception):
+    """The address is one that only works in a browser where this person is signed in."""
+
+    def __init__(self, person: Person) -> None:
+        self.person = person
 
 
 def as_json(body: object, status: int = 200) -> Response:
@@ -48,8 +58,13 @@ def api_error(status: int, code: str, message: str, **more: object) -> Response:
 
 def answer(error: Exception) -> Response:
     for_program = request.path.startswith(("/api/", "/healthz", "/metrics"))
-    if isinstance(error, Question):
-        return page("question", asked=error, fields={**request.form, ANSWER: error.fingerprint})
+    if isinstance(error, Unconfirmed):
+        asked = error.action.confirmation(words(), error.actor)
+        fields = {**request.form, "shown": error.shown, AGREED: "yes"}
+        return page("question", asked=asked, fields=fields)
+    if isinstance(error, SignInNeeded):
+        g.failure = None  # a form that is sent again from the history may hold their notes
+        return page("sign_in", 403, person_id=error.person.id)
     if isinstance(error, MethodNotAllowed) and request.method == "GET" and not for_program:
         return _one_level_up()
     status, code, message = _describe(words_in("en") if for_program else words(), error)
@@ -73,11 +88,11 @@ def _page(error: Exception, status: int, message: str) -> Response:
     """The form that failed, with its error, or else a page that offers a way on."""
     too_large = (request.content_length or 0) > (request.max_content_length or 0)
     typed = {} if too_large or status == 413 else request.form.to_dict()
-    if request.method == "POST" and isinstance(error, Problem | Changed):
+    if request.method == "POST" and isinstance(error, Problem):
         try:
             if again := form_again(Failure(message, typed, faulty_field(error))):
                 return again
-        except (Problem, DeadLink, DamagedGame, StoreUnavailable):
+        except (Problem, DeadLink, SignInNeeded, DamagedGame, StoreUnavailable):
             pass  # the form's page is gone too
     g.failure = Failure(message, typed)
     return page("error", dead_link=isinstance(error, DeadLink), again=status == 503 and typed)
@@ -91,9 +106,6 @@ def _describe(words: Translator, error: Exception) -> tuple[int, str, str]:
                 "unauthorized",
                 words._("This link does not work. It may be cut short, revoked or out of date."),
             )
-        case Changed():
-            message = words._("Nothing was done, as things have changed. This is how they stand.")
-            return 409, "stale", message
         case Problem():
             return (
                 _PROBLEM_STATUSES.get(error.cause, 400),

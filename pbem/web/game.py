@@ -4,16 +4,16 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, g, request
 
+from pbem.actions.performing import offered_at_table
 from pbem.present.board.turn import turn_view
 from pbem.present.board.view import board_view
 from pbem.present.chronicle import as_last_seen, last_seen, news
 from pbem.present.names import full_title, name_of, names_at
 from pbem.present.proposals import proposal_in_words
 from pbem.present.status import absence_lines, score_lines, score_notes, status_line, terms_line
-from pbem.service.games.actions import possible
 from pbem.service.games.playing import answer_to
 from pbem.service.games.table import Table
-from pbem.service.games.talk import remarks
+from pbem.service.games.talk import count_remarks, remarks
 from pbem.service.games.timetable import awaited
 from pbem.store.seats import Remark
 from pbem.web.context import page, redirect_to, services, web_parts, words, zone
@@ -39,7 +39,7 @@ def show(key: str) -> Response:
         "game",
         at=at,
         draft=draft or None,
-        is_answer=failure is not None,
+        has_other_address=failure is not None or key != at.key,
         title=full_title(table),
         status=status_line(words(), table, zone(), at.seat),
         terms=terms_line(words(), aggregate.rules, table.row.pace),
@@ -74,7 +74,7 @@ def _version(table: Table) -> str:
     row = table.row
     game = (row.version, row.clock, row.proposal, row.rematch, bool(row.share))
     seats = [(seat.id, seat.status, table.away_until(seat)) for seat in table.seats]
-    said = services().store.remarks.count_at(row.id)
+    said = count_remarks(table)
     return services().keys.sign("version", game, seats, said, length=12)
 
 
@@ -109,7 +109,7 @@ def _company(at: Viewer) -> dict[str, Any]:
     if at.seat is None:
         return {
             "awaited": None,
-            "can": set(),
+            "can": {},
             "absences": absence_lines(words(), table, zone(), None),
         }
     mover = awaited(table)
@@ -117,7 +117,7 @@ def _company(at: Viewer) -> dict[str, Any]:
         "awaited": name_of(words(), mover) if mover and mover.id != at.seat.id else None,
         "proposal": row.proposal
         and proposal_in_words(words(), table, row.proposal, zone(), at.seat),
-        "can": possible(table, at.seat),
+        "can": offered_at_table(at.actor),
         "absences": absence_lines(words(), table, zone(), at.seat),
         "share_url": web_parts().links.spectator(row.id, row.share) if row.share else None,
     }

@@ -1,47 +1,57 @@
-"""Accepting or declining an invitation."""
+"""Answering an invitation. Its key is a mailed token, or the seat's id and a cookie."""
 
 from flask import Blueprint, Response
 
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.seat import Accept, Decline
 from pbem.present.cards import stand_in_line
 from pbem.present.names import game_title, name_of
 from pbem.present.status import status_line, terms_line
-from pbem.service.games.loading import load_table, lock_table
-from pbem.service.games.starting import accept, decline
-from pbem.service.people.preferences import suggest_timezone
-from pbem.service.people.tokens import TABLE, SeatAccess, open_seat, seat_token
-from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
-from pbem.web.cookies import sign_in
-from pbem.web.errors import DeadLink
-from pbem.web.forms.asking import ask_first
+from pbem.service.people.tokens import LOOK, occupant, open_seat, seat_token
+from pbem.web.acting import action_from_form, submit
+from pbem.web.context import page, redirect_to, services, speak_to, words, zone
+from pbem.web.cookies import is_signed_in, sign_in, signed_out_at
+from pbem.web.errors import DeadLink, SignInNeeded
 
 blueprint = Blueprint("invitation", __name__, url_prefix="/i/<token>")
 
 
-def _invited(token: str) -> SeatAccess:
-    key = open_seat(services(), "invitation", token)
-    if key is None:
+def _invited(token: str) -> Actor:
+    is_mailed = "-" in token
+    found = open_seat(services(), "invitation", token) if is_mailed else occupant(services(), token)
+    if found is None:
         raise DeadLink
-    speak_to(key.person)
-    return key
+    seat, person = found.seat, found.person
+    speak_to(person)
+    if is_signed_in(person):
+        return Actor(services(), Proof.PERSON, person.id, seat.game, seat.id)
+    if not is_mailed or seat.since <= (signed_out_at(person) or 0):
+        raise SignInNeeded(person)
+    return Actor(services(), Proof.TABLE, person.id, seat.game, seat.id)
 
 
-def _to_game(key: SeatAccess) -> Response:
-    return redirect_to("game.show", key=seat_token(services(), "link", key.seat, key.person, TABLE))
+def _to_game(actor: Actor) -> Response:
+    """Once it is accepted, an invitation only shows the game, as it may have been forwarded."""
+    if actor.proof == Proof.PERSON:
+        return redirect_to("game.show", key=actor.seat_id)
+    return redirect_to(
+        "game.show", key=seat_token(services(), "link", actor.seat, actor.person, LOOK)
+    )
 
 
 @blueprint.get("")
 def show(token: str) -> Response:
-    key = _invited(token)
-    if key.seat.status == "seated":
-        return _to_game(key)
-    table = load_table(services(), key.seat.game)
+    actor = _invited(token)
+    if actor.seat_status == "seated":
+        return _to_game(actor)
+    table = actor.table
     return page(
         "invitation",
         token=token,
         table=table,
-        seat=key.seat,
+        seat=actor.seat,
         title=game_title(table.row.id),
-        others=[name_of(words(), seat) for seat in table.seats if seat.id != key.seat.id],
+        others=[name_of(words(), seat) for seat in table.seats if seat.id != actor.seat_id],
         status=status_line(words(), table, zone()),
         terms=terms_line(words(), table.aggregate.rules, table.row.pace),
         stand_ins=stand_in_line(words(), table.aggregate.components),
@@ -50,30 +60,17 @@ def show(token: str) -> Response:
 
 @blueprint.post("")
 def say_yes(token: str) -> Response:
-    """Only the press that accepts signs in, so a forwarded invitation is no key afterwards."""
-    key = _invited(token)
-    with services().store.transaction():
-        if key.seat.status == "invited":
-            suggest_timezone(services(), key.person.id, field("timezone"))
-        with lock_table(services(), key.seat.game) as table:
-            seat = table.seat(key.seat.id)
-            if seat.status == "seated":
-                return _to_game(key)
-            accept(table, seat, field("words"))
-    return sign_in(_to_game(key), key.person)
+    """Only the press that accepts signs in."""
+    actor = _invited(token)
+    if actor.seat_status == "seated":
+        return _to_game(actor)
+    submit(actor, action_from_form(actor, Accept.tag()))
+    return sign_in(redirect_to("game.show", key=actor.seat_id), actor.person)
 
 
 @blueprint.post("/decline")
 def say_no(token: str) -> Response:
-    key = _invited(token)
-    with lock_table(services(), key.seat.game) as table:
-        if (seat := table.seat(key.seat.id)).status != "declined":
-            game = game_title(table.row.id)
-            others = words().all_of(name_of(words(), each) for each in table.seats if each != seat)
-            ask_first(
-                words()._("{name}, decline the invitation to {game}?", name=seat.name, game=game),
-                words()._("Also at the table: {names}.", names=others),
-                yes=words()._("Decline"),
-            )
-            decline(table, seat)
-    return redirect_to("public.home", done="declined")
+    actor = _invited(token)
+    if actor.seat_status != "declined":
+        submit(actor, Decline())
+    return redirect_to("public.home", done=Decline.tag())

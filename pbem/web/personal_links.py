@@ -4,15 +4,18 @@ from typing import Literal, TypeAlias
 
 from flask import Blueprint, Response
 
-from pbem.service.people.addresses import add_alias, confirm_address, request_named
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.addresses import AddSender, ApproveAddress, ConfirmAddress
+from pbem.actions.personal import StopMail
+from pbem.service.people.addresses import request_named
 from pbem.service.people.sign_in import is_unused, use_sign_in_link
-from pbem.service.people.subscription import stop_mail
 from pbem.service.people.tokens import open_person
 from pbem.service.problems import require
 from pbem.store.people import Person
-from pbem.web.context import page, redirect_to, services, speak_to, words
-from pbem.web.cookies import is_signed_in, sign_in
-from pbem.web.errors import DeadLink
+from pbem.web.acting import done, submit
+from pbem.web.context import field, page, redirect_to, services, speak_to, words
+from pbem.web.cookies import is_signed_in, sign_in, signed_out_at
+from pbem.web.errors import DeadLink, SignInNeeded
 
 blueprint = Blueprint(
     "personal",
@@ -28,6 +31,8 @@ def _open(purpose: Purpose, token: str) -> tuple[Person, str]:
     if found is None:
         raise DeadLink
     speak_to(found[0])
+    if purpose in ("approve", "alias") and signed_out_at(found[0]):
+        raise SignInNeeded(found[0])
     return found
 
 
@@ -47,35 +52,35 @@ def ask(purpose: Purpose, token: str) -> Response:
 
 @blueprint.post("")
 def act(purpose: Purpose, token: str) -> Response:
+    """Each link proves the person, or the new mailbox, for its own action alone."""
     person, detail = _open(purpose, token)
+    player = Actor(services(), Proof.PERSON, person.id)
     match purpose:
         case "sign-in":
             use_sign_in_link(services(), person, token)
             return sign_in(redirect_to("me.show", person_id=person.id), person)
-        case "address" | "approve":
-            return _confirm(person, detail, from_new_mailbox=purpose == "address")
-        case "alias":
-            add_alias(services(), person, detail)
-            return _finished("alias-asked")
+        case "address":
+            return _confirm(player, detail, token)
         case "unsubscribe":  # one click, as in RFC 8058: no cookie and no redirect
-            stop_mail(services(), person.id, "unsubscribed")
-            return page("finished", outcome="unsubscribed", person=person)
+            submit(player, StopMail())
+            return page("finished", is_unsubscribed=True, person=person)
+    signed_in = is_signed_in(person)
+    action = ApproveAddress(detail) if purpose == "approve" else AddSender(detail)
+    return _finished(player, done(action, submit(player, action)), signed_in)
 
 
-def _confirm(person: Person, request: str, from_new_mailbox: bool) -> Response:
-    pending, signed_in = request_named(services(), person, request), is_signed_in(person)
-    by_player = signed_in or not from_new_mailbox
-    changed = confirm_address(
-        services(), person.id, request, by_player=by_player, by_mailbox=from_new_mailbox
-    )
-    if changed is None:
-        return _finished("one-more-step")
-    if pending.purpose == "alias":
-        return _finished("alias")
-    if from_new_mailbox or signed_in:
-        return sign_in(redirect_to("me.show", person_id=person.id, done="address"), changed)
-    return _finished("moved")
+def _confirm(player: Actor, request: str, token: str) -> Response:
+    signed_in = is_signed_in(player.person)
+    action = ConfirmAddress(request, field("code"))
+    outcome = submit(Actor(services(), Proof.NEW_MAILBOX, player.person_id), action)
+    if outcome.how == "wrong-code":
+        return redirect_to(".ask", purpose="address", token=token, done=done(action, outcome))
+    if outcome.how == "waiting" and signed_in:
+        outcome = submit(player, ApproveAddress(request))
+    return _finished(player, done(action, outcome), signed_in or outcome.how == "moved")
 
 
-def _finished(outcome: str) -> Response:
-    return redirect_to("me.finished", outcome=outcome, language=words().language)
+def _finished(player: Actor, what: str, signs_in: bool) -> Response:
+    if signs_in:
+        return sign_in(redirect_to("me.show", person_id=player.person_id, done=what), player.person)
+    return redirect_to("me.finished", done=what, language=words().language)

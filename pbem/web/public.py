@@ -11,10 +11,10 @@ from pbem.present.board.lesson import lesson
 from pbem.present.cards import stand_in_line
 from pbem.service.box.editing import components_for_new_games
 from pbem.service.people.sign_in import ask_to_sign_in_by_address
+from pbem.service.problems import about
 from pbem.store.people import Person
 from pbem.web.context import field, page, redirect_to, services, speak, words
 from pbem.web.cookies import signed_in_people
-from pbem.web.forms.state import about
 from pbem.web.viewer import viewer_of
 
 blueprint = Blueprint("public", __name__)

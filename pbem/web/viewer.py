@@ -1,41 +1,44 @@
-"""Who is looking at a game, and what their key lets them do.
+"""Who is looking at a game, and what their key proves.
 
-A key is a mailed token, a spectator's token, or a bare seat id that needs the cookie.
+A key is a mailed token or a spectator's. Or it is a seat's id, with or without a prompt: that is
+no secret, and needs the cookie. A signed-in page has only such keys, so its history opens nothing.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pbem.service.games.loading import load_table, lock_table
+from pbem.actions.action import all_actions
+from pbem.actions.actor import Actor, Proof
+from pbem.service.games.playing import opened_at
 from pbem.service.games.table import Table
-from pbem.service.people.tokens import (
-    TABLE,
-    SeatAccess,
-    occupant,
-    open_seat,
-    open_spectator,
-    seat_token,
-)
+from pbem.service.people.tokens import LOOK, TABLE, occupant, open_seat, open_spectator, seat_token
 from pbem.store.people import Person
 from pbem.store.seats import Seat
 from pbem.web.context import services, speak_to
-from pbem.web.cookies import is_signed_in
-from pbem.web.errors import DeadLink
+from pbem.web.cookies import is_signed_in, signed_out_at
+from pbem.web.errors import DeadLink, SignInNeeded
 
 
 @dataclass(frozen=True)
 class Viewer:
-    key: str
-    table: Table
-    seat: Seat | None = None  # None for a spectator
-    person: Person | None = None
-    detail: str = ""
-    signed_in: bool = False
+    key: str  # for the links of their page
+    actor: Actor
+    person: Person | None = None  # None for a spectator
+
+    @property
+    def table(self) -> Table:
+        return self.actor.table
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.actor.seat if self.person else None
+
+    @property
+    def signed_in(self) -> bool:
+        return self.actor.proof == Proof.PERSON
 
     @property
     def linked_prompt(self) -> str | None:
-        return None if self.detail in ("", TABLE) else self.detail
+        return self.actor.prompt
 
     @property
     def their_turn(self) -> bool:
@@ -44,54 +47,48 @@ class Viewer:
     @property
     def prompt(self) -> str | None:
         """The open prompt, if this is its link. An old turn link never plays a later turn."""
-        prompt = self.table.prompt_of(self.seat) if self.seat else None
-        return prompt if prompt == self.detail else None
+        return self.actor.prompt if self.actor.holds_open_turn else None
+
+    def may(self, action: str) -> bool:
+        """Whether their key is enough for the action of this name."""
+        return self.actor.proves(all_actions()[action].needs)
+
+    def key_to(self, seat: Seat, detail: str = TABLE) -> str:
+        """A key of the same kind, to a prompt or to the table. Give it only to who may have it."""
+        assert self.person
+        if self.signed_in:
+            return seat.id if detail == TABLE else f"{seat.id}-{detail}"
+        return seat_token(services(), "link", seat, self.person, detail)
 
     def key_to_turn(self) -> str | None:
-        """The key of their open turn. Give it only to someone who has the right to play that."""
-        if self.seat and self.person and (prompt := self.table.prompt_of(self.seat)):
-            return seat_token(self.table.services, "link", self.seat, self.person, prompt)
-        return None
-
-    def key_to_table(self) -> str:
-        """A key that outlasts the turn, to talk and poke with."""
-        assert self.seat and self.person
-        if self.signed_in:
-            return self.seat.id
-        return seat_token(self.table.services, "link", self.seat, self.person, TABLE)
-
-    @property
-    def is_private(self) -> bool:
-        return self.signed_in or self.prompt is not None
-
-    @property
-    def may_act(self) -> bool:
-        return self.is_private or self.detail == TABLE
-
-
-def _pass_for(key: str) -> tuple[SeatAccess, bool]:
-    found = open_seat(services(), "link", key) if "-" in key else occupant(services(), key)
-    signed_in = found is not None and is_signed_in(found.person)
-    if found is None or found.seat.status != "seated" or not (signed_in or found.detail):
-        raise DeadLink
-    speak_to(found.person)
-    return found, signed_in
-
-
-def _seated(key: str, table: Table, found: SeatAccess, signed_in: bool) -> Viewer:
-    return Viewer(key, table, table.seat(found.seat.id), found.person, found.detail, signed_in)
+        prompt = self.table.prompt_of(self.seat) if self.seat else None
+        return self.key_to(self.seat, prompt) if self.seat and prompt else None
 
 
 def viewer_of(key: str) -> Viewer:
     if "-watch-" in key and (game := open_spectator(services(), key)):
-        return Viewer(key, load_table(services(), game))
-    found, signed_in = _pass_for(key)
-    return _seated(key, load_table(services(), found.seat.game), found, signed_in)
+        return Viewer(key, Actor(services(), Proof.NONE, game=game))
+    is_mailed = key.count("-") > 1
+    seat_id, _, detail = key.partition("-")
+    found = (
+        open_seat(services(), "link", key) if is_mailed else occupant(services(), seat_id, detail)
+    )
+    if found is None or found.seat.status != "seated":
+        raise DeadLink
+    seat, person = found.seat, found.person
+    speak_to(person)
+    prompt = None if found.detail in ("", TABLE, LOOK) else found.detail
+    proof = Proof.TABLE if found.detail == TABLE else Proof.KNOWN
+    actor = Actor(services(), proof, person.id, seat.game, seat.id, prompt)
+    if is_signed_in(person):
+        actor.proof = Proof.PERSON
+        return Viewer(f"{seat.id}-{prompt}" if prompt else seat.id, actor, person)
+    if not is_mailed or _is_left_behind(actor, person):
+        raise SignInNeeded(person)
+    return Viewer(key, actor, person)
 
 
-@contextmanager
-def lock_for_viewer(key: str) -> Iterator[tuple[Viewer, Seat]]:
-    """A player's visit, with the game locked for a change."""
-    found, signed_in = _pass_for(key)
-    with lock_table(services(), found.seat.game) as table:
-        yield _seated(key, table, found, signed_in), table.seat(found.seat.id)
+def _is_left_behind(actor: Actor, person: Person) -> bool:
+    """Whether this mailed link could have been opened here before its owner signed out."""
+    left = signed_out_at(person)
+    return left is not None and opened_at(actor.table, actor.prompt) <= left

@@ -4,10 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from pbem.service.club.contacts import contacts_of
+from pbem.service.club.inviting import allow_inviting
 from pbem.service.club.joining import join_code, set_joining
 from pbem.service.club.members import enrol
 from pbem.service.club.open_tables import offer_table
-from pbem.service.club.own_games import TablePlan, allow_inviting, start_game
+from pbem.service.club.own_games import TablePlan, start_game
 from pbem.service.club.seasons import SeasonPlan, start_season
 from pbem.service.games.seats import Guest
 from tests.support.pressing import Person, link_to_table, link_to_turn

@@ -59,7 +59,7 @@ def overdue(site, page):
 
 def proposal(site, page):
     game = site.new_game()
-    site.web.post(f"{link_to_table(site, game, 'Anna')}/propose", data={"outcome": "end"})
+    site.web.post(f"{link_to_table(site, game, 'Anna')}/propose-end")
     return link_to_table(site, game, "Boris")
 
 
@@ -290,7 +290,7 @@ def test_play_twice_after_a_reroll_does_not_end_the_turn(
     person.double_tap(person.page.get_by_role("button", name="Play and see the new dice"), gap)
     settle(person.page, line)
     expect(person.page.get_by_role("button", name="Play and end the turn")).to_be_visible()
-    expect(person.page).to_have_url(f"{link_to_turn(site, game)}?done=rerolled")
+    expect(person.page).to_have_url(f"{link_to_turn(site, game)}?done=play.goes-on")
     assert site.table(game).to_move.name == "Anna"
 
 

@@ -2,9 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pbem.actions.club import CancelTable
 from pbem.service.club.contacts import Contact, contact_named, contacts_of, marked
+from pbem.service.club.inviting import allow_inviting
 from pbem.service.club.open_tables import join_table, leave_table, offer_table
-from pbem.service.club.own_games import TablePlan, allow_inviting, cancel_table, start_game
+from pbem.service.club.own_games import TablePlan, start_game
 from pbem.service.games.seats import Guest
 from pbem.service.people.erasure import erase
 from pbem.service.problems import Problem
@@ -35,11 +37,8 @@ def test_a_member_starts_names_fills_and_cancels_a_table(system, join):
     page = press(anna, page, "Fill the seat", **{cyril: "on"})
     assert "Yet to accept: Cyril." in page.text
     (game,) = system.store.games.running()
-    with (
-        pytest.raises(Problem, match="not-the-starter"),
-        system.seated(game, "Cyril") as (table, seat),
-    ):
-        cancel_table(table, seat.person)
+    with pytest.raises(Problem, match="not-the-starter"):
+        system.perform("Cyril", CancelTable(), game)
     press(anna, press(anna, page, "Cancel the game"), "Cancel the game")
     assert system.table(game).row.status == "ended"
 

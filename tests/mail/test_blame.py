@@ -9,7 +9,7 @@ from pbem.mail.sending.transport import ServerTrouble
 from pbem.service import overview
 from pbem.service.notifications import failures
 from pbem.service.notifications.blame import classify_smtp_failure
-from pbem.service.people.addresses import ask_to_change_address
+from pbem.service.people.addresses import ask_for_address
 from pbem.service.people.subscription import stop_mail
 from tests.support.harness import address, kinds
 from tests.support.servers import MailServer
@@ -144,7 +144,7 @@ def test_a_mail_that_bounces_off_our_quota_goes_again_by_itself(site):
 def test_a_bounce_from_an_unconfirmed_address_spares_the_working_one(site):
     site.new_game()
     site.mail()
-    ask_to_change_address(site.services, site.person("Anna"), address("Typo"))
+    ask_for_address(site.services, site.person("Anna").id, address("Typo"))
     assert site.receive(bounce(site.mail_to("Typo"), "550 5.1.1 unknown")) == "bounce"
     assert address("Typo") in site.mail_to("Anna").text
     assert (report(site).blocked, report(site).stuck[0][1]) == ([], address("Typo"))

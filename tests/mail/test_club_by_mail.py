@@ -5,12 +5,10 @@ from email.utils import make_msgid
 
 import pytest
 
-from pbem.mail.reading.letter import read_headers
-from pbem.mail.receiving.sorting import Sorter
 from pbem.present.links import Links
+from pbem.service.club.inviting import allow_inviting
 from pbem.service.club.joining import join_code, set_joining
 from pbem.service.club.members import enrol
-from pbem.service.club.own_games import allow_inviting
 from pbem.service.games.seats import Guest
 from tests.support.harness import address, kinds
 from tests.support.replies import mailto_links, sent_by_mailto
@@ -116,13 +114,6 @@ def test_standings_and_sitting_out(club):
         assert club.store.members.get(club.person("Anna").id).in_league is in_league
 
 
-def test_in_a_shared_mailbox_only_a_members_or_an_untitled_mail_is_opened(club):
-    club.new_game("Anna", "Dana")
-    mails = [fresh("anna"), fresh("dana", subject=""), fresh("dana"), fresh("eva")]
-    read = [Sorter(club.parts.receiver).part_to_read(read_headers(each), each) for each in mails]
-    assert read == ["all", "all", "headers", None]
-
-
 @pytest.mark.parametrize("plus", ["true", "false"])
 def test_a_newcomer_joins_by_mail_alone(club, plus):
     club.restart(PBEM_PLUS_ADDRESSES=plus)
@@ -162,8 +153,7 @@ def test_a_plan_is_shown_confirmed_and_played(site, waiting, text):
 
 def test_a_plan_can_be_withdrawn_and_an_unclear_one_is_refused(site, waiting):
     confirmed(site, waiting.reply("plan move red"))
-    assert site.receive(waiting.reply("cancel plan")) == "done"
-    site.mail()
+    confirmed(site, waiting.reply("cancel plan"))
     assert site.receive(waiting.reply("plan I'll claim B1")) == "refused"
     assert "[claim B1 white1 pay]" in site.mail_to("Anna").text
     assert site.table(site.game).seats[0].plan is None

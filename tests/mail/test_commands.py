@@ -4,11 +4,14 @@ import re
 
 import pytest
 
+from pbem.actions.actor import Proof
 from pbem.log.dice import digest_of_words
-from pbem.mail.commands.command import COMMANDS
+from pbem.mail.commands.commands import COMMANDS
+from pbem.mail.commands.help import examples
 from pbem.notation.moves import play
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
+from pbem.service.club.inviting import allow_inviting
 from pbem.service.services import DAY
 from tests.support.games import FIXTURES
 from tests.support.harness import kinds
@@ -46,11 +49,12 @@ def confirmed(site, letter, text):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_example_is_read_as_its_command(language):
-    for name, command in COMMANDS.items():
-        if example := command.example(words_in(language)):
-            reply = read(example)
-            assert [(each.name, each.is_guess) for each in reply.requests] == [(name, False)]
-            assert not reply.passages
+    typed = examples(words_in(language))
+    assert typed.keys() == COMMANDS.keys()
+    for name, example in typed.items():
+        reply = read(example)
+        assert [(each.name, each.is_guess) for each in reply.requests] == [(name, False)]
+        assert not reply.passages
 
 
 @pytest.mark.parametrize("text", ["I accept", "Ano, hraju", "Yes please!", "Hi all, count me in"])
@@ -75,6 +79,7 @@ def test_an_away_notice_does_not_answer_an_invitation(site):
     ("text", "seats"), [("seat bot", 3), ("invite Dana Nová <dana@example.org>", 3), ("start", 2)]
 )
 def test_those_who_stay_go_on_after_a_decline(site, text, seats):
+    allow_inviting(site.services, True)
     game = site.new_game("Anna", "Boris", "Cyril", start=False)
     anna, _, cyril = sorted(site.mail(), key=lambda each: each.to)
     site.receive(anna.reply("accept"))
@@ -100,7 +105,7 @@ def test_going_away_and_coming_back(site, turn, text):
     [
         ("away", "Say for how long"),
         ("away 90 days", "from 1 to 40"),
-        ("poke", "not possible"),
+        ("poke", "not waiting for another"),
         ("No! Undo that please", "cannot be taken back"),
         ("time zone Mars/Olympus", "not a time zone"),
     ],
@@ -147,6 +152,7 @@ def test_waiting_for_another(site, receipt, text, kind):
 
 @pytest.mark.parametrize("text", ["propose bot", "propose Eva eva@example.org"])
 def test_proposing_a_successor_and_withdrawing(site, receipt, text):
+    allow_inviting(site.services, True)
     site.mail(hours=11 * 24)
     confirmed(site, receipt, text)
     assert site.table(site.game).row.proposal.name == ("Eva" if "Eva" in text else "")
@@ -248,4 +254,6 @@ def test_the_manuals_commands_are_read_and_marked_rightly(page):
     assert len(examples) > 30
     for text, star in examples:
         (request,) = read(text).requests
-        assert (request.is_guess, COMMANDS[request.name].asks_first) == (False, bool(star)), text
+        action = COMMANDS[request.name].action
+        asks = action.always_asks or action.needs == Proof.PERSON
+        assert (request.is_guess, asks) == (False, bool(star)), text

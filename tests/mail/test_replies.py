@@ -7,7 +7,6 @@ import pytest
 
 from pbem.mail.receiving import receiver
 from pbem.service import overview
-from pbem.service.people.addresses import add_alias
 from tests.support.harness import kinds
 
 
@@ -114,16 +113,6 @@ def test_without_a_token_a_player_gets_their_open_turns_once_a_day(system, turn)
         )
         answers.append([letter.link for letter in system.mail() if letter.kind == "turns"])
     assert (answers, moves(system)) == ([[turn.link], [], [turn.link]], [])
-
-
-def test_claiming_an_address_does_not_show_what_it_writes_to_the_host(system, turn):
-    add_alias(system.services, system.person("Anna"), "doctor@example.org")
-    assert system.receive(system.mail_to("doctor").reply("yes")) == "done"
-    system.mail()
-    private = {"From": "doctor@example.org", "Subject": "Your results", "In_Reply_To": None}
-    assert system.receive(turn.reply("Dear host", To=turn["From"], **private)) == "no-token"
-    answer = system.mail_to("Anna")
-    assert (answer["Subject"], answer["References"]) == ("Your open turns", None)
 
 
 def test_where_the_token_is_dropped_in_reply_to_is_the_proof(system, turn):

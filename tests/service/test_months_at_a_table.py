@@ -16,14 +16,13 @@ from pbem.mail.writing import at_table
 from pbem.scheduler.once import run_once
 from pbem.service.games import outages, pace, proposals
 from pbem.service.games.absence import set_days_away
-from pbem.service.games.actions import possible
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import accept, decline, replace_player
 from pbem.service.notifications.quiet import local
 from pbem.service.people.tokens import TABLE
 from pbem.service.problems import Problem
 from tests.support.games import random_move
-from tests.support.harness import Harness, address
+from tests.support.harness import Harness, address, possible
 
 HOUR, DAY = 3600, 86400
 ZONES = {"Anna": "Europe/Prague", "Boris": "Asia/Kolkata", "Cyril": "America/Lima", "Dana": "UTC"}
@@ -175,7 +174,7 @@ class Months(Harness):
             self.offer(name, "more-time", pace.give_more_time)
         elif luck < 0.75:
             dana = [Guest("Dana", address("Dana"))] * all(s.name != "Dana" for s in table.seats)
-            self.offer(name, "propose-seat", proposals.propose, rng.choice([BOT, None, *dana]))
+            self.offer(name, "propose-bot", proposals.propose, rng.choice([BOT, None, *dana]))
         elif luck < 0.77 and len(table.players) > 1:
             self.offer(name, "propose-end", proposals.propose, None, True)
         elif luck < 0.84:

@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pbem.actions.turn import KeepPlan
 from pbem.bot.choice import greedy_move
 from pbem.bot.easy import easy_move
 from pbem.notation.moves import play
-from pbem.service.games import hints, plans
+from pbem.service.games import hints
 from pbem.service.games.bots import play_for_bot
 from pbem.service.games.review import review_next_game, review_of
 from pbem.service.problems import Problem
@@ -16,8 +17,7 @@ from tests.support.harness import kinds
 
 
 def plan(site, game, name, text):
-    with site.seated(game, name) as (table, seat):
-        plans.keep_plan(table, seat, text, plans.preview(table, seat, text).shown, "link")
+    site.perform(name, KeepPlan(text), game)
 
 
 def test_a_plan_survives_a_restart_and_two_servers_play_it_once(system, harness):
@@ -68,12 +68,12 @@ def test_a_plan_is_made_signed_in_is_private_and_can_be_withdrawn(site):
     assert (site.web.get(anna + "/version").text, site.table(game).log()) == before
     table_link = site.parts.links.game(site.table(game).seats[1], site.person("Boris"), "table")
     assert "claim B1" not in site.web.get(f"{table_link}/plan").text
-    assert site.web.post(f"{table_link}/plan", data={"action": "withdraw"}).status_code == 403
+    assert site.web.post(f"{table_link}/withdraw-plan").status_code == 403
     press(boris, page, "Withdraw")
     site.move(game, "move white")
     assert kinds(site.mail()) == [("turn", "boris")]
     site.move(game)
-    assert "was not kept" in press(boris, stale, "Keep this").text
+    assert "things have changed" in press(boris, stale, "Keep this").text
 
 
 def test_a_player_who_moves_before_their_plan_is_played_loses_the_plan(site):

@@ -5,6 +5,7 @@ import pytest
 from pbem.audit.verify import verify
 from pbem.bot.choice import greedy_move
 from pbem.log.events import SeatChanged
+from pbem.service.club.inviting import allow_inviting
 from pbem.service.games.bots import play_for_bot
 from pbem.service.games.outages import record_heartbeat
 from pbem.service.games.proposals import object_to_proposal, propose
@@ -138,8 +139,12 @@ def test_a_proposal_does_not_run_while_no_server_does(system, stuck):
 
 
 def test_a_forwarded_notice_cannot_propose_a_stranger(system, stuck):
-    form = {"outcome": "person", "name": "Dana", "email": "dana@example.org"}
-    url = next(each.link for each in system.sent if each.to == "boris@example.org") + "/propose"
+    allow_inviting(system.services, True)
+    form = {"name": "Dana", "email": "dana@example.org"}
+    url = (
+        next(each.link for each in system.sent if each.to == "boris@example.org")
+        + "/propose-person"
+    )
     assert system.web.post(url, data=form).status_code == 403
     assert system.browser("Boris").post(url, data=form).status_code == 303
 

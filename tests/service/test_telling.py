@@ -4,8 +4,8 @@ import pytest
 
 from pbem.audit.verify import verify
 from pbem.present.api_state import table_state
+from pbem.service.club.inviting import allow_inviting
 from pbem.service.games.absence import set_days_away
-from pbem.service.games.actions import possible
 from pbem.service.games.ending import close_game
 from pbem.service.games.pace import mail_again, poke
 from pbem.service.games.proposals import agree, object_to_proposal, propose
@@ -16,7 +16,7 @@ from pbem.service.people.erasure import erase
 from pbem.service.people.subscription import stop_mail
 from pbem.service.problems import Problem
 from tests.support.forms import Forms, press
-from tests.support.harness import address, guest, kinds
+from tests.support.harness import address, guest, kinds, possible
 
 
 def news(site, hours=0):
@@ -104,7 +104,7 @@ def test_an_objection_from_a_stale_page_leaves_a_newer_proposal_alone(site, thre
     stale = site.web.get(site.mail_to("Cyril").link)
     site.act(three, "Boris", object_to_proposal)
     site.act(three, "Anna", propose, None, True)
-    assert "no longer open" in press(site.web, stale, "Object").text
+    assert "things have changed" in press(site.web, stale, "Object").text
     assert site.table(three).row.proposal.outcome == "score"
 
 
@@ -158,7 +158,7 @@ def test_after_a_decline_those_who_accepted_start_as_they_are(system):
         system.act(game, name, answer)
     page = system.web.get(system.mail_to("Anna").link)
     assert "Give them another day" not in Forms(page).labels
-    assert press(system.web, page, "Start as we are").status_code == 200
+    assert press(system.web, press(system.web, page, "Start as we are"), "Yes").status_code == 200
     again = system.table(system.table(game).row.rematch)
     assert (again.row.status, sorted(seat.name for seat in again.seats)) == (
         "playing",
@@ -174,9 +174,10 @@ def test_after_a_decline_a_player_invites_another_but_cannot_start_alone(site):
     with pytest.raises(Problem, match="player-count"):
         site.act(game, "Anna", start_as_we_are)
     link = site.mail_to("Anna").link
-    form = {"outcome": "person", "name": "Dana", "email": address("Dana")}
-    assert site.web.post(f"{link}/fill-seat", data=form).status_code == 403
-    assert site.browser("Anna").post(f"{link}/fill-seat", data=form).status_code == 303
+    allow_inviting(site.services, True)
+    form = {"name": "Dana", "email": address("Dana")}
+    assert site.web.post(f"{link}/invite", data=form).status_code == 403
+    assert site.browser("Anna").post(f"{link}/invite", data=form).status_code == 303
     assert site.mail_to("Dana").kind == "invitation"
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from pbem.actions.addresses import AddAddress
+from pbem.actions.host.people import Erase
 from pbem.audit.verify import Unsound, verify
-from pbem.mail.erasing import erase_person
 from pbem.resources import SHIPPED_COMPONENTS
 from pbem.rules import rulesets
 from pbem.service.games.ending import hand_over
@@ -16,7 +17,7 @@ from pbem.service.games.seats import Guest
 from pbem.service.games.talk import keep_notes, say
 from pbem.service.games.transfer import back_up, import_game, restore
 from pbem.service.notifications.answer_kinds import CommandMail
-from pbem.service.people.addresses import add_alias, confirm_address
+from pbem.service.people.addresses import approve_by_player, confirm_by_mailbox
 from pbem.service.people.sign_in import ask_to_sign_in
 from pbem.service.problems import Problem
 from pbem.store.archive import BadBackup
@@ -159,7 +160,7 @@ def test_a_rule_and_the_components_change_under_a_running_game(system, monkeypat
 def test_erasing_a_person_leaves_no_trace_and_sound_logs(system):
     system.parts.postman.transport = system.parts.mailbox
     finished, running = (system.new_game("Zuzana", "Boris") for _ in range(2))
-    add_alias(system.services, system.person("Zuzana"), "zuzana@work.example.org")
+    system.perform("Zuzana", AddAddress("zuzana@work.example.org"))
     for game in (finished, running):
         system.act(game, "Zuzana", say, "Zuzana was here")
         system.act(game, "Zuzana", keep_notes, "Zuzana's plan")
@@ -176,7 +177,7 @@ def test_erasing_a_person_leaves_no_trace_and_sound_logs(system):
         )
 
     assert traces() > 2
-    erase_person(system.services, system.parts.mailbox, "ZUZANA@example.org")
+    system.as_host(Erase("ZUZANA@example.org"))
     system.mail()
     assert traces() == 0
     assert verify(system.table(finished).log()).aggregate.status == "finished"
@@ -193,9 +194,10 @@ def test_erasing_finds_mail_to_a_former_address_and_blacks_out_other_peoples(sys
     ask_to_sign_in(system.services, system.person("Anna"))
     system.mail()
     system.mail(hours=20)
-    confirm_address(system.services, system.person("Anna").id, "new@example.org")
+    confirm_by_mailbox(system.services, system.person("Anna").id, "new@example.org")
+    approve_by_player(system.services, system.person("Anna").id, "new@example.org")
     assert len(mailbox.newest()) == 4
-    erase_person(system.services, mailbox, "new@example.org")
+    system.as_host(Erase("new@example.org"))
     left = {headers["To"]: mailbox.read(key) for key, headers in mailbox.newest()}
     assert set(left) == {"cyril@example.org", "boris@example.org"}
     text, html = (

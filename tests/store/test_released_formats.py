@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -12,11 +14,13 @@ from pbem.service.club.open_tables import offered_to
 from pbem.service.club.ratings import standings_of
 from pbem.service.games.review import review_of
 from pbem.service.games.transfer import import_game, restore
+from pbem.service.notifications.kind import kind_of
 from pbem.service.people.reply_tokens import open_bounce
 from pbem.store.games import Pace
 from pbem.store.standings import ALL_TIME
 from tests.support.games import FIXTURES
 from tests.support.harness import guest
+from tests.support.logs import Log
 
 pytestmark = pytest.mark.slow
 
@@ -142,3 +146,57 @@ def test_the_club_a_review_a_plan_and_the_box_are_kept(request, folder, facts, s
     last = site.table(facts["planned"]).entries()[-1].event.move
     # A plan may have been withdrawn since the backup, so a restore drops it.
     assert (last == "claim B1 blue free; end") == (source == "store")
+
+
+def edited(harness, tmp_path, facts, *statements):
+    """The store of format 2, with rows that its release could have written too."""
+    shutil.copy(FIXTURES / "format-2" / "pbem.sqlite", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "pbem.sqlite")) as database, database:
+        for sql, *values in statements:
+            assert database.execute(sql, values).rowcount
+    site = harness(
+        {"PBEM_DATA_DIR": str(tmp_path), "PBEM_CONFIG": str(FIXTURES / "format-2" / "pbem.toml")}
+    )
+    site.now = facts["now"]
+    return site
+
+
+@since_format_2
+def test_a_game_that_was_scored_in_its_row_gets_the_event(harness, tmp_path, folder, facts):
+    game, log = facts["running"], Log.of((folder / "running.jsonl").read_bytes())
+    with closing(sqlite3.connect(f"file:{folder}/pbem.sqlite?immutable=1", uri=True)) as database:
+        (log.secret,) = database.execute("SELECT secret FROM games WHERE id = ?", [game]).fetchone()
+    *_, ended, revealed = log.end("agreed").entries
+    insert = "INSERT INTO stored_events VALUES (?, ?, ?, ?)"
+    update = "UPDATE games SET status = 'ended', scored = 1, version = ?, head = ? WHERE id = ?"
+    site = edited(
+        harness,
+        tmp_path,
+        facts,
+        *((insert, game, e.seq, type(e.event).__name__, e.canonical) for e in (ended, revealed)),
+        (update, revealed.seq, revealed.hash, game),
+    )
+    assert site.table(game).log().startswith(log.data)
+    assert "scored as it stood" in " ".join(verify(site.table(game).log(), revealed.hash).lines)
+
+
+@since_format_2
+@pytest.mark.parametrize(
+    ("order", "outcome"),
+    [
+        ({"command": "resign", "details": {}}, "done"),
+        ({"command": "time zone", "details": {"timezone": "Asia/Tokyo"}}, "done"),
+        ({"command": "end game", "details": {"scored": "yes"}}, "refused"),
+    ],
+)
+def test_an_open_question_is_kept_unless_it_hid_something(harness, tmp_path, facts, order, outcome):
+    pending = json.dumps({"move": "", "orders": [order], "say": "", "odd_lines": []})
+    asking = ("UPDATE questions SET pending = ? WHERE pending LIKE '%move red%'", pending)
+    site = edited(harness, tmp_path, facts, asking)
+    yes = f"From: {facts['address']}\nTo: {facts['question']}\n\nano\n"
+    assert site.receive(yes.encode()) == outcome
+    assert facts["address"] in [each.to for each in site.mail()]
+
+
+def test_every_stored_mail_can_still_be_read(old):
+    assert len([kind_of(mail) for mail in old.store.outbox.all()]) > 20

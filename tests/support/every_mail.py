@@ -4,7 +4,7 @@ from pbem.service.games import absence, pace, proposals, talk
 from pbem.service.games.ending import close_game
 from pbem.service.games.seats import Guest
 from pbem.service.games.starting import decline
-from pbem.service.people.addresses import ask_to_change_address
+from pbem.service.people.addresses import ask_for_address
 from pbem.service.people.sign_in import ask_to_sign_in
 
 KINDS = {
@@ -48,7 +48,7 @@ def every_kind_of_mail(site, anna="Anna", boris="Boris", chat="Good luck!", lang
     site.receive(turn.reply("move red", From="anna@work.example.org"))
     site.receive(turn.reply("move red", To=turn["From"], In_Reply_To=None, Subject="Hi"))
     ask_to_sign_in(site.services, site.person("Anna"))
-    ask_to_change_address(site.services, site.person("Anna"), "anna@new.example.org")
+    ask_for_address(site.services, site.person("Anna").id, "anna@new.example.org")
     site.finish(finished)
     site.mail()
     site.mail(hours=240)

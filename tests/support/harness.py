@@ -8,6 +8,8 @@ from email.message import EmailMessage
 from email.parser import BytesParser
 from email.utils import make_msgid
 
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.performing import offered_at_table, perform
 from pbem.bootstrap import assemble
 from pbem.bot.choice import greedy_move
 from pbem.mail.sending.transport import Refused
@@ -172,6 +174,18 @@ class Harness:
         with self.seated(game, name) as (table, seat):
             return action(table, seat, *arguments)
 
+    def actor(self, name, game=None):
+        """This person, signed in, and at their seat if a game is given."""
+        person = self.person(name).id
+        seat = self.table(game).seat_of(person) if game else None
+        return Actor(self.services, Proof.PERSON, person, game, seat and seat.id)
+
+    def perform(self, name, action, game=None):
+        return perform(self.actor(name, game), action, agreed=True)
+
+    def as_host(self, action, game=None):
+        return perform(Actor(self.services, Proof.HOST, game=game), action, agreed=True)
+
     def prefer(self, name, **preferences):
         set_preferences(self.services, self.person(name).id, Preferences(**preferences))
 
@@ -201,3 +215,8 @@ class Harness:
 
 def kinds(letters):
     return sorted((letter.kind, letter.to.partition("@")[0]) for letter in letters)
+
+
+def possible(table, seat):
+    """The names of the actions that this seat is offered."""
+    return offered_at_table(Actor(table.services, Proof.PERSON, seat.person, table.row.id, seat.id))

@@ -7,6 +7,7 @@ from hashlib import sha256
 
 import rfc8785
 
+from pbem.audit.verify import verify
 from pbem.log import commands, events
 from pbem.log.aggregate import project
 from pbem.log.chain import NO_HASH, log_line, seal
@@ -24,6 +25,13 @@ class Log:
         self.entries, self.aggregate = [], None
         self.secret = self._new_secret()
         self.append(commands.create(rules, players, components, self.secret))
+
+    @classmethod
+    def of(cls, data):
+        """A saved log, to go on with. Its secret is not known."""
+        log, report = cls(), verify(data)
+        log.entries, log.aggregate = list(report.entries), report.aggregate
+        return log
 
     def _new_secret(self):
         return self.rng.randbytes(32).hex()

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from functools import cache
 
-from pbem.mail.commands.command import command_patterns
+from pbem.mail.commands.patterns import PATTERNS
 from pbem.mail.reading.body import Body
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.reading.verdict import Certain, Likely, Listed, as_written, judge
@@ -14,7 +14,6 @@ from pbem.present.ready_moves import ready_moves
 from pbem.present.words import words_in
 from tests.support.games import FIXTURES, position, worked_game
 
-PATTERNS = command_patterns()
 START = position(red={"position": 9})
 
 

@@ -62,7 +62,8 @@ def test_a_bounced_address_is_shown_and_mended(site, host):
     page = host().text
     assert ("Mail to anna@example.org comes back" in page, "550 5.1.1" in page) == (True, True)
     host(action="new-address", old="anna@example.org", email="anya@example.org")
-    site.web.post(site.mail_to("Anya").link)
+    code = re.search(r"tell them this code.*?<b>(\d+)</b>", host().text)[1]
+    site.web.post(site.mail_to("Anya").link, data={"code": code})
     assert kinds(site.mail()) == [("turn", "anya")]
     assert "comes back" not in host().text
 

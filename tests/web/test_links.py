@@ -17,7 +17,7 @@ def test_a_turn_link_plays_its_own_turn_and_then_only_shows_the_game(site):
     game = site.new_game()
     link = site.mail_to("Anna").link
     assert site.web.get(link).text.count('<form id="play" method="post">') == 1
-    refused = play(site.web, link, "claim A2 red free", say="keep me")
+    refused = play(site.web, link, "claim A2 red free", text="keep me")
     assert refused.status_code == 422
     assert "A1 must be claimed before A2" in refused.text
     assert ">keep me</textarea>" in refused.text
@@ -37,7 +37,7 @@ def test_a_turn_link_plays_its_own_turn_and_then_only_shows_the_game(site):
 
 def test_a_move_is_not_played_if_its_message_is_refused(site):
     game = site.new_game()
-    assert play(site.web, site.mail_to("Anna").link, "move red", say="x" * 501).status_code == 400
+    assert play(site.web, site.mail_to("Anna").link, "move red", text="x" * 501).status_code == 400
     assert site.table(game).aggregate.moves == 0
 
 
@@ -148,7 +148,7 @@ def test_talk_goes_to_the_next_mails_and_notes_only_to_their_writer(site):
     game = site.new_game()
     link = site.mail_to("Anna").link
     site.web.post(f"{link}/notes", data={"notes": "get gold\r\nthen B2"})
-    play(site.web, link, "move white", say="Good luck!")
+    play(site.web, link, "move white", text="Good luck!")
     to_boris = site.mail_to("Boris")
     assert ("Anna: Good luck!" in to_boris.text, "get gold\nthen" in to_boris.text) == (True, False)
     assert "then B2" not in site.web.get(link).text

@@ -53,8 +53,8 @@ def test_preferences_are_kept_and_a_host_cannot_undo_them(system, me):
         "quiet_until": "6",
         "attach_log": "on",
     }
-    assert me(action="saved", **form | {"quiet_from": "25"}).status_code == 400
-    assert me(action="saved", **form).status_code == 303
+    assert me(action="preferences", **form | {"quiet_from": "25"}).status_code == 400
+    assert me(action="preferences", **form).status_code == 303
     game = system.new_game(Guest("Anna", "anna@example.org", timezone="Europe/Prague"), "Boris")
     turn = system.mail_to("Anna")
     assert ("21:00 (Asia/Tokyo)" in turn.text, turn.log) == (True, system.table(game).log())

@@ -4,7 +4,6 @@ import pytest
 
 from pbem.service.games.seats import Guest
 from pbem.service.games.talk import share
-from pbem.service.people.addresses import offer_address
 from pbem.service.problems import Problem
 from tests.support.forms import press
 from tests.support.harness import address
@@ -56,13 +55,6 @@ def test_a_move_needs_both_sides_and_the_old_address_is_told(site, anna, proof):
     assert is_signed_in(site, anna) == (proof != "old mailbox")
 
 
-def test_the_host_speaks_for_a_dead_mailbox(site, anna):
-    offer_address(site.services, address("Anna"), RIGHT)
-    browser = site.browser()
-    browser.post(site.mail()[0].link)
-    assert RIGHT in browser.get(site.me).text
-
-
 def test_a_pending_address_can_be_cancelled(site, anna):
     link = ask(site, anna, RIGHT)
     assert RIGHT not in press(anna, anna.get(site.me), "Cancel this address").text
@@ -81,6 +73,9 @@ def test_an_added_address_is_confirmed_and_is_then_the_same_person(site, anna):
     link = ask(site, anna, RIGHT, "add-alias")
     assert site.store.people.sending_from(RIGHT) is None
     site.web.post(link)
+    assert site.store.people.sending_from(RIGHT) is None
+    site.web.post(site.mail_to("Anna").link)
+    assert f"{RIGHT} count too" in site.mail_to("Anna").text
     with pytest.raises(Problem, match="email-twice"):
         site.new_game("Anna", Guest("Other", RIGHT))
     game = site.new_game(Guest("Anna", RIGHT), "bot")
@@ -131,4 +126,6 @@ def test_an_address_link_of_format_1_works_until_another_is_asked_for(site, anna
     boris = site.parts.links.personal("address", site.person("Boris"), "b@new.example.org")
     ask(site, anna, TYPO)
     assert [site.web.post(each).status_code for each in (old_link, boris)] == [403, 303]
+    assert site.store.people.at("b@new.example.org") is None
+    site.web.post(site.mail_to("Boris").link)
     assert site.store.people.at("b@new.example.org")

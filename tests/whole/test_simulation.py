@@ -12,6 +12,7 @@ from pbem.audit.verify import verify
 from pbem.log.events import MovePlayed
 from pbem.mail.writing import at_table
 from pbem.scheduler.once import run_once
+from pbem.service.club.inviting import allow_inviting
 from pbem.service.games import outages
 from pbem.service.games.absence import set_days_away
 from pbem.service.games.seats import Guest
@@ -112,10 +113,10 @@ class Crowd(Harness):
             new = self.person_of(
                 self.rng.choice(["prompt", "gone"]), zones=[self.services.timezone]
             )
-            form = {"outcome": outcome, "name": new.name, "email": new.email}
-            self.plan(
-                at, lambda: self.signed_in(letter.to).post(f"{letter.link}/propose", data=form)
-            )
+            form = {"name": new.name, "email": new.email}
+            allow_inviting(self.services, True)
+            url = f"{letter.link}/propose-{outcome}"
+            self.plan(at, lambda: self.signed_in(letter.to).post(url, data=form))
 
     def signed_in(self, email):
         client = self.app.test_client()

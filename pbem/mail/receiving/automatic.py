@@ -9,13 +9,13 @@ from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.keys import same
 from pbem.service.notifications.blame import classify_smtp_failure
 from pbem.service.notifications.failures import record_bounce
+from pbem.service.notifications.incoming import last_sent_to, taking_mail
+from pbem.service.people.lookup import find_person
 from pbem.service.people.reply_tokens import bounce_token, holder_of
-from pbem.service.services import DAY, Services
+from pbem.service.services import Services
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
 from pbem.store.store import ID_LENGTH
-
-REMEMBER_MAIL = 30 * DAY
 
 
 def take_automatic(
@@ -30,8 +30,8 @@ def take_automatic(
     person, address = found
     answer = bounce.reason if bounce.status in bounce.reason else f"{bounce.reason} {bounce.status}"
     fault = classify_smtp_failure(answer, permanent=True, about_recipient=True)
-    with services.store.transaction():
-        if not services.claim_once(f"seen:{sha256(raw).hexdigest()}", REMEMBER_MAIL):
+    with taking_mail(services, sha256(raw).hexdigest()) as is_new:
+        if not is_new:
             return "duplicate"
         record_bounce(services, person, address, _mail(services, person, bounce), answer, fault)
     return "bounce"
@@ -44,7 +44,7 @@ def _readers(services: Services, bounce: Bounce, tokens: list[str]) -> Iterator[
         if holder := holder_of(services, token):
             if holder.email in bounce.recipients:
                 yield holder, holder.email
-        elif person := services.store.people.get(token[1 : 1 + ID_LENGTH]):
+        elif person := find_person(services, token[1 : 1 + ID_LENGTH]):
             for address in bounce.recipients:
                 if same(token, bounce_token(services, person.id, address)):
                     yield person, address
@@ -52,7 +52,7 @@ def _readers(services: Services, bounce: Bounce, tokens: list[str]) -> Iterator[
 
 def _mail(services: Services, person: Person, bounce: Bounce) -> Mail | None:
     """The one whose Message-ID it quotes; failing that, the latest."""
-    sent = services.store.outbox.last_sent_to(person.id)
+    sent = last_sent_to(services, person.id)
     quoted = {each[1:].partition(".")[0] for each in bounce.message_ids}
     named = (mail for mail in sent if sha256(mail.id.encode()).hexdigest()[:8] in quoted)
     return next(named, sent[0] if sent else None)

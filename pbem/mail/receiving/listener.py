@@ -64,7 +64,7 @@ class SmtpHandler:
             logger.error("incoming mail is put off", exc_info=error)
         return _TRY_LATER
 
-    def store(self, spool: IO[bytes], envelope: Envelope) -> None:
+    def hand_on(self, spool: IO[bytes], envelope: Envelope) -> None:
         size = spool.tell() - len(_LAST_LINE)
         spool.seek(0)
         raw = spool.read(size).replace(b"\r\n.", b"\r\n").removeprefix(b".")
@@ -103,7 +103,7 @@ class _Smtp(SMTP):
             await self.push(status)
 
     async def _take(self, envelope: Envelope) -> str:
-        desk, pieces = self.event_handler, self._pieces()
+        handler, pieces = self.event_handler, self._pieces()
         with SpooledTemporaryFile(_KEPT_IN_MEMORY) as spool:
             try:
                 async for piece in pieces:
@@ -112,10 +112,12 @@ class _Smtp(SMTP):
                         break
                     spool.write(piece)
                 else:
-                    await self.loop.run_in_executor(desk.reader, desk.store, spool, envelope)
+                    await self.loop.run_in_executor(
+                        handler.reader, handler.hand_on, spool, envelope
+                    )
                     status = "250 2.0.0 Stored"
             except Exception as error:
-                status = await desk.handle_exception(error)
+                status = await handler.handle_exception(error)
         async for _ in pieces:  # what is left of a refused mail must not be read as commands
             pass
         return status
@@ -170,16 +172,16 @@ def _bind(endpoint: Endpoint) -> socket.socket:
 
 
 async def _serve(
-    port: socket.socket, protocol: type[_Smtp], desk: SmtpHandler, stopping: asyncio.Event
+    port: socket.socket, protocol: type[_Smtp], handler: SmtpHandler, stopping: asyncio.Event
 ) -> None:
     loop = asyncio.get_running_loop()
 
     def connection() -> _Smtp:
         return protocol(
-            desk,
+            handler,
             data_size_limit=MAX_BYTES,
             enable_SMTPUTF8=True,
-            hostname=desk.receiver.addresses.sender.domain,
+            hostname=handler.receiver.addresses.sender.domain,
             ident="pbem",
             loop=loop,
         )
@@ -187,6 +189,6 @@ async def _serve(
     server = await loop.create_server(connection, sock=port)
     await stopping.wait()
     server.close()
-    await asyncio.to_thread(desk.reader.shutdown)
-    for transport in list(desk.connections):
+    await asyncio.to_thread(handler.reader.shutdown)
+    for transport in list(handler.connections):
         transport.close()

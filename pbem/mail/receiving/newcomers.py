@@ -6,11 +6,9 @@ from contextlib import suppress
 from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.receiving.outcomes import Outcome
-from pbem.present.words import words_in
 from pbem.service.club.joining import ask_to_join, confirm_joining, is_join_code, join_request
 from pbem.service.games.seats import Guest
 from pbem.service.inputs import MAX_NAME
-from pbem.service.notifications.answer_kinds import DoneMail
 from pbem.service.problems import Problem
 from pbem.service.services import Services
 
@@ -40,13 +38,8 @@ def take_join_answer(services: Services, letter: Letter, request_id: str) -> Out
     """They have asked once already, so a banner beside the `yes` is no reason to ask again."""
     reply = read_reply(letter.body, {}, Sender((letter.sender_name,)))
     said = {each.name for each in reply.requests if not each.is_guess}
-    with suppress(Problem), services.store.transaction():
+    with suppress(Problem):
         if said == {"yes"} and join_request(services, request_id).email == letter.sender:
-            person = confirm_joining(services, request_id)
-            welcome = words_in(services.language_of(person))._(
-                "You are a member. Reply “tables” for the open tables, "
-                "or “help” for all that you can do."
-            )
-            services.enqueue(DoneMail((welcome,)), person.id)
+            confirm_joining(services, request_id, by_reply=True)
             return "done"
     return "stranger"

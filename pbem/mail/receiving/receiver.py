@@ -2,11 +2,14 @@
 
 import logging
 import re
-from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.addresses import AddSender
+from pbem.actions.answering import is_at_table, send
+from pbem.actions.performing import is_possible, perform
+from pbem.actions.personal import StopMail
 from pbem.mail.addresses import (
     Addresses,
     has_token_shape,
@@ -14,21 +17,25 @@ from pbem.mail.addresses import (
     tokens_in_text,
     without_tokens,
 )
-from pbem.mail.commands.addresses import AddAddress
-from pbem.mail.commands.command import COMMANDS, Caller, command_patterns
+from pbem.mail.commands.commands import COMMANDS
+from pbem.mail.commands.patterns import PATTERNS
 from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import Request
 from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.reply import Reply, Sender, read_reply
-from pbem.mail.receiving.automatic import REMEMBER_MAIL, take_automatic
-from pbem.mail.receiving.conversation import Conversation, is_answer
+from pbem.mail.receiving.automatic import take_automatic
+from pbem.mail.receiving.conversation import respond
+from pbem.mail.receiving.interpreting import Answer, Intent, Interpreter, is_answer
 from pbem.mail.receiving.newcomers import join_code_in, take_join_answer, take_join_request
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.games.ending import report_damage
 from pbem.service.inputs import clean_email, one_line
-from pbem.service.notifications.answer_kinds import OpenTurnsMail, RefusalMail, UnknownSenderMail
-from pbem.service.notifications.host_kinds import HostMail
+from pbem.service.notifications.answer_kinds import OpenTurnsMail, UnknownSenderMail
+from pbem.service.notifications.incoming import set_aside, taking_mail
+from pbem.service.people.addresses import aliases_of
+from pbem.service.people.lookup import has_played, person_sending_from
+from pbem.service.people.questions import ignored_lines
 from pbem.service.people.reply_tokens import (
     AnsweredMail,
     is_probe,
@@ -38,17 +45,13 @@ from pbem.service.people.reply_tokens import (
     open_bounce,
     open_unsubscribe,
 )
-from pbem.service.people.subscription import stop_mail
 from pbem.service.problems import Problem
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.store.outbox import MailThread
 from pbem.store.questions import Order, Pending
-from pbem.store.set_aside import SetAside
 
-SET_ASIDE_A_DAY = 20
-_SET_ASIDE_BYTES = 1_000_000
 _GAMES_SUBJECT = re.compile(r"\s*pbem\s*(?::|$)", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
@@ -74,10 +77,12 @@ class Receiver:
             raise
         except DamagedGame as damage:
             report_damage(self.services, damage)
-            outcome = self._set_aside(raw, envelope_sender or "", damage)
+            set_aside(self.services, raw, envelope_sender or "", damage)
+            outcome = "set-aside"
         except Exception as error:
             logger.exception("an incoming mail is set aside")
-            outcome = self._set_aside(raw, envelope_sender or "", error)
+            set_aside(self.services, raw, envelope_sender or "", error)
+            outcome = "set-aside"
         logger.info("incoming mail: %s", outcome)
         return outcome
 
@@ -108,7 +113,7 @@ class Receiver:
         bounced = next(filter(None, (open_bounce(services, token) for token in tokens)), None)
         leaving = next(filter(None, (open_unsubscribe(services, token) for token in tokens)), None)
         if leaving:  # a mail program sends this by itself, and may mark it as automatic
-            stop_mail(services, leaving.id, "unsubscribed")
+            perform(Actor(services, Proof.PERSON, leaving.id), StopMail())
             return "unsubscribed"
         if letter.automatic or bounced:
             return take_automatic(services, raw, bounced, tokens)
@@ -119,8 +124,7 @@ class Receiver:
         if request := next(filter(None, map(join_request_in, keys)), None):
             return take_join_answer(services, letter, request)
         if code := join_code_in(services, letter.subject):
-            with services.store.transaction():
-                is_new = self._is_new(letter, "join")
+            with taking_mail(services, f"join:{letter.fingerprint}") as is_new:
                 return take_join_request(services, letter, code) if is_new else "duplicate"
         return self._take_tokenless(letter)
 
@@ -132,112 +136,90 @@ class Receiver:
             if is_probe(self.services, each):
                 self.services.claim_once(probe_note(each, each in (*tokens, *in_subject)), DAY)
 
-    def _is_new(self, letter: Letter, scope: str) -> bool:
-        return self.services.claim_once(f"seen:{scope}:{letter.fingerprint}", REMEMBER_MAIL)
-
     def _take_reply(
         self, letter: Letter, answered: AnsweredMail, limit: OverLimit | None, in_junk: bool
     ) -> Outcome:
         services, person, seat = self.services, answered.person, answered.seat
-        is_theirs = letter.sender in (person.email, *services.store.aliases.of(person.id))
-        is_offered = letter.sender in _offered_addresses(answered)
-        caller = Caller(
+        pending = answered.question.pending if answered.question else None
+        is_theirs = letter.sender in (person.email, *aliases_of(services, person))
+        is_asked = bool(pending and letter.sender and letter.sender == pending.answerer)
+        actor = Actor(
             services,
+            Proof.TABLE if is_theirs else Proof.NONE,
             person.id,
             seat.game if seat else None,
             seat.id if seat else None,
-            _thread(letter, letter.subject if is_theirs else ""),
-            letter.message_id or letter.fingerprint,
+            answered.prompt if is_theirs else None,
+            via="reply",
+            thread=_thread(letter, letter.subject if is_theirs else ""),
+            message_id=letter.message_id or letter.fingerprint,
         )
-        # Reading takes the longest, so it holds no lock.
-        reply = self._read(letter, caller, answered) if is_theirs or is_offered else Reply()
-        with services.store.transaction():
-            if reply.requests:  # a person is locked before their games
-                services.store.people.get(person.id, lock=True)
-            if seat:
-                services.store.games.get(seat.game, lock=True)
-            if not self._is_new(letter, seat.id if seat else person.id):
-                return "duplicate"
-            if not (is_theirs or is_answer(reply)):
-                return _offer_to_add(caller, letter.sender)
-            if limit:
-                too_large = caller.words._("Your mail is too large to read ({limit}).", limit=limit)
-                caller.answer(RefusalMail(too_large))
-                return "refused"
-            return Conversation(caller, answered, reply, in_junk, letter.body.wrapping).respond()
+        reply = self._read(letter, actor, pending) if is_theirs or is_asked else Reply()
+        interpreter = Interpreter(actor, answered, reply, in_junk, letter.body.wrapping)
+        if not (is_theirs or is_answer(reply) or (pending and pending.to_new_mailbox)):
+            intent = Intent((), None, _offer_to_add(letter.sender))
+        elif limit:
+            intent = Intent((), None, interpreter.refusal(Problem("mail-too-large", limit=limit)))
+        else:
+            intent = interpreter.intent()
+        key = f"{seat.id if seat else person.id}:{letter.fingerprint}"
+        with taking_mail(services, key, person.id, actor.game) as is_new:
+            return respond(interpreter, intent) if is_new else "duplicate"
 
-    def _read(self, letter: Letter, caller: Caller, answered: AnsweredMail) -> Reply:
-        place, pending = caller.place(), answered.question and answered.question.pending
-        names = (letter.sender_name, *(seat.name for seat in (place[0].seats if place else ())))
-        ignored = self.services.store.ignored_lines.of(caller.person_id)
-        patterns = command_patterns()
+    def _read(self, letter: Letter, actor: Actor, pending: Pending | None) -> Reply:
+        seats = actor.table.seats if is_at_table(actor) else ()
+        names = (letter.sender_name, *(seat.name for seat in seats))
+        ignored = ignored_lines(self.services, actor.person_id)
         if pending and pending.odd_lines:  # the banner that we asked about is on the `yes` too
-            reply = read_reply(letter.body, patterns, Sender(names, {*ignored, *pending.odd_lines}))
+            reply = read_reply(letter.body, PATTERNS, Sender(names, {*ignored, *pending.odd_lines}))
             if is_answer(reply):
                 return reply
-        return read_reply(letter.body, patterns, Sender(names, ignored))
+        return read_reply(letter.body, PATTERNS, Sender(names, ignored))
 
     def _take_tokenless(self, letter: Letter) -> Outcome:
         services = self.services
-        person = services.store.people.sending_from(letter.sender)
-        requests = fresh_requests(letter) if person else ()
-        if person is None or not (requests or services.store.seats.has_seated(person.id)):
+        person = person_sending_from(services, letter.sender)
+        if person is None:
             return "stranger"
-        # Anyone could once claim a further address, and must not be shown its mail to the host.
-        thread = _thread(letter, letter.subject) if letter.sender == person.email else None
-        with services.store.transaction():
-            if not self._is_new(letter, person.id):
+        thread = _thread(letter, letter.subject)
+        actor = Actor(services, Proof.KNOWN, person.id, via="reply", thread=thread)
+        requests = tuple(
+            each
+            for each in fresh_requests(letter)
+            if is_possible(actor, COMMANDS[each.name].action)
+        )
+        if not (requests or has_played(services, person)):
+            return "stranger"
+        interpreter = Interpreter(actor, AnsweredMail(person), Reply(requests=requests))
+        intent = interpreter.intent() if requests else None
+        with taking_mail(services, f"{person.id}:{letter.fingerprint}", person.id) as is_new:
+            if not is_new:
                 return "duplicate"
-            caller = Caller(services, person.id, thread=thread)
-            if possible := tuple(e for e in requests if COMMANDS[e.name].is_possible(caller)):
-                return Conversation(
-                    caller, AnsweredMail(person), Reply(requests=possible)
-                ).respond()
-            if not services.store.seats.has_seated(person.id):
-                return "stranger"
+            if intent:
+                return respond(interpreter, intent)
             if services.consume_quota(f"open-turns:{person.id}", 1, DAY):
-                services.enqueue(OpenTurnsMail(), person.id, thread=thread)
+                send(actor, OpenTurnsMail())
         return "no-token"
-
-    def _set_aside(self, raw: bytes, sender: str, error: Exception) -> Outcome:
-        services = self.services
-        with services.store.transaction():
-            if services.consume_quota("set-aside", SET_ASIDE_A_DAY, DAY):
-                kept = b64encode(raw[:_SET_ASIDE_BYTES]).decode()
-                cause = one_line(repr(error))[:300]
-                services.store.set_aside.add(
-                    SetAside(sha256(raw).hexdigest(), services.now(), one_line(sender), cause, kept)
-                )
-            if services.consume_quota("set-aside-told", 1, DAY):
-                services.enqueue(HostMail("unreadable"), None)
-        return "set-aside"
 
 
 def fresh_requests(letter: Letter) -> tuple[Request, ...]:
     """The plain commands of a mail that answers none of ours, in its text or else its subject."""
     for body in (letter.body, Body(_GAMES_SUBJECT.sub("", letter.subject, count=1))):
-        found = read_reply(body, command_patterns(), Sender((letter.sender_name,))).requests
+        found = read_reply(body, PATTERNS, Sender((letter.sender_name,))).requests
         plain = (each for each in found if each.name in COMMANDS and not each.is_guess)
-        if requests := tuple(each for each in plain if COMMANDS[each.name].needs_no_token):
+        if requests := tuple(each for each in plain if COMMANDS[each.name].in_fresh_mail):
             return requests
     return ()
 
 
-def _offered_addresses(answered: AnsweredMail) -> list[str]:
-    """An address that we ask about may itself say `yes`: the token is the proof."""
-    pending = answered.question and answered.question.pending
-    orders = pending.orders if pending else ()
-    return [each.details["answerer"] for each in orders if "answerer" in each.details]
-
-
-def _offer_to_add(caller: Caller, sender: str) -> Outcome:
+def _offer_to_add(sender: str) -> Answer:
+    """That address may itself say yes, since the question's token goes only to the player."""
     try:
         email = clean_email(sender)
     except Problem:
-        return "stranger"
-    order = Order(AddAddress.name, {"answerer": email})
-    caller.answer(UnknownSenderMail(email), pending=Pending(orders=(order,)))
-    return "unknown-sender"
+        return Answer("stranger")
+    pending = Pending(orders=(Order(AddSender(email).to_store()),), answerer=email)
+    return Answer("unknown-sender", UnknownSenderMail(email), pending)
 
 
 def probe_note(token: str, in_address: bool) -> str:

@@ -1,6 +1,6 @@
 """The mails that prove a mailbox: signing in, and new addresses."""
 
-from pbem.mail.commands.addresses import ConfirmAddress
+from pbem.actions.addresses import ApproveAddress, ConfirmAddress
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.notifications.personal_kinds import (
@@ -19,10 +19,6 @@ def _button(
 ) -> Button:
     assert reader.person
     return Button(label, reader.links.personal(purpose, reader.person, detail), reply)
-
-
-def _confirming(**details: str) -> Pending:
-    return Pending(orders=(Order(ConfirmAddress.name, details),))
 
 
 @view_of.register
@@ -58,9 +54,19 @@ def address_check(content: AddressMail, reader: Reader, mail: Dispatch) -> MailV
         view.paragraphs = [
             words._("Confirm it, and your turns will come here. If you do not play, do nothing.")
         ]
-    request = content.request or content.email
-    view.on_yes = _confirming(request=request, answerer=content.email)
-    view.buttons = [_button(reader, words._("Confirm this address"), "address", request, "yes")]
+    if content.after_wrong_code:
+        view.paragraphs.insert(0, words._("That is not the code that the host has for you."))
+    if pending and pending.by_host and not pending.player_agrees:
+        view.paragraphs.append(
+            words._(
+                "If the host has told you a code, give it too: on the page, or in your reply. "
+                "Otherwise your old address is asked."
+            )
+        )
+    order = Order(ConfirmAddress(content.request).to_store())
+    view.on_yes = Pending(orders=(order,), answerer=content.email, to_new_mailbox=True)
+    label = words._("Confirm this address")
+    view.buttons = [_button(reader, label, "address", content.request, "yes")]
     return view
 
 
@@ -68,9 +74,13 @@ def address_check(content: AddressMail, reader: Reader, mail: Dispatch) -> MailV
 def approval(content: ApprovalMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
     assert reader.person and reader.person.pending
-    headline = words._("Move your games to {email}?", email=reader.person.pending.email)
+    email = reader.person.pending.email
+    if reader.person.pending.purpose == "alias":
+        headline = words._("Take replies from {email} too?", email=email)
+    else:
+        headline = words._("Move your games to {email}?", email=email)
     view = MailView("address", words._("One more step to your new address"), headline)
-    view.on_yes = _confirming(request=content.request)
+    view.on_yes = Pending(orders=(Order(ApproveAddress(content.request).to_store()),))
     view.paragraphs = [
         words._(
             "Someone who reads that mailbox has confirmed it. Check its spelling: they will "
@@ -93,8 +103,14 @@ def approval(content: ApprovalMail, reader: Reader, mail: Dispatch) -> MailView:
 def address_news(content: AddressNewsMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
     assert reader.person
-    if content.topic == "moved":
-        headline = words._("Your mail now goes to {email}", email=reader.person.email)
+    if content.topic == "added":
+        headline = words._("Moves from {email} count too.", email=content.email)
+        view = MailView("address", words._("The address is added."), headline)
+        view.paragraphs = [words._("If this was not you, tell the host.")]
+    elif content.topic in ("moved", "left"):
+        headline = words._("Your mail now goes to another address")
+        if content.topic == "moved":
+            headline = words._("Your mail now goes to {email}", email=reader.person.email)
         view = MailView("address", words._("Your address has changed"), headline)
         view.paragraphs = [
             words._("Older links no longer work. If this was not you, tell the host.")

@@ -14,9 +14,9 @@ from pbem.service.notifications.advice_kinds import HintMail, PlanFailedMail, Pl
 @game_mail
 def plan_failed(content: PlanFailedMail, at: AtTable) -> MailView:
     view = game_mails.turn(content, at)
-    view.paragraphs.insert(
-        0, failed_plan_in_words(at.reader.words, at.table.aggregate.position, content.plan)
-    )
+    words, game = at.reader.words, at.table.aggregate.position
+    why = failed_plan_in_words(words, game, names_at(words, at.table), content.plan)
+    view.paragraphs.insert(0, why)
     return view
 
 

@@ -1,8 +1,12 @@
 """The mails that answer a player's reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeAlias, TypeVar
 
+import msgspec
+
+from pbem.actions.action import Outcome, from_store
+from pbem.actions.actor import Actor, Proof
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.notation.moves import play
@@ -10,6 +14,7 @@ from pbem.present.chronicle import item_at
 from pbem.present.links import with_move
 from pbem.present.names import names_at
 from pbem.present.notation_help import in_own_words
+from pbem.present.problems import stored_problem_in_words
 from pbem.present.readings import labelled
 from pbem.present.sentences import tell
 from pbem.present.words import Translator
@@ -17,6 +22,7 @@ from pbem.service.games.playing import answer_to
 from pbem.service.notifications.answer_kinds import (
     AnswerMail,
     ConfirmMail,
+    Deed,
     DoneMail,
     ReceiptMail,
     RefusalMail,
@@ -24,6 +30,7 @@ from pbem.service.notifications.answer_kinds import (
     UnknownSenderMail,
 )
 from pbem.service.notifications.kind import Dispatch
+from pbem.service.people.questions import pending_of
 
 Answer = TypeVar("Answer", bound=AnswerMail)
 WriteAnswer: TypeAlias = Callable[[Answer, Reader, AtTable | None], MailView]
@@ -65,6 +72,33 @@ def answer_view(kind: str, headline: str, *paragraphs: str) -> MailView:
     return MailView(kind, "", headline, list(paragraphs))
 
 
+def actor_of(reader: Reader, at: AtTable | None) -> Actor:
+    """The reader as an action's words need them. Nothing is performed with it."""
+    assert reader.person
+    return at.actor if at else Actor(reader.services, Proof.NONE, reader.person.id)
+
+
+def _deeds(reader: Reader, at: AtTable | None, deeds: tuple[Deed, ...]) -> Iterator[str]:
+    words = reader.words
+    for deed in deeds:
+        if deed.problem:
+            yield stored_problem_in_words(words, reader.services, deed.problem)
+            continue
+        action = from_store(deed.action)
+        yield words._("Done: {act}.", act=action.meaning(words, actor_of(reader, at)))
+        if report := action.report(words, msgspec.convert(deed.outcome, Outcome)):
+            yield report
+
+
+def _orders(reader: Reader, at: AtTable | None, question: str | None) -> Iterator[str]:
+    """What a yes would do, and all that a page would say before it."""
+    pending, actor = pending_of(reader.services, question), actor_of(reader, at)
+    for order in pending.orders if pending else ():
+        action = from_store(order.action)
+        yield f"{action.meaning(reader.words, actor)}."
+        yield from action.confirmation(reader.words, actor).details
+
+
 def _quoted(words: Translator, lines: tuple[str, ...]) -> list[str]:
     return [words._("“{text}”", text=line) for line in lines]
 
@@ -85,14 +119,14 @@ def receipt(content: ReceiptMail, reader: Reader, at: AtTable | None) -> MailVie
     if content.defaults:
         added = in_own_words(words, content.defaults)
         view.paragraphs.append(words._("Added by default: {steps}.", steps=added))
-    view.paragraphs += content.also_done
+    view.paragraphs += _deeds(reader, at, content.deeds)
     view.buttons, view.head = [at.button()], played.entry.hash
     return view
 
 
 @answer_mail
 def done(content: DoneMail, reader: Reader, at: AtTable | None) -> MailView:
-    view = answer_view("receipt", reader.words._("Done"), *content.sentences)
+    view = answer_view("receipt", reader.words._("Done"), *_deeds(reader, at, content.deeds))
     view.buttons = [at.button()] if at else []
     return view
 
@@ -102,6 +136,7 @@ def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailVie
     words = reader.words
     view = answer_view("confirm", words._("Shall we do this?"))
     yes = Button(words._("Yes, do it"), "", "yes")
+    orders = list(_orders(reader, at, content.question))
     if content.move and at:
         game, move = at.table.aggregate.position, in_own_words(words, content.move)
         is_question = content.why == "question"
@@ -111,9 +146,9 @@ def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailVie
         effects = play(game, content.move).effects
         told = tell(words, names_at(words, at.table), game.to_move, effects)
         view.paragraphs += [words._("The move: [{move}]", move=move), " ".join(told)]
-        link = "" if content.acts else with_move(at.link(), content.move)
+        link = "" if orders else with_move(at.link(), content.move)
         yes = Button(words._("Yes, play it"), link, "yes")
-    view.paragraphs += [f"{act}." for act in content.acts]
+    view.paragraphs += orders
     if content.why == "junk":
         view.paragraphs.append(words._("We ask because your mail was filed as junk."))
     view.paragraphs += _doubts(words, content.doubts)
@@ -137,7 +172,8 @@ def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailVie
 def refusal(content: RefusalMail, reader: Reader, at: AtTable | None) -> MailView:
     words = reader.words
     headline = words._("Nothing was played") if content.of_move else words._("Nothing was done")
-    view = answer_view("refusal", headline, content.explanation, *_doubts(words, content.doubts))
+    why = stored_problem_in_words(words, reader.services, content.problem)
+    view = answer_view("refusal", headline, why, *_doubts(words, content.doubts))
     if at and at.seat.status == "invited":
         view.buttons = [Button(words._("Accept the invitation"), "", "accept")]
     elif at:

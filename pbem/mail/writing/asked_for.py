@@ -1,7 +1,7 @@
 """The mails that a player asks for by a command: the board, help, the rules and the like."""
 
-from pbem.mail.commands.command import COMMANDS, Caller, PersonalCommand
-from pbem.mail.writing.answers import answer_mail, answer_view
+from pbem.mail.commands.help import listed_commands
+from pbem.mail.writing.answers import actor_of, answer_mail, answer_view
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.club_mails import open_tables, standings
 from pbem.mail.writing.views import MailView, Reader, Story
@@ -23,6 +23,12 @@ def asked_for(content: CommandMail, reader: Reader, at: AtTable | None) -> MailV
         view.stories = [Story(title, text, None) for title, text in rules_in_short(words).items()]
     elif content.command in ("tables", "standings"):
         view = {"tables": open_tables, "standings": standings}[content.command](reader)
+    elif content.command == "welcome":
+        welcome = words._(
+            "You are a member. Reply “tables” for the open tables, "
+            "or “help” for all that you can do."
+        )
+        view = answer_view("receipt", words._("Done"), welcome)
     elif content.command == "said" or at is None:
         headline = words._("Your message is at the table")
         view = answer_view("receipt", headline, words._("No move was played."))
@@ -34,7 +40,6 @@ def asked_for(content: CommandMail, reader: Reader, at: AtTable | None) -> MailV
 
 
 def _help(reader: Reader, at: AtTable | None) -> MailView:
-    assert reader.person
     words = reader.words
     view = answer_view("help", words._("What you can reply now"))
     if at and at.prompt:
@@ -48,11 +53,7 @@ def _help(reader: Reader, at: AtTable | None) -> MailView:
         view.help = notation_help(words, at.table.aggregate.position)
     if at and at.seat.status == "seated":
         view.paragraphs.append(words._("To talk to the table, begin a line with “say”."))
-    game, seat = (at.table.row.id, at.seat.id) if at else (None, None)
-    caller = Caller(reader.services, reader.person.id, game, seat)
-    listed = [each for each in COMMANDS.values() if each.is_listed(caller)]
-    listed.sort(key=lambda each: (isinstance(each, PersonalCommand), each.asks_first))
-    view.commands = [(each.example(words), each.meaning(words, {})) for each in listed]
+    view.commands = listed_commands(words, actor_of(reader, at))
     return view
 
 

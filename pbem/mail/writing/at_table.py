@@ -1,9 +1,11 @@
 """A reader in their seat, and the parts that several mails about a game share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
 
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.performing import offered_at_table
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.present.art.picture import board_png
 from pbem.present.chronicle import as_last_seen, news
@@ -31,6 +33,15 @@ class AtTable:
     @property
     def title(self) -> str:
         return game_title(self.table.row.id)
+
+    @property
+    def actor(self) -> Actor:
+        """The reader, for asking what they could do. Nothing is performed with it."""
+        table, seat = self.table, self.seat
+        return Actor(table.services, Proof.NONE, seat.person or "", table.row.id, seat.id)
+
+    def offered(self) -> Collection[str]:
+        return offered_at_table(self.actor)
 
     def link(self, detail: str | None = None) -> str:
         assert self.reader.person

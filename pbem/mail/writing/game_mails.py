@@ -6,7 +6,6 @@ from pbem.present.cards import stand_in_line
 from pbem.present.names import full_title, name_of
 from pbem.present.notices import notice_in_words
 from pbem.present.status import bot_time, score_lines, terms_line, verdict
-from pbem.service.games.actions import Action, possible
 from pbem.service.notifications.game_kinds import (
     InvitationMail,
     NoticeMail,
@@ -97,7 +96,7 @@ def reminder(content: ReminderMail, at: AtTable) -> MailView:
         view.paragraphs.append(
             words._("If you do not move, the bot plays this turn for you: {time}.", time=time)
         )
-    if "snooze" in possible(at.table, at.seat):
+    if "snooze" in at.offered():
         view.buttons.append(Button(words._("Remind me tomorrow"), f"{at.link()}/snooze", "snooze"))
     return view
 
@@ -154,15 +153,15 @@ def notice(content: NoticeMail, at: AtTable) -> MailView:
 def _answers(at: AtTable, content: NoticeMail) -> list[Button]:
     """Each leads to the page, where the press is, or does it by reply."""
     words = at.reader.words
-    offers: dict[tuple[Topic, Action], tuple[str, str]] = {
+    offers: dict[tuple[Topic, str], tuple[str, str]] = {
         ("proposed", "agree"): (words._("Agree"), "agree"),
         ("proposed", "object"): (words._("Object"), "object"),
-        ("declined", "fill-seat"): (words._("Seat the bot"), "seat bot"),
+        ("declined", "seat-bot"): (words._("Seat the bot"), "seat bot"),
         ("declined", "start-now"): (words._("Start as we are"), "start"),
-        ("overdue", "propose-seat"): (words._("Propose that the bot takes over"), "propose bot"),
+        ("overdue", "propose-bot"): (words._("Propose that the bot takes over"), "propose bot"),
         ("overdue", "propose-end"): (words._("Propose to end the game"), "end game"),
     }
-    now = possible(at.table, at.seat)
+    now = at.offered()
     return [
         Button(label, f"{at.link()}#table", reply)
         for (topic, action), (label, reply) in offers.items()

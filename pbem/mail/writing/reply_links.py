@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbem.mail.addresses import Addresses
-from pbem.mail.commands.command import COMMANDS
+from pbem.mail.commands.help import examples
 from pbem.mail.writing.views import Button, MailView
 from pbem.present.notation_help import in_own_words
 from pbem.present.words import Translator
@@ -56,4 +56,4 @@ class ReplyLinks:
     def typed(self, reply: str) -> str:
         if reply == "yes":
             return self.words.pgettext("command", "yes")
-        return COMMANDS[reply].example(self.words) if reply in COMMANDS else reply
+        return examples(self.words).get(reply, reply) if reply else ""

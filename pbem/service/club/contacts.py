@@ -29,12 +29,20 @@ def require_member(services: Services, person_id: str) -> Member:
     return member
 
 
-def own_name(services: Services, person_id: str) -> str:
+def known_name(services: Services, person_id: str) -> str:
+    """Their name in the club, or else at their latest table. It is empty once they are erased."""
     store = services.store
     named = store.members.get(person_id) or next(iter(store.seats.latest_of(person_id, 1)), None)
-    if named is None:
-        raise Problem("not-a-member")
-    return named.name
+    return named.name if named else ""
+
+
+def own_name(services: Services, person_id: str) -> str:
+    require(name := known_name(services, person_id), "not-a-member")
+    return name
+
+
+def is_member(services: Services, person_id: str) -> bool:
+    return services.store.members.get(person_id) is not None
 
 
 def marked(name: str, person: str) -> str:
@@ -79,7 +87,8 @@ def contact_named(contacts: list[Contact], typed: str) -> Contact:
             not found,
             "name-unclear",
             given=typed[:MAX_NAME],
-            names=", ".join(c.label for c in found[:6]),
+            people=[each.person for each in found[:6]],
+            names=", ".join(each.label for each in found[:6]),
         )
     raise Problem("name-unknown", given=typed[:MAX_NAME])
 

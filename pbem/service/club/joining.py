@@ -3,6 +3,7 @@
 from pbem.service.club.members import enrol
 from pbem.service.games.seats import Guest, cleaned, person_for
 from pbem.service.keys import same
+from pbem.service.notifications.answer_kinds import CommandMail
 from pbem.service.notifications.club_kinds import JoinMail
 from pbem.service.problems import Problem, require
 from pbem.service.services import DAY, Services
@@ -51,7 +52,7 @@ def join_request(services: Services, request_id: str) -> JoinRequest:
     return request
 
 
-def confirm_joining(services: Services, request_id: str) -> Person:
+def confirm_joining(services: Services, request_id: str, by_reply: bool = False) -> Person:
     """Somebody who is known here already keeps their name and language."""
     store = services.store
     with store.transaction():
@@ -61,4 +62,6 @@ def confirm_joining(services: Services, request_id: str) -> Person:
         require(person.email == request.email, "email-in-use", email=request.email)
         if store.members.get(person.id) is None:
             enrol(services, Guest(request.name, request.email))
+        if by_reply:
+            services.enqueue(CommandMail("welcome"), person.id)
     return person

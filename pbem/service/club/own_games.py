@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from pbem.service.club.contacts import Contact, as_guest, own_name
-from pbem.service.games.ending import end_game
-from pbem.service.games.regrouping import INVITATIONS_A_DAY
-from pbem.service.games.seats import Guest
+from pbem.service.club.inviting import check_invitation, count_invitation
+from pbem.service.games.seats import Guest, cleaned
 from pbem.service.games.starting import NewGame, open_game, replace_player
 from pbem.service.games.table import Table
 from pbem.service.inputs import MAX_NAME, one_line, within
@@ -18,21 +17,12 @@ from pbem.store.games import Pace
 from pbem.store.seats import Seat
 
 GAMES_A_DAY = 10
-_MAY_INVITE = "players-may-invite"
 
 
 class TablePlan(Struct, frozen=True):
     title: str = ""
     rules: str = "standard"
     pace: Pace = Pace()
-
-
-def may_invite_strangers(services: Services) -> bool:
-    return bool(services.store.meta.value(_MAY_INVITE))
-
-
-def allow_inviting(services: Services, allowed: bool) -> None:
-    services.store.meta.put(_MAY_INVITE, "yes" if allowed else "")
 
 
 def clean_title(title: str) -> str:
@@ -43,8 +33,8 @@ def _guest_for(services: Services, starter: str, pick: Contact | Guest) -> Guest
     if isinstance(pick, Contact):
         return as_guest(services, pick.person, pick.name)
     if not pick.bot:
-        require(may_invite_strangers(services), "inviting-not-allowed")
-        require(services.consume_quota(f"invite:{starter}", INVITATIONS_A_DAY, DAY), "too-often")
+        check_invitation(services, starter, cleaned(pick))
+        count_invitation(services, starter)
     return pick
 
 
@@ -71,25 +61,9 @@ def _hiding_addresses() -> Iterator[None]:
         raise Problem("player-twice") if problem.cause == "email-twice" else problem from None
 
 
-def _require_starter(table: Table, person_id: str) -> None:
-    require(table.row.starter == person_id, "not-the-starter")
-    require(table.row.status == "inviting", "already-begun")
-
-
-def rename_table(table: Table, person_id: str, title: str) -> None:
-    require(table.row.starter == person_id, "not-the-starter")
-    table.row.title = clean_title(title)
-
-
-def fill_seat(table: Table, person_id: str, seat: Seat, pick: Contact | Guest) -> None:
-    """One whose guest has declined, or has not answered."""
-    _require_starter(table, person_id)
+def fill_seat(table: Table, starter: str, seat: Seat, pick: Contact | Guest) -> None:
+    """Gives away a seat whose guest has declined, or has not answered."""
     require(seat.status in ("invited", "declined"), "nobody-declined")
     with _hiding_addresses():
-        count_new_game(table.services, person_id)
-        replace_player(table, seat, _guest_for(table.services, person_id, pick), "agreed")
-
-
-def cancel_table(table: Table, person_id: str) -> None:
-    _require_starter(table, person_id)
-    end_game(table, "agreed")
+        count_new_game(table.services, starter)
+        replace_player(table, seat, _guest_for(table.services, starter, pick), "agreed")

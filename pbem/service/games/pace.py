@@ -55,7 +55,7 @@ def other_awaited(table: Table, seat: Seat) -> Seat:
 
 def check_poke(table: Table, by: Seat) -> Seat:
     mover = other_awaited(table, by)
-    require(not table.is_away(mover), "is-away", name=mover.name)
+    require(not table.is_away(mover), "is-away", people=[mover.person], names=mover.name)
     require((person := table.person(mover)) and not person.blocked, "mail-stopped")
     require(table.services.has_quota(f"poke:{by.id}:{mover.id}", 1), "too-often")
     return mover

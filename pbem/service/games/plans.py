@@ -17,7 +17,7 @@ from pbem.service.games.playing import play_move
 from pbem.service.games.table import Table, turn_mail_id
 from pbem.service.notifications.advice_kinds import PlanFailedMail, PlanPlayedMail
 from pbem.service.notifications.game_kinds import TurnMail
-from pbem.service.problems import Problem, require
+from pbem.service.problems import require
 from pbem.store.seats import PlannedMove, Seat
 
 
@@ -32,7 +32,7 @@ def position_for(table: Table, seat: Seat) -> Game:
     return replace(table.aggregate.position, to_move=seat.colour, turn=Turn())
 
 
-def _plan_in(game: Game, text: str, via: Via) -> PlannedMove:
+def plan_in(game: Game, text: str, via: Via) -> PlannedMove:
     move = play(game, text)
     require(not any(isinstance(step, steps.Reroll) for step in move.steps), "plan-with-reroll")
     terms = [
@@ -41,30 +41,21 @@ def _plan_in(game: Game, text: str, via: Via) -> PlannedMove:
         if isinstance(each, fx.Exchange | fx.Penalised)
     ]
     shown = sha256(msgspec.json.encode(terms, order="sorted")).hexdigest()[:16]
-    account = explain(game, text)
-    return PlannedMove(move.notation, shown, account.paid, account.gained, via)
+    account, is_last = explain(game, text), game.end_triggered_by is not None
+    return PlannedMove(
+        move.notation, shown, account.paid, account.gained, via, move.effects, is_last
+    )
 
 
 def preview(table: Table, seat: Seat, text: str, via: Via = "link") -> PlannedMove:
     """Raises `Refusal`."""
     check_planning(table, seat)
-    return _plan_in(position_for(table, seat), text, via)
-
-
-def keep_plan(table: Table, seat: Seat, text: str, shown: str, via: Via) -> None:
-    """`shown` is that of the preview which they saw."""
-    try:
-        plan = preview(table, seat, text, via)
-    except Refusal:
-        raise Problem("plan-changed") from None
-    require(plan.shown == shown, "plan-changed")
-    table.set_plan(seat, plan)
+    return plan_in(position_for(table, seat), text, via)
 
 
 def withdraw_plan(table: Table, seat: Seat) -> None:
-    had_one = seat.plan is not None
     table.set_plan(seat, None)
-    if had_one and (prompt := table.prompt_of(seat)):  # its turn mail was held back for it
+    if prompt := table.prompt_of(seat):  # its turn mail was held back for the plan
         table.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
 
 
@@ -75,8 +66,10 @@ def play_plan(table: Table) -> bool:
         return False
     table.set_plan(seat, None)
     with suppress(Refusal):
-        if _plan_in(table.aggregate.position, plan.move, plan.via).shown == plan.shown:
+        now = plan_in(table.aggregate.position, plan.move, plan.via)
+        if (now.shown, now.is_last_turn) == (plan.shown, plan.is_last_turn):
             entry, _ = play_move(table, seat, prompt, plan.move, plan.via)
+            table.set_plan(seat, None, played=plan.move)
             table.enqueue(PlanPlayedMail(entry.seq), seat)
             return True
     table.enqueue(PlanFailedMail(plan=plan), seat, id=turn_mail_id(seat.id, prompt))

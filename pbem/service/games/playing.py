@@ -36,6 +36,12 @@ def _count(table: Table, event: MovePlayed) -> None:
     logger.info("game %s: %s plays by %s: %s", table.row.id, event.player, event.via, event.move)
 
 
+def opened_at(table: Table, prompt: str | None) -> int:
+    """When a prompt was issued, or 0 if it is none."""
+    seq = seq_of(prompt or "")
+    return next((entry.at for entry in table.entries(seq - 1, seq)), 0) if seq else 0
+
+
 def answer_to(table: Table, prompt: str | None) -> MovePlayed | None:
     """The move that was played on a prompt, if one was."""
     seq = seq_of(prompt or "")

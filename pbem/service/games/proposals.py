@@ -66,25 +66,22 @@ def propose(table: Table, by: Seat, successor: Guest | None, scored: bool = Fals
         table.notify_players(NoticeMail("proposed", by.id, by=by.id, why=proposal.id))
 
 
-def _open_proposal(table: Table, shown: str | None) -> Proposal:
-    """`shown` is the id of the proposal that the player saw."""
-    proposal = table.row.proposal
-    if proposal is None or shown not in (None, proposal.id):
+def open_proposal(table: Table) -> Proposal:
+    if table.row.proposal is None:
         raise Problem("proposal-changed")
-    return proposal
+    return table.row.proposal
 
 
-def check_agreement(table: Table, seat: Seat, shown: str | None = None) -> Proposal:
-    proposal = _open_proposal(table, shown)
+def check_agreement(table: Table, seat: Seat) -> Proposal:
+    proposal = open_proposal(table)
+    has_lapsed = proposal.needs_everyone and proposal.passes_at <= table.services.now()
+    require(not has_lapsed, "proposal-changed")
     require(proposal.outcome in ("end", "score") and seat.id not in proposal.agreed)
-    require(
-        not proposal.needs_everyone or table.services.now() < proposal.passes_at, "proposal-changed"
-    )
     return proposal
 
 
-def agree(table: Table, seat: Seat, shown: str | None = None) -> None:
-    proposal = check_agreement(table, seat, shown)
+def agree(table: Table, seat: Seat) -> None:
+    proposal = check_agreement(table, seat)
     proposal.agreed += (seat.id,)
     _passes_by_consent(table, proposal)
 
@@ -95,22 +92,22 @@ def _passes_by_consent(table: Table, proposal: Proposal) -> bool:
     return passes
 
 
-def check_objection(table: Table, seat: Seat, shown: str | None = None) -> None:
+def check_objection(table: Table, seat: Seat) -> None:
     """The absent player objects by moving; a mere objection would let them stall for ever."""
-    proposal = _open_proposal(table, shown)
+    proposal = open_proposal(table)
     require(proposal.needs_everyone or not table.prompt_of(seat), "object-by-moving")
 
 
-def object_to_proposal(table: Table, seat: Seat, shown: str | None = None) -> None:
-    check_objection(table, seat, shown)
-    topic: Topic = "withdrawn" if _open_proposal(table, shown).by == seat.id else "objected"
+def object_to_proposal(table: Table, seat: Seat) -> None:
+    check_objection(table, seat)
+    topic: Topic = "withdrawn" if open_proposal(table).by == seat.id else "objected"
     table.row.proposal = None
     table.notify_players(NoticeMail(topic, seat.id, by=seat.id))
 
 
 def close_proposal(table: Table, proposer: Seat) -> None:
     """Its time is up."""
-    proposal, services = _open_proposal(table, None), table.services
+    proposal, services = open_proposal(table), table.services
     unsent = map(kind_of, services.store.outbox.unsent_about(table.row.id))
     if any(isinstance(kind, NoticeMail) and kind.starts_a_clock for kind in unsent):
         proposal.count_from(services.now())

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pbem.rules.goods import COLOURS
+from pbem.service.club.inviting import count_invitation
 from pbem.service.games.ending import close_log
 from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import BOT, Guest
@@ -10,10 +11,8 @@ from pbem.service.games.starting import NewGame, accept, open_game, replace_play
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.problems import Problem, require
-from pbem.service.services import DAY
 from pbem.store.seats import Seat
 
-INVITATIONS_A_DAY = 5
 _KEPT = ("starter", "title", "season", "round", "closes_at")
 
 
@@ -64,8 +63,9 @@ def declined_seat(table: Table) -> Seat:
 
 
 def fill_declined_seat(table: Table, by: Seat, guest: Guest) -> None:
-    seat, quota = declined_seat(table), f"invite:{by.person}"
-    require(guest.bot or table.services.consume_quota(quota, INVITATIONS_A_DAY, DAY), "too-often")
+    seat = declined_seat(table)
+    if not guest.bot:
+        count_invitation(table.services, str(by.person))
     replace_player(table, seat, guest, "agreed")
 
 

@@ -131,7 +131,7 @@ class Table:
         self.advance_to(project(before, entry))
         if isinstance(event, MovePlayed):  # a plan is for one turn, however that was played
             for seat in self.seats:
-                if seat.plan and seat.colour == event.player:
+                if (seat.plan or seat.plan_played) and seat.colour == event.player:
                     self.set_plan(seat, None)
         if self.aggregate.prompt != before.prompt:
             self.open_turn(
@@ -161,8 +161,8 @@ class Table:
         if seat.person and not seat.plan and (prompt := self.prompt_of(seat)):
             self.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
 
-    def set_plan(self, seat: Seat, plan: PlannedMove | None) -> None:
-        seat.plan = plan
+    def set_plan(self, seat: Seat, plan: PlannedMove | None, played: str = "") -> None:
+        seat.plan, seat.plan_played = plan, played
         self.services.store.seats.save(seat)
 
     def drop_proposal(self, why: Literal["overtaken", "unanswered"]) -> None:

@@ -51,6 +51,10 @@ def remarks(table: Table) -> list[Remark]:
     return table.services.store.remarks.of_game(table.row.id)
 
 
+def count_remarks(table: Table) -> int:
+    return table.services.store.remarks.count_at(table.row.id)
+
+
 def unmailed_talk(table: Table, seat: Seat) -> tuple[Remark, ...]:
     if seat.status != "seated":
         return ()

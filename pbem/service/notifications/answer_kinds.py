@@ -1,9 +1,22 @@
 """The mails that answer a player's reply."""
 
-from typing import Literal
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
 
 from pbem.service.notifications.kind import Dispatch, MailKind, Timing
+from pbem.service.problems import ProblemFacts
 from pbem.store.people import Person
+
+Sendable: TypeAlias = Literal["help", "board", "rules", "history", "log", "tables", "standings"]
+
+
+class Deed(Struct, frozen=True):
+    """An action that a reply asked for, with its outcome or else its problem."""
+
+    action: dict[str, Any]
+    outcome: dict[str, Any] = {}
+    problem: ProblemFacts | None = None
 
 
 class AnswerMail(MailKind, frozen=True, kw_only=True):
@@ -24,20 +37,21 @@ class AnswerMail(MailKind, frozen=True, kw_only=True):
 class ReceiptMail(AnswerMail, frozen=True, tag="Receipt"):
     seq: int
     defaults: str
-    also_done: tuple[str, ...] = ()
+    deeds: tuple[Deed, ...] = ()
 
 
 class DoneMail(AnswerMail, frozen=True, tag="Done"):
     """The receipt for commands."""
 
-    sentences: tuple[str, ...]
+    deeds: tuple[Deed, ...] = ()
 
 
 class ConfirmMail(AnswerMail, frozen=True, tag="Confirm"):
+    """It asks about what its question holds."""
+
     move: str = ""
-    acts: tuple[str, ...] = ()  # what the commands would do, in words
     doubts: tuple[str, ...] = ()  # the lines that were not understood
-    why: Literal["doubt", "question", "junk", "grave"] = "doubt"
+    why: Literal["doubt", "question", "junk"] = "doubt"
     offers_always: bool = False
 
     def is_wanted(self, mail: Dispatch) -> bool:
@@ -45,7 +59,7 @@ class ConfirmMail(AnswerMail, frozen=True, tag="Confirm"):
 
 
 class RefusalMail(AnswerMail, frozen=True, tag="Refusal"):
-    explanation: str
+    problem: ProblemFacts
     readings: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     of_move: bool = True
@@ -56,7 +70,7 @@ class TooLateMail(AnswerMail, frozen=True, tag="TooLate"):
 
 
 class CommandMail(AnswerMail, frozen=True, tag="Answer"):
-    command: Literal["help", "board", "said", "rules", "history", "log", "tables", "standings"]
+    command: Sendable | Literal["said", "welcome"]
 
 
 class UnknownSenderMail(AnswerMail, frozen=True, tag="UnknownSender"):

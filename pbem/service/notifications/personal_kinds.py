@@ -19,12 +19,12 @@ class AddressMail(MailKind, frozen=True, tag="ConfirmAddress"):
     """To the new mailbox."""
 
     email: str
-    request: str = ""  # empty in format 1
+    request: str
+    after_wrong_code: bool = False
     timing = Timing.AT_ONCE
 
     def is_wanted(self, mail: Dispatch) -> bool:
-        pending = mail.person.pending if mail.person else None
-        return self.request == pending.id != "" if pending else not self.request
+        return bool(mail.person and mail.person.pending and mail.person.pending.id == self.request)
 
     def address(self, person: Person | None, host: str | None) -> str | None:
         return self.email if person else None
@@ -44,11 +44,11 @@ class ApprovalMail(MailKind, frozen=True, tag="ApproveAddress"):
 
 
 class AddressNewsMail(NeverOutOfDate, frozen=True, tag="AddressNews"):
-    topic: Literal["refused", "moved"]
-    email: str  # the address that was refused, or left
+    topic: Literal["refused", "added", "moved", "left"]
+    email: str  # the address that was refused, added or left
 
     def address(self, person: Person | None, host: str | None) -> str | None:
-        return self.email if self.topic == "moved" else super().address(person, host)
+        return self.email if self.topic in ("moved", "left") else super().address(person, host)
 
 
 class AbsenceMail(MailKind, frozen=True, tag="Absence"):

@@ -1,14 +1,16 @@
 """Changing a person's address, and adding others that they write from.
 
-Being signed in is enough to ask, but a slip of the finger may name a stranger's mailbox. So a
-move needs the player again after that mailbox has answered, unless the host has vouched for it.
+A slip of the finger may name a stranger's mailbox, whoever types it. So an address takes effect
+only when its mailbox has said yes, and then the player too: at their old mailbox, signed in, or by
+a code that the host tells them some other way.
 """
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from pbem.service.inputs import clean_email, in_range
+from pbem.service.keys import same
 from pbem.service.notifications.personal_kinds import AddressMail, AddressNewsMail, ApprovalMail
-from pbem.service.people.lookup import known_person, lock_person
+from pbem.service.people.lookup import lock_person
 from pbem.service.people.subscription import mail_what_waits
 from pbem.service.people.tokens import LIFETIMES
 from pbem.service.problems import Problem, require
@@ -18,6 +20,9 @@ from pbem.store.store import new_id
 
 MAX_ALIASES = 10
 ADDRESS_CHANGES_A_DAY = 5
+CODE_DIGITS, CODE_TRIES = 6, 5
+
+Step: TypeAlias = Literal["waiting", "wrong-code", "moved", "added"]  # where a yes has led
 
 
 def pending_address(services: Services, person: Person) -> PendingAddress | None:
@@ -29,36 +34,41 @@ def close_pending(person: Person) -> None:
     person.pending = PendingAddress("", "", "move", expires=0)
 
 
-def ask_to_change_address(services: Services, person: Person, address: str) -> None:
-    _ask(services, person.id, address, "move", player_agrees=False)
+def offered_by_host(services: Services) -> list[tuple[Person, PendingAddress]]:
+    people = services.store.people.with_pending_address()
+    return [(e, p) for e in people if (p := pending_address(services, e)) and p.by_host]
 
 
-def offer_address(services: Services, old: str, new: str) -> None:
-    """The host speaks for a player whose mailbox is dead."""
-    _ask(services, known_person(services, old).id, new, "move", player_agrees=True)
+def aliases_of(services: Services, person: Person) -> list[str]:
+    return services.store.aliases.of(person.id)
 
 
-def add_alias(services: Services, person: Person, address: str) -> None:
-    """It counts once its mailbox has confirmed it."""
-    _ask(services, person.id, address, "alias", player_agrees=True)
+def code_of(services: Services, pending: PendingAddress) -> str:
+    """What the host tells the player. No mail holds it."""
+    number = int(services.keys.sign("address-code", pending.id), 36)
+    return str(number)[-CODE_DIGITS:]
 
 
-def _ask(
+def ask_for_address(
     services: Services,
     person_id: str,
     address: str,
-    purpose: Literal["move", "alias"],
-    player_agrees: bool,
+    purpose: Literal["move", "alias"] = "move",
+    *,
+    by_host: bool = False,
+    player_agrees: bool = False,
 ) -> None:
+    """Mails the address. `player_agrees` is for one that nobody typed, as a reply came from it."""
     email = clean_email(address)
     # Counted even if it is refused, or this would tell without limit who plays here.
     require(services.consume_quota(f"address:{person_id}", ADDRESS_CHANGES_A_DAY, DAY), "too-often")
     with lock_person(services, person_id) as person:
         _require_free(services, person, email)
         if purpose == "alias":
-            in_range(len({*services.store.aliases.of(person.id), email}), 1, MAX_ALIASES)
+            in_range(len({*aliases_of(services, person), email}), 1, MAX_ALIASES)
         expires = services.now() + LIFETIMES["address"]
-        person.pending = PendingAddress(new_id(), email, purpose, expires, player_agrees)
+        agrees = player_agrees or email == person.email  # their own mailbox speaks for them
+        person.pending = PendingAddress(new_id(), email, purpose, expires, agrees, by_host=by_host)
         services.enqueue(AddressMail(email, person.pending.id), person.id)
 
 
@@ -75,50 +85,65 @@ def cancel_address(services: Services, person_id: str) -> None:
 def request_named(services: Services, person: Person, request: str) -> PendingAddress:
     """By its id. A link of format 1 names the address, and holds until another is asked for."""
     if "@" in request and person.pending is None:
-        return PendingAddress(request, request, "move", services.now() + 1, player_agrees=True)
+        return PendingAddress(request, request, "move", services.now() + LIFETIMES["address"])
     pending = pending_address(services, person)
     if pending is None or pending.id != request:
         raise Problem("request-gone")
     return pending
 
 
-def confirm_address(
-    services: Services,
-    person_id: str,
-    request: str,
-    *,
-    by_player: bool = False,
-    by_mailbox: bool = True,
-) -> Person | None:
-    """Take one side's yes, or both. Returns the person if the address has taken effect."""
+def confirm_by_mailbox(services: Services, person_id: str, request: str, code: str = "") -> Step:
+    """Takes the new mailbox's yes. With the host's code it is the player's yes too."""
     with services.store.transaction():
         with lock_person(services, person_id) as person:
             person.pending = pending = request_named(services, person, request)
-            _require_free(services, person, pending.email)
-            if by_mailbox and not (pending.mailbox_agrees or pending.player_agrees or by_player):
+            has_code = pending.by_host and same(code, code_of(services, pending))
+            if code and pending.by_host and not has_code:
+                return _count_wrong_code(services, person, pending)
+            pending.player_agrees |= has_code
+            if not (pending.mailbox_agrees or pending.player_agrees):
                 services.enqueue(ApprovalMail(request), person.id)
-            pending.mailbox_agrees |= by_mailbox
-            pending.player_agrees |= by_player and pending.mailbox_agrees
-            if not (pending.mailbox_agrees and pending.player_agrees):
-                return None
-            close_pending(person)
-            if pending.purpose == "move":
-                _move(services, person, pending.email)
-            elif pending.email != person.email:
-                services.store.aliases.add(
-                    Alias(f"{person.id} {pending.email}", person.id, pending.email)
-                )
-        if pending.purpose == "move":
-            mail_what_waits(services, person)
-    return person
+            pending.mailbox_agrees = True
+        return _complete(services, person_id, has_code) if pending.player_agrees else "waiting"
 
 
-def _move(services: Services, person: Person, email: str) -> None:
-    if email != person.email and person.blocked != "bounced":
-        person.epoch += 1  # the old address may be a stranger's
-        services.enqueue(AddressNewsMail("moved", person.email), person.id)
-    person.email, person.blocked = email, None
-    remove_alias(services, person, email)
+def _count_wrong_code(services: Services, person: Person, pending: PendingAddress) -> Step:
+    pending.wrong_codes += 1
+    if pending.wrong_codes >= CODE_TRIES:
+        close_pending(person)
+    return "wrong-code"
+
+
+def approve_by_player(services: Services, person_id: str, request: str) -> Step:
+    """Takes the player's yes, which counts only once they know that the mailbox has answered."""
+    with services.store.transaction():
+        with lock_person(services, person_id) as person:
+            if not request_named(services, person, request).mailbox_agrees:
+                return "waiting"
+        return _complete(services, person_id, by_code=False)
+
+
+def _complete(services: Services, person_id: str, by_code: bool) -> Step:
+    with lock_person(services, person_id) as person:
+        pending = person.pending
+        assert pending
+        _require_free(services, person, email := pending.email)
+        close_pending(person)
+        if pending.purpose == "alias":
+            if email != person.email:
+                services.store.aliases.add(Alias(f"{person.id} {email}", person.id, email))
+                services.enqueue(AddressNewsMail("added", email), person.id)
+            return "added"
+        if email != person.email and person.blocked != "bounced":
+            # The old address may be a stranger's. If it had no say, it does not learn the new one.
+            person.epoch += 1
+            services.enqueue(
+                AddressNewsMail("left" if by_code else "moved", person.email), person.id
+            )
+        person.email, person.blocked = email, None
+        remove_alias(services, person, email)
+    mail_what_waits(services, person)
+    return "moved"
 
 
 def remove_alias(services: Services, person: Person, email: str) -> None:

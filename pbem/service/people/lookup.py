@@ -24,3 +24,22 @@ def known_person(services: Services, address: str) -> Person:
     if person is None:
         raise Problem("no-such-person")
     return person
+
+
+def find_person(services: Services, person_id: str | None) -> Person | None:
+    return services.store.people.get(person_id)
+
+
+def person_with_id(services: Services, person_id: str) -> Person:
+    person = find_person(services, person_id)
+    if person is None:
+        raise Problem("no-such-person")
+    return person
+
+
+def person_sending_from(services: Services, email: str) -> Person | None:
+    return services.store.people.sending_from(email)
+
+
+def has_played(services: Services, person: Person) -> bool:
+    return services.store.seats.has_seated(person.id)

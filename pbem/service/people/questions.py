@@ -48,8 +48,17 @@ def close_question(services: Services, question_id: str) -> bool:
     return not (has_orders and question.asked + CONFIRM_WITHIN < services.now())
 
 
+def pending_of(services: Services, question_id: str | None) -> Pending | None:
+    question = services.store.questions.get(question_id)
+    return question.pending if question else None
+
+
+def ignored_lines(services: Services, person_id: str) -> set[str]:
+    return services.store.ignored_lines.of(person_id)
+
+
 def ignore_lines(services: Services, person: Person, keys: Iterable[str]) -> None:
-    known = services.store.ignored_lines.of(person.id)
+    known = ignored_lines(services, person.id)
     for key in [each for each in keys if each not in known][: MAX_IGNORED_LINES - len(known)]:
         services.store.ignored_lines.add(IgnoredLine(f"{person.id} {key}", person.id, key))
 

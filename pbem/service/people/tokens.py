@@ -11,7 +11,6 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from pbem.service.games.table import Table
 from pbem.service.keys import same, to_base32
 from pbem.service.services import DAY, HOUR, Services
 from pbem.store.people import Person
@@ -24,6 +23,7 @@ PersonPurpose: TypeAlias = Literal[
 
 # In place of a prompt: this link may talk, poke, propose and ask for a rematch, but not move.
 TABLE = "table"
+LOOK = "look"  # likewise: this link only shows the game, as a spent one does
 
 LIFETIMES = {"sign-in": HOUR, "address": 7 * DAY, "alias": 7 * DAY, "approve": 7 * DAY}
 
@@ -46,15 +46,6 @@ def open_seat(services: Services, purpose: SeatPurpose, token: str) -> SeatAcces
     found = occupant(services, parts[0], parts[1] if len(parts) == 3 else "")
     if found and same(token, seat_token(services, purpose, found.seat, found.person, found.detail)):
         return found
-    return None
-
-
-def api_seat(table: Table, token: str) -> SeatAccess | None:
-    """Checked against a table's own rows, which spares a move two queries."""
-    seat = next((each for each in table.players if token.startswith(each.id)), None)
-    person = table.person(seat) if seat else None
-    if seat and person and same(token, seat_token(table.services, "api", seat, person)):
-        return SeatAccess(seat, person, "")
     return None
 
 

@@ -5,9 +5,9 @@ from typing import Literal
 from pbem.service.games.seats import BOT, EASY_BOT, Guest
 from pbem.service.games.starting import MAX_HOURS, checked_pace, hours_from
 from pbem.service.inputs import whole_number
+from pbem.service.problems import about
 from pbem.store.games import Pace
 from pbem.web.context import field
-from pbem.web.forms.state import about
 
 
 def pace_from_form() -> Pace:

@@ -1,12 +1,11 @@
 """What the macros of forms.html know: what was typed, and what was wrong with it."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
-from flask import g, request
+from flask import request
 
 from pbem.service.inputs import one_line
 from pbem.service.keys import Keys
@@ -14,7 +13,7 @@ from pbem.service.problems import Problem
 from pbem.web.forms.origin import PAGE_ID, new_page_id
 
 FORM_NAME = "form-name"
-_PROSE = ("text", "say", "notes")  # kept through a redirect, and even if their form is gone
+_PROSE = ("text", "notes")  # shown even if their form is gone
 _QUOTING = ("email", "given", "start", "zone", "language")  # the facts that repeat an input
 
 
@@ -25,20 +24,10 @@ class Failure:
     field: str | None = None
 
 
-@contextmanager
-def about(field: str) -> Iterator[None]:
-    """A problem in this block stands beside this field."""
-    try:
-        yield
-    except Problem:
-        g.setdefault("faulty_field", field)
-        raise
-
-
-def faulty_field(error: Exception) -> str | None:
+def faulty_field(error: Problem) -> str | None:
     """The field that `about` named, or else the last one whose text the problem quotes."""
-    if "faulty_field" in g or not isinstance(error, Problem):
-        return g.get("faulty_field")  # type: ignore[no-any-return]
+    if error.argument:
+        return error.argument
     quoted = [str(error.facts[fact]).lower() for fact in _QUOTING if error.facts.get(fact)]
     typed = [(name, one_line(text).lower()) for name, text in reversed([*request.form.items()])]
     exact = (name for name, text in typed if text in quoted)
@@ -70,7 +59,7 @@ class Forms:
 
     def value(self, field: str, usual: object) -> object:
         if not self._is_sent:
-            return request.args.get(field, usual) if field in _PROSE else usual
+            return request.args.get(field, usual) if field == "text" else usual
         self._shown.add(field)
         return self._failure.typed.get(field, usual)
 

@@ -4,9 +4,9 @@ import { isEdited } from "./forms.js";
 import { address, fetchPage, main, redraw } from "./redraw.js";
 import { openSheet } from "./sheets.js";
 
-// A refused form is answered under the address that it was sent to.
+// A refused form is answered under the address that it was sent to, and a mailed link is a key.
 const own = document.querySelector("[data-address]");
-if (own) history.replaceState(null, "", own.dataset.address);
+if (own) history.replaceState(null, "", own.dataset.address + location.hash);
 
 let shown = address();
 let latest = 0;

@@ -21,6 +21,18 @@ addEventListener("submit", (event) => {
 
 addEventListener("pageshow", () => document.body.classList.remove("sending"));
 
+// A browser may keep a whole page for Back. It must not be shown once someone has signed out.
+const signOuts = () => document.cookie.match(/pbem-\w+-out=[^;]*/g)?.join();
+let signOutsAtLeaving;
+addEventListener("pagehide", () => {
+  signOutsAtLeaving = signOuts();
+  document.body.style.visibility = "hidden";
+});
+addEventListener("pageshow", (event) => {
+  if (event.persisted && signOuts() !== signOutsAtLeaving) location.reload();
+  else document.body.style.visibility = "";
+});
+
 // Typing comes back only on a page of the same game, or else at the same address.
 const identity = (field) => `${document.querySelector("[data-scope]")?.dataset.scope ?? location.pathname} ${field.id}`;
 

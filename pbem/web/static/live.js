@@ -15,7 +15,7 @@ async function catchUp() {
   const watched = main().querySelector("[data-watch]");
   if (!watched) return;
   const response = await fetch(watched.dataset.watch, { cache: "no-store", signal: AbortSignal.timeout(20000) });
-  if (response.status === 403) watched.removeAttribute("data-watch"); // the link was revoked
+  if (response.status === 403) location.reload(); // the link was revoked, or its owner signed out
   if (!response.ok || (await response.text()) === watched.dataset.version) return;
   wait = SOON;
   const asked = address();

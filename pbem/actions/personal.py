@@ -1,0 +1,198 @@
+"""What a person asks for or settles about themselves, for all their games."""
+
+from msgspec.structs import asdict, replace
+
+from pbem.actions.action import Action, Confirmation, Outcome
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.answering import answer
+from pbem.present.words import Translator, words_in
+from pbem.service.club.contacts import require_member
+from pbem.service.games.absence import set_days_away
+from pbem.service.inputs import in_range
+from pbem.service.notifications.answer_kinds import CommandMail, Sendable
+from pbem.service.people import questions
+from pbem.service.people.preferences import set_preferences
+from pbem.service.people.sign_in import revoke_links
+from pbem.service.people.subscription import resume_mail, stop_mail
+from pbem.service.problems import about, require
+from pbem.service.services import DAY
+
+
+class PersonalAction(Action, frozen=True):
+    needs = Proof.PERSON
+
+
+class Send(Action, frozen=True, tag="send"):
+    """Mails something to look at, to the registered address."""
+
+    what: Sendable = "help"
+    needs = Proof.KNOWN
+    only_looks = True
+
+    def check(self, actor: Actor) -> None:
+        if self.what in ("board", "history", "log"):
+            require(actor.seat_status == "seated")
+        elif self.what in ("tables", "standings"):
+            require_member(actor.services, actor.person_id)
+
+    def run(self, actor: Actor) -> None:
+        answer(actor, CommandMail(self.what))
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return {
+            "help": words._("Get this list"),
+            "board": words._("Get today's board"),
+            "rules": words._("Get the rules in short"),
+            "history": words._("Get the moves so far"),
+            "log": words._("Get the log, to check the dice"),
+            "tables": words._("Get the club's open tables"),
+            "standings": words._("Get the standings and your own record"),
+        }[self.what]
+
+
+class GoAway(PersonalAction, frozen=True, tag="away"):
+    days: int = 0
+    until: int = 0  # if a day was named, so that a late yes does not move it
+
+    def run(self, actor: Actor) -> None:
+        left = -((actor.services.now() - self.until) // DAY)
+        with about("days"):
+            days = in_range(left, 1, self.days) if self.until else self.days
+            set_days_away(actor.services, actor.person_id, days)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words.ngettext(
+            "Stop your clocks in all your games for {n} day, until {date}",
+            "Stop your clocks in all your games for {n} days, until {date}",
+            self.days,
+            date=words.day(self.until, actor.services.timezone_of(actor.person)),
+        )
+
+
+class ComeBack(PersonalAction, frozen=True, tag="back"):
+    def check(self, actor: Actor) -> None:
+        require(actor.person.absence.until > actor.services.now())
+
+    def run(self, actor: Actor) -> None:
+        set_days_away(actor.services, actor.person_id, 0)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("End your absence, and start your clocks again")
+
+
+class SetPreferences(PersonalAction, frozen=True, tag="preferences", omit_defaults=True):
+    """Whatever is None stays as it is."""
+
+    language: str | None = None
+    timezone: str | None = None
+    quiet_from: int | None = None
+    quiet_until: int | None = None
+    quiet_turns: bool | None = None
+    digest: bool | None = None
+    receipts: bool | None = None
+    attach_log: bool | None = None
+
+    def run(self, actor: Actor) -> None:
+        changes = {name: value for name, value in asdict(self).items() if value is not None}
+        wanted = replace(actor.person.preferences, **changes)
+        set_preferences(actor.services, actor.person_id, wanted)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        """A reply changes one thing at a time."""
+        if self.language:
+            return words._("Change your language to: {name}", name=words_in(self.language).own_name)
+        if self.timezone:
+            return words._("Change your time zone to {zone}", zone=self.timezone)
+        if self.digest:
+            return words._("Get one mail a day for all your games")
+        if self.digest is not None:
+            return words._("Get each mail as it comes")
+        if self.receipts:
+            return words._("Get a receipt for each reply")
+        if self.receipts is not None:
+            return words._("Get no receipts for your replies")
+        start, end = self.quiet_from, self.quiet_until
+        return words._("Hold reminders from {start}:00 to {end}:00", start=start, end=end)
+
+
+class StopMail(PersonalAction, frozen=True, tag="stop"):
+    despite_stop = True
+
+    def is_useful(self, actor: Actor) -> bool:
+        return not actor.person.blocked
+
+    def run(self, actor: Actor) -> None:
+        stop_mail(actor.services, actor.person_id, "unsubscribed")
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Stop all mail from this server")
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("To get mail again, answer this one with “resume”.")
+
+
+class ResumeMail(PersonalAction, frozen=True, tag="resume"):
+    despite_stop = True
+
+    def check(self, actor: Actor) -> None:
+        require(actor.person.blocked)
+
+    def run(self, actor: Actor) -> None:
+        resume_mail(actor.services, actor.person_id)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Get mail from this server again")
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("Your mail is on again.")
+
+
+class RevokeLinks(PersonalAction, frozen=True, tag="revoke"):
+    always_asks = True
+
+    def run(self, actor: Actor) -> None:
+        revoke_links(actor.services, actor.person_id)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Make every mail and link that you have had so far useless")
+
+    def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
+        consequence = words._(
+            "Every mail that you have had stops working, and so do your other browsers and "
+            "the spectators' links of your games."
+        )
+        question = words._("Revoke all the links of {email}?", email=actor.person.email)
+        return Confirmation(question, words._("Revoke all my links"), (consequence,))
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("All your earlier links, tokens and other sign-ins have stopped working.")
+
+
+class IgnoreLines(PersonalAction, frozen=True, tag="ignore-lines"):
+    keys: tuple[str, ...] = ()
+
+    def run(self, actor: Actor) -> None:
+        questions.ignore_lines(actor.services, actor.person, self.keys)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Ignore such lines in your replies")
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("Those lines are ignored from now on. “ask again” undoes that.")
+
+
+class AskAgain(Action, frozen=True, tag="ask-again"):
+    needs = Proof.TABLE  # it can only make us more careful
+
+    def check(self, actor: Actor) -> None:
+        require(questions.ignored_lines(actor.services, actor.person_id))
+
+    def run(self, actor: Actor) -> None:
+        questions.forget_ignored_lines(actor.services, actor.person)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Stop ignoring the lines that you answered with “always”")

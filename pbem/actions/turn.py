@@ -1,0 +1,147 @@
+"""What a player does about their own turn: play it, put it off, prepare for it."""
+
+from pbem.actions.action import Outcome, SeatAction
+from pbem.actions.actor import Actor, Proof
+from pbem.notation.refusals import Refusal
+from pbem.notation.writing import write_move
+from pbem.present.chronicle import last_seen
+from pbem.present.notation_help import in_own_words
+from pbem.present.words import Translator
+from pbem.service.games import hints, pace, plans, talk
+from pbem.service.games.playing import play_move
+from pbem.service.problems import Problem, about, require
+from pbem.store.seats import PlannedMove
+
+
+class Play(SeatAction, frozen=True, tag="play"):
+    """Raises `Stale` if the prompt is not the open one, and `Refusal` if the rules say no."""
+
+    move: str = ""
+    prompt: str = ""
+    needs = Proof.TURN
+
+    def is_useful(self, actor: Actor) -> bool:
+        return actor.table.prompt_of(actor.seat) is not None
+
+    def run(self, actor: Actor) -> Outcome:
+        entry, move = play_move(actor.table, actor.seat, self.prompt, self.move, actor.via)
+        how = "goes-on" if actor.table.prompt_of(actor.seat) else ""
+        return Outcome(how, number=entry.seq, text=write_move(move.defaults))
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        if outcome.how == "goes-on":
+            return words._("The dice are rolled, and your turn goes on.")
+        return words._("Your move is played.")
+
+
+class TakeBack(SeatAction, frozen=True, tag="undo"):
+    """It is known only so that the answer can say why not."""
+
+    def check(self, actor: Actor) -> None:
+        raise Problem("no-undo")
+
+
+class Snooze(SeatAction, frozen=True, tag="snooze"):
+    needs = Proof.TURN
+
+    def check(self, actor: Actor) -> None:
+        pace.check_snooze(actor.table, actor.seat)
+
+    def stakes(self, actor: Actor) -> object:
+        return actor.table.aggregate.prompt
+
+    def run(self, actor: Actor) -> None:
+        pace.snooze(actor.table, actor.seat)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Get the next reminder in a day; the deadline stays")
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("You get no reminder for a day.")
+
+
+class KeepNotes(SeatAction, frozen=True, tag="notes"):
+    notes: str = ""
+    needs = Proof.TURN
+
+    def check(self, actor: Actor) -> None:
+        require(actor.table.running, "game-over")
+
+    def run(self, actor: Actor) -> None:
+        with about("notes"):
+            talk.keep_notes(actor.table, actor.seat, self.notes)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Replace your private notes")
+
+
+class AskForHint(SeatAction, frozen=True, tag="hint"):
+    needs = Proof.TURN
+    only_looks = True
+
+    def check(self, actor: Actor) -> None:
+        require(hints.may_hint(actor.table, actor.seat), "no-hint")
+
+    def run(self, actor: Actor) -> None:
+        hints.ask_for_hint(actor.table, actor.seat, by_mail=actor.via == "reply")
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Ask the bot what it would play")
+
+
+class KeepPlan(SeatAction, frozen=True, tag="plan"):
+    planned: str = ""
+    needs = Proof.PERSON
+
+    def check(self, actor: Actor) -> None:
+        plans.check_planning(actor.table, actor.seat)
+
+    def stakes(self, actor: Actor) -> object:
+        """A yes that comes after the turn that it was for plans no later one."""
+        plan = self._plan(actor) if self.planned else None
+        return last_seen(actor.table, actor.seat), plan and (plan.shown, plan.is_last_turn)
+
+    def _plan(self, actor: Actor) -> PlannedMove:
+        try:
+            return plans.preview(actor.table, actor.seat, self.planned, actor.via)
+        except Refusal:
+            raise Problem("plan-changed") from None
+
+    def run(self, actor: Actor) -> None:
+        actor.table.set_plan(actor.seat, self._plan(actor))
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        move = in_own_words(words, self.planned)
+        try:
+            plan = self._plan(actor)
+        except Problem:  # the game has gone on since
+            return words._("Leave your next move in advance")
+        return words._(
+            "Plan [{move}] for your next turn, if it then still costs {paid} and gives {gained}",
+            move=move,
+            paid=words.goods(plan.paid),
+            gained=words.goods(plan.gained),
+        )
+
+
+class WithdrawPlan(SeatAction, frozen=True, tag="withdraw-plan"):
+    needs = Proof.PERSON
+
+    def check(self, actor: Actor) -> None:
+        require(not actor.seat.plan_played, "plan-played", move=actor.seat.plan_played)
+        require(actor.seat.plan, "no-plan")
+
+    def stakes(self, actor: Actor) -> object:
+        return last_seen(actor.table, actor.seat), actor.seat.plan
+
+    def run(self, actor: Actor) -> None:
+        plans.withdraw_plan(actor.table, actor.seat)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Withdraw your planned move")
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("Your plan is withdrawn.")

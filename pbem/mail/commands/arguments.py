@@ -1,0 +1,184 @@
+"""Reads a command's arguments out of its line. Each reader gives an action or a `Problem`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pbem.actions.actor import Actor
+from pbem.actions.addresses import ChangeAddress
+from pbem.actions.club import AtOpenTable, Join, Leave, OfferTable, Pick, RenameTable, StartGame
+from pbem.actions.personal import GoAway, SetPreferences
+from pbem.actions.seat import Accept, InviteToSeat
+from pbem.actions.table import ProposeEnd, ProposePerson
+from pbem.actions.turn import KeepNotes, KeepPlan
+from pbem.mail.reading.body import Body
+from pbem.mail.reading.clauses import ADDRESS, Request
+from pbem.mail.reading.lexicon import SENSES
+from pbem.mail.reading.periods import days_in
+from pbem.mail.reading.reply import Sender, read_reply
+from pbem.mail.reading.verdict import Certain, Likely, as_written, judge
+from pbem.mail.reading.wording import plain_words
+from pbem.notation.vocabulary import fold
+from pbem.present.names import game_title
+from pbem.present.notation_help import in_own_words
+from pbem.present.refusals import explain
+from pbem.present.words import words_in
+from pbem.rules.goods import COLOURS
+from pbem.service.club.contacts import contacts_of
+from pbem.service.club.own_games import TablePlan, clean_title
+from pbem.service.games import plans
+from pbem.service.games.absence import DAYS_AWAY_A_YEAR
+from pbem.service.games.seats import BOT, EASY_BOT, Guest, cleaned
+from pbem.service.games.starting import checked_pace
+from pbem.service.inputs import clean_email, clean_timezone, in_range, one_line, whole_number
+from pbem.service.notifications.quiet import local
+from pbem.service.problems import Problem, require
+from pbem.service.services import DAY
+from pbem.store.games import Pace
+
+_UP_TO_THE_MOVE = re.compile(r".*?pl[aá]n\w*\W*", re.IGNORECASE)
+_PLAYERS = re.compile(
+    r"\b(?:game|hr[au])\W+(?:with|against|se?|proti)\b:?(?P<players>.*?)"
+    r"(?:,? (?:called|named|s n[aá]zvem) (?P<title>.*?))?(?:,? (?:please|pros[ií]m))?"
+    r"(?:[!?]|\.(?:\s|$)|$)",
+    re.IGNORECASE,
+)
+_AND = re.compile(r"[,;&]|\s(?:and|a|i)(?=\s)", re.IGNORECASE)
+_BOTS = re.compile(r"(?:(?P<count>\w+) )??(?P<easy>(?:easy|lehk\w+|snadn\w+) )?(?:ro)?bot\w{0,2}")
+
+
+def acceptance(actor: Actor, request: Request) -> Accept:
+    """The host can foresee neither part of these words, and the player can look both up."""
+    return Accept(one_line(f"{request.line[:100]} {actor.message_id}"))
+
+
+def notes(actor: Actor, request: Request) -> KeepNotes:
+    return KeepNotes(request.line.replace(":", " ", 1).split(maxsplit=1)[-1])
+
+
+def plan(actor: Actor, request: Request) -> KeepPlan:
+    words = words_in(actor.services.language_of(actor.person))
+    game = plans.position_for(actor.table, actor.seat)
+    text = _UP_TO_THE_MOVE.sub("", request.line, count=1)
+    verdict = judge(read_reply(Body(text), {}, Sender()), game)
+    if isinstance(verdict, Certain):
+        return KeepPlan(verdict.text.replace("\n", "; "))
+    if isinstance(verdict, Likely):
+        return KeepPlan(as_written(verdict.move))
+    why = [explain(words, verdict.refusal)]
+    if readings := [f"[{in_own_words(words, as_written(each))}]" for each in verdict.readings]:
+        moves = words.one_of(readings)
+        why.append(words._("Reply “plan” with the whole move, such as {moves}.", moves=moves))
+    raise Problem("move-refused", why=" ".join(why))
+
+
+def _named_guest(request: Request) -> Guest:
+    """The name stands between the command's one word and the address."""
+    found = ADDRESS.search(request.line)
+    name = re.sub(r"^\W*\w+|[<(,:]", " ", request.line[: found.start() if found else 0])
+    return cleaned(Guest(name, found[0] if found else ""))
+
+
+def successor(actor: Actor, request: Request) -> ProposePerson:
+    guest = _named_guest(request)
+    return ProposePerson(guest.name, guest.email)
+
+
+def invitee(actor: Actor, request: Request) -> InviteToSeat:
+    guest = _named_guest(request)
+    return InviteToSeat(guest.name, guest.email)
+
+
+def ending(actor: Actor, request: Request) -> ProposeEnd:
+    return ProposeEnd(scored=bool(request.details))
+
+
+def table_name(actor: Actor, request: Request) -> RenameTable:
+    title = re.split(r"(?i)\b(?:table|game|stolu|hry)\b:?", request.line, maxsplit=1)[-1]
+    return RenameTable(clean_title(title))
+
+
+def new_game(actor: Actor, request: Request) -> StartGame:
+    found = _PLAYERS.search(request.line)
+    picks = tuple(_picks(actor, found["players"])) if found else ()
+    if not (found and picks):
+        raise Problem("opponents-missing")
+    require(len(picks) < len(COLOURS), "player-count", low=2, high=len(COLOURS))
+    return StartGame(picks, TablePlan(clean_title((found["title"] or "").strip('"“”„'))))
+
+
+def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
+    contacts = contacts_of(actor.services, actor.person_id)
+    for piece in filter(None, map(str.strip, _AND.split(typed))):
+        piece = re.sub(r"^(?:with|se?|an?|the)\s+", "", piece)
+        bots = _BOTS.fullmatch(fold(piece))
+        count = (bots["count"] or "1") if bots else ""
+        if bots and (number := SENSES.get(count, count)) in ("1", "2", "3"):
+            yield from [Pick(guest=EASY_BOT if bots["easy"] else BOT)] * int(number)
+        elif address := ADDRESS.search(piece):
+            yield Pick(guest=cleaned(Guest(piece[: address.start()].strip(" <("), address[0])))
+        else:
+            yield Pick.named(contacts, piece)
+
+
+def offer(actor: Actor, request: Request) -> OfferTable:
+    typed = request.details.get("size", "2")
+    size = whole_number(SENSES.get(typed) or typed, 2, len(COLOURS))
+    pace = checked_pace(Pace(int(request.details.get("hours", Pace().turn_hours))))
+    return OfferTable(size, TablePlan(pace=pace))
+
+
+def _open_table(actor: Actor, request: Request, action: AtOpenTable) -> str:
+    """By its title or its name, which may be left out if there is only one."""
+    typed = set(request.details.get("which", "").split())
+    named = {
+        table.id
+        for table in action.candidates(actor)
+        for title in (game_title(table.id), table.title)
+        if typed <= set(plain_words(title))
+    }
+    require(len(named) == 1, "table-unclear")
+    return named.pop()
+
+
+def table_to_join(actor: Actor, request: Request) -> Join:
+    return Join(_open_table(actor, request, Join()))
+
+
+def table_to_leave(actor: Actor, request: Request) -> Leave:
+    return Leave(_open_table(actor, request, Leave()))
+
+
+def absence(actor: Actor, request: Request) -> GoAway:
+    period = request.details.get("after") or request.details.get("before")
+    now, zone = actor.services.now(), actor.services.timezone_of(actor.person)
+    days = days_in(period, local(now, zone).date()) if period else None
+    if days is None:
+        raise Problem("period-missing")
+    return GoAway(days, now + in_range(days, 1, DAYS_AWAY_A_YEAR) * DAY)
+
+
+def language(actor: Actor, request: Request) -> SetPreferences:
+    return SetPreferences(language=request.details.get("code") or next(iter(request.details)))
+
+
+def time_zone(actor: Actor, request: Request) -> SetPreferences:
+    typed = request.line.rstrip(".").split()
+    start = next((at for at, word in enumerate(typed) if "/" in word), -1)
+    return SetPreferences(timezone=clean_timezone(" ".join(typed[start:])))
+
+
+def quiet_hours(actor: Actor, request: Request) -> SetPreferences:
+    start, end = (whole_number(request.details[e], 0, 23) for e in ("quiet_from", "quiet_until"))
+    return SetPreferences(quiet_from=start, quiet_until=end)
+
+
+def switch(actor: Actor, request: Request) -> SetPreferences:
+    """The command has the name of its preference."""
+    change: dict[str, Any] = {request.name: "on" in request.details}
+    return SetPreferences(**change)
+
+
+def new_address(actor: Actor, request: Request) -> ChangeAddress:
+    found = ADDRESS.search(request.line)
+    return ChangeAddress(clean_email(found[0] if found else ""))

@@ -1,0 +1,333 @@
+"""Works out what a player's reply asks for. This only reads, so it runs with no lock held."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem.actions.action import Action, from_store
+from pbem.actions.actor import Actor
+from pbem.actions.addresses import ConfirmAddress
+from pbem.actions.answering import is_at_table
+from pbem.actions.performing import is_offered
+from pbem.actions.personal import IgnoreLines
+from pbem.actions.table import Say
+from pbem.mail.commands.commands import COMMANDS
+from pbem.mail.reading.body import Wrapping
+from pbem.mail.reading.clauses import ANSWERS, Request
+from pbem.mail.reading.reply import Reply, line_key
+from pbem.mail.reading.verdict import (
+    Certain,
+    Likely,
+    Listed,
+    Unplayable,
+    as_written,
+    judge,
+    judge_after,
+    odd_lines,
+)
+from pbem.mail.receiving.outcomes import Outcome
+from pbem.notation.moves import Move, attempt
+from pbem.notation.refusals import Ambiguous, EmptyMove, Refusal
+from pbem.present.notation_help import in_own_words
+from pbem.present.readings import labelled
+from pbem.present.ready_moves import ready_moves
+from pbem.present.refusals import explain
+from pbem.present.words import Translator, words_in
+from pbem.rules.state import Game
+from pbem.service.inputs import one_line
+from pbem.service.notifications.answer_kinds import (
+    AnswerMail,
+    CommandMail,
+    ConfirmMail,
+    OpenTurnsMail,
+    RefusalMail,
+    TooLateMail,
+)
+from pbem.service.people.addresses import CODE_DIGITS
+from pbem.service.people.reply_tokens import AnsweredMail, digest_of_choices
+from pbem.service.problems import Problem
+from pbem.store.questions import Order, Pending
+
+_MOST_QUOTED = 12
+_LONGEST_QUOTED = 200
+_CODE = re.compile(rf"(?<!\d)\d(?: ?\d){{{CODE_DIGITS - 1}}}(?!\d)")
+
+
+class Answer(Struct, frozen=True):
+    """Nothing more is done than to send this mail, if there is one."""
+
+    outcome: Outcome
+    mail: AnswerMail | None = None
+    pending: Pending | None = None  # what a yes to it does
+
+
+class CarryOut(Struct, frozen=True):
+    pending: Pending
+    is_agreed: bool = False  # the player has said yes to a question about it
+
+
+class Intent(Struct, frozen=True):
+    first: tuple[Action, ...]  # talk and requests to look, which are done whatever follows
+    closes: str | None  # the question that it answers
+    then: Answer | CarryOut
+
+
+@dataclass
+class Interpreter:
+    actor: Actor
+    answered: AnsweredMail
+    reply: Reply
+    in_junk: bool = False
+    wrapping: Wrapping | None = None
+    _doubts: list[str] = field(default_factory=list)
+    _first: list[Action] = field(default_factory=list)
+    _closes: str | None = None
+
+    def intent(self) -> Intent:
+        self._doubts = list(self.reply.doubts)
+        try:
+            then = self._decide()
+        except Problem as problem:
+            then = self.refusal(problem)
+        return Intent(tuple(self._first), self._closes, then)
+
+    def _decide(self) -> Answer | CarryOut:
+        if self._pending and self._pending.to_new_mailbox:
+            return self._take_word_of_mailbox(self._pending)
+        if self.reply.say and not self.in_junk:
+            self._first.append(Say(self.reply.say, once=self.reply.mentions_a_move))
+        if is_answer(self.reply) and self.answered.question and self._pending:
+            return self._take_answer(self.answered.question.id, self._pending)
+        return self._take_move() if self._is_move else self._take_commands()
+
+    @cached_property
+    def _words(self) -> Translator:
+        return words_in(self.actor.services.language_of(self.actor.person))
+
+    @property
+    def _pending(self) -> Pending | None:
+        return self.answered.question.pending if self.answered.question else None
+
+    @property
+    def _is_asking(self) -> bool:
+        return self.answered.question is not None and not self.answered.question.is_answered
+
+    @property
+    def _is_invited(self) -> bool:
+        return self.actor.seat_status == "invited"
+
+    @property
+    def _is_move(self) -> bool:
+        """`I am away for 2 days or so` has a number, but no move."""
+        if self._is_invited or not self.reply.mentions_a_move:
+            return False
+        if any(COMMANDS[each.name].takes_move and not each.is_guess for each in self._requests):
+            return False
+        clauses = (clause for each in self.reply.passages for clause in each.clauses)
+        is_plain = any(each.mentions and (each.is_clear or each.is_mended) for each in clauses)
+        return is_plain or not self._requests or self._fits_a_move()
+
+    def _fits_a_move(self) -> bool:
+        verdict = judge(self.reply, self._position, self._listed) if self._position else None
+        return isinstance(verdict, Likely) or (
+            isinstance(verdict, Unplayable) and bool(verdict.readings)
+        )
+
+    @cached_property
+    def _requests(self) -> list[Request]:
+        """The plain commands, or else the first that stood among other words."""
+        found = [each for each in self.reply.requests if each.name not in ANSWERS]
+        if self._is_invited and not any(not each.is_guess for each in found):
+            meant = {"yes": "accept", "no": "decline"}
+            answers = [each for each in self.reply.requests if each.name in meant]
+            found = [Request(meant[e.name], {}, e.is_guess, e.line) for e in answers] + found
+        plain = {each.name: each for each in found if not each.is_guess}
+        guesses = (each for each in found if is_offered(self.actor, COMMANDS[each.name].action))
+        return list(plain.values()) or list(guesses)[:1]
+
+    @cached_property
+    def _position(self) -> Game | None:
+        """The position, if the mail that was answered holds the open turn."""
+        return self.actor.table.aggregate.position if self.actor.holds_open_turn else None
+
+    @cached_property
+    def _listed(self) -> list[Listed]:
+        words, game, question = self._words, self._position, self.answered.question
+        if game is None:
+            return []
+        if question:
+            offered = labelled(words, game, question.moves)
+        else:
+            offered = ready_moves(words, game) if self.answered.choices_digest else []
+            if digest_of_choices(each.move for each in offered) != self.answered.choices_digest:
+                offered = []
+        return [Listed(in_own_words(words, each.move), each.label) for each in offered]
+
+    def _take_word_of_mailbox(self, pending: Pending) -> Answer | CarryOut:
+        """Whoever reads there may be a stranger, so nothing but a yes or a code is heard."""
+        code = _CODE.search("\n".join(each.text for each in self.reply.passages))
+        if not (code or self.reply.says("yes")) or self.reply.says("no"):
+            return Answer("stranger")
+        asked = from_store(pending.orders[0].action)
+        assert isinstance(asked, ConfirmAddress)
+        order = Order(replace(asked, code=code[0] if code else "").to_store())
+        return CarryOut(replace(pending, orders=(order,)), is_agreed=True)
+
+    def _take_answer(self, question: str, pending: Pending) -> Answer | CarryOut:
+        said = {each.name for each in self.reply.requests}
+        if pending.move and not self._position:
+            return self.too_late()
+        if "no" not in said and self._doubts and self._is_asking:
+            return self._ask(pending)
+        self._closes = question
+        if "no" in said:
+            return self.refusal(Problem("answered-no"), of_move=bool(pending.move))
+        if "always" in said and pending.odd_lines:
+            ignoring = Order(IgnoreLines(pending.odd_lines).to_store())
+            pending = replace(pending, orders=(ignoring, *pending.orders))
+        return CarryOut(pending, is_agreed=True)
+
+    def _take_commands(self) -> Answer | CarryOut:
+        actions = [self._action(each) for each in self._requests]
+        looks = [each for each in actions if self._is_look(each)]
+        actions = [each for each in actions if each not in looks]
+        pending = self._pending_of("", actions)
+        self._first += looks
+        if pending.orders:
+            is_guess = any(each.is_guess for each in self._requests) or self.reply.from_html
+            is_doubtful = is_guess or self._doubts or self.in_junk or self.reply.says("no")
+            must_ask = is_doubtful or any(map(self._needs_yes, actions))
+            return self._ask(pending) if must_ask else CarryOut(pending)
+        if self.reply.say and not looks and self.actor.person.preferences.receipts:
+            return Answer("answered", CommandMail("said"))
+        return Answer("answered") if looks or self.reply.say else self._refuse_empty()
+
+    def _action(self, request: Request) -> Action:
+        command = COMMANDS[request.name]
+        if command.takes_move:
+            lines = (request.line, *(each.text for each in self.reply.passages))
+            request = replace(request, line="\n".join(dict.fromkeys(lines)))
+        return command.action_for(self.actor, request)
+
+    def _is_look(self, action: Action) -> bool:
+        return action.only_looks and not self._needs_yes(action)
+
+    def _needs_yes(self, action: Action) -> bool:
+        """A yes from the registered address is as good as signing in."""
+        return not self.actor.proves(action.needs) or action.asks_first(self.actor)
+
+    def _pending_of(self, move: str, actions: Sequence[Action]) -> Pending:
+        if self.reply.say and self.in_junk:
+            actions = [Say(self.reply.say, once=bool(move)), *actions]
+        return Pending(move, tuple(Order(e.to_store(), e.shown(self.actor)) for e in actions))
+
+    def _take_move(self) -> Answer | CarryOut:
+        actions = self._actions_beside_a_move()
+        if (game := self._position) is None:
+            return self.too_late()
+        verdict = judge(self.reply, game, self._listed)
+        asked = self._pending.move if self._pending and self.reply.says("yes") else ""
+        if asked and not _is_same(game, verdict, asked):
+            longer = judge_after(self.reply, game, asked)
+            verdict = longer if isinstance(longer, Likely) else verdict
+            self._doubts += [each.line for each in self.reply.requests if each.name == "yes"]
+        if isinstance(verdict, Unplayable):
+            return self.refusal_of_move(verdict)
+        text = verdict.text if isinstance(verdict, Certain) else as_written(verdict.move)
+        pending = self._pending_of(text, actions)
+        # Without a receipt, nothing else would tell them that their chat went nowhere.
+        untold = self.reply.small_talk and not self.actor.person.preferences.receipts
+        if isinstance(verdict, Likely) or self._doubts or actions or self.in_junk or untold:
+            return self._ask(pending)
+        return CarryOut(pending)
+
+    def _actions_beside_a_move(self) -> list[Action]:
+        """A `no` or a command that cannot be done may be a second thought about the move."""
+        actions: list[Action] = []
+        self._doubts += [each.line for each in self.reply.requests if each.name in ("no", "always")]
+        for request in (each for each in self._requests if not each.is_guess):
+            try:
+                action = self._action(request)
+                action.shown(self.actor)
+            except Problem:
+                self._doubts.append(request.line)
+            else:
+                (self._first if self._is_look(action) else actions).append(action)
+        return actions
+
+    def _ask(self, pending: Pending) -> Answer:
+        odd = odd_lines(self.reply, self._position, self._listed)
+        keys = tuple(dict.fromkeys((*pending.odd_lines, *map(line_key, odd))))
+        is_question = self.reply.asks and pending.move
+        mail = ConfirmMail(
+            pending.move,
+            excerpts(self._doubts),
+            "question" if is_question else "junk" if self.in_junk else "doubt",
+            offers_always=bool(odd) and not self.reply.asks,
+            not_said=self._not_said(),
+            despite_stop=any(from_store(each.action).despite_stop for each in pending.orders),
+        )
+        return Answer("asked", mail, replace(pending, odd_lines=keys))
+
+    def _not_said(self) -> tuple[str, ...]:
+        return excerpts([each for each in self.reply.small_talk if each not in self._doubts])
+
+    def refusal(
+        self, problem: Problem, of_move: bool = False, readings: tuple[str, ...] = ()
+    ) -> Answer:
+        doubts, not_said = excerpts(self._doubts), self._not_said()
+        mail = RefusalMail(problem.to_store(), readings, doubts, of_move, not_said=not_said)
+        return Answer("refused", mail)
+
+    def refusal_of_move(self, verdict: Unplayable) -> Answer:
+        readings = tuple(map(as_written, verdict.readings))
+        is_open = isinstance(verdict.refusal.reason, Ambiguous)
+        if is_open and 0 < len(readings) < len(verdict.refusal.instead):
+            verdict.refusal.instead = ()  # the numbered few say it better
+        why = explain(self._words, verdict.refusal)
+        return self.refusal(Problem("move-refused", why=why), True, readings)
+
+    def _refuse_empty(self) -> Answer:
+        if self.wrapping == "winmail":
+            return self.refusal(Problem("in-winmail"), of_move=True)
+        if self.wrapping:
+            envelope = {"smime": "S/MIME", "pgp": "PGP"}[self.wrapping]
+            return self.refusal(Problem("in-envelope", format=envelope), of_move=True)
+        if self._is_invited:
+            return self.refusal(Problem("invitation-unanswered"))
+        if self._pending and self._is_asking and (self._position or not self._pending.move):
+            return self._ask(self._pending)  # so that `yes` to the latest mail still works
+        if self._position:
+            verdict = judge(self.reply, self._position)
+            return self.refusal_of_move(
+                verdict if isinstance(verdict, Unplayable) else Unplayable(Refusal(EmptyMove()))
+            )
+        return self.too_late() if self.answered.prompt else self.refusal(Problem("nothing-to-do"))
+
+    def too_late(self) -> Answer:
+        mail = TooLateMail(self.answered.prompt) if is_at_table(self.actor) else OpenTurnsMail()
+        return Answer("too-late", mail)
+
+
+def is_answer(reply: Reply) -> bool:
+    """Whether it says `yes`, `no` or `always`, and asks for nothing else."""
+    plain = {each.name for each in reply.requests if not each.is_guess}
+    return bool(plain) and plain <= ANSWERS.keys() and not reply.mentions_a_move
+
+
+def excerpts(lines: Sequence[str]) -> tuple[str, ...]:
+    """The first few lines, each once and cut short."""
+    cut = (
+        e if len(e) <= _LONGEST_QUOTED else f"{e[:_LONGEST_QUOTED]}…" for e in dict.fromkeys(lines)
+    )
+    return tuple(one_line(each) for each in cut)[:_MOST_QUOTED]
+
+
+def _is_same(game: Game, verdict: object, move: str) -> bool:
+    typed = attempt(game, verdict.text) if isinstance(verdict, Certain) else None
+    asked = attempt(game, move)
+    return isinstance(typed, Move) and isinstance(asked, Move) and typed.after == asked.after
