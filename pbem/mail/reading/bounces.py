@@ -1,13 +1,12 @@
-"""A server's notice that a mail was not delivered, whether or not it follows RFC 3464."""
+"""This module reads a notice that a mail was not delivered, whether or not it follows RFC 3464."""
 
 import re
 
 from msgspec import Struct
 
-from pbem.mail.reading.decoding import decode_words, printable_line
 from pbem.mail.reading.letter import MESSAGE_ID
 from pbem.mail.reading.limits import OverLimit
-from pbem.mail.reading.parts import MimePart, read_top, read_tree
+from pbem.mail.reading.message import Part, decode_words, parse, parse_start, printable_line
 from pbem.mail.reading.robots import (
     FAILURE,
     NOTICE_BYTES,
@@ -43,14 +42,15 @@ class Bounce(Struct, frozen=True):
 def read_bounce(raw: bytes) -> Bounce | None:
     """None for anything else: an away notice, a complaint, a receipt or a person's mail."""
     mail = _as_much_as_allowed(raw)
-    if is_away_notice(mail.headers) or _is_other_report(mail) or not is_delivery_notice(mail):
+    if is_away_notice(mail) or _is_other_report(mail) or not is_delivery_notice(mail):
         return None
     notice, copy = notice_and_copy(mail)
-    report = next((part.text(NOTICE_BYTES) for part in mail.walk() if part.kind in REPORTS), notice)
+    reports = (part for part in mail.walk() if part.kind in REPORTS)
+    report = next((part.text(NOTICE_BYTES) for part in reports), notice)
     actions = {action.lower().partition(" ")[0] for action in _fields(report, "action")}
     if actions and actions <= {"delivered", "relayed", "expanded", "deliverable"}:
         return None
-    subject = decode_words(mail.headers.first("subject"))
+    subject = decode_words(mail.get("subject", ""))
     return Bounce(
         permanent=_is_permanent(actions, report, f"{subject}\n{notice}"),
         reason=printable_line(_reason(report, notice) or subject)[:_MAX_REASON],
@@ -61,15 +61,15 @@ def read_bounce(raw: bytes) -> Bounce | None:
     )
 
 
-def _as_much_as_allowed(raw: bytes) -> MimePart:
+def _as_much_as_allowed(raw: bytes) -> Part:
     try:
-        return read_tree(raw)
+        return parse(raw)
     except OverLimit:
-        return read_top(raw)
+        return parse_start(raw, NOTICE_BYTES)
 
 
-def _is_other_report(mail: MimePart) -> bool:
-    declared = mail.headers.parameters("content-type").get("report-type", "").lower()
+def _is_other_report(mail: Part) -> bool:
+    declared = mail.parameter("report-type")
     return declared in _OTHER_REPORTS or any(p.kind.endswith(_OTHER_REPORTS) for p in mail.walk())
 
 
@@ -102,22 +102,22 @@ def _reason(report: str, notice: str) -> str:
     return next(filter(str.strip, diagnoses), "") or next(telling, "")
 
 
-def _recipients(mail: MimePart, report: str, notice: str) -> tuple[str, ...]:
+def _recipients(mail: Part, report: str, notice: str) -> tuple[str, ...]:
     named = [
         *_fields(report, "original-recipient"),
         *_fields(report, "final-recipient"),
-        *mail.headers.all("x-failed-recipients"),
+        *mail.get_all("x-failed-recipients", []),
     ]
-    ours = mail.headers.addresses("to")
+    ours = mail.addresses("to")
     found = _ADDRESS.findall(" ".join(named).lower()) or [
         address for address in _ADDRESS.findall(notice.lower()) if address not in ours
     ]
     return tuple(dict.fromkeys(found))
 
 
-def _message_ids(mail: MimePart, copy: str) -> tuple[str, ...]:
+def _message_ids(mail: Part, copy: str) -> tuple[str, ...]:
     fields = [
         *_fields(copy, r"[ >]{0,4}(?:x-microsoft-original-)?message-id"),
-        mail.headers.first("in-reply-to"),
+        mail.get("in-reply-to", ""),
     ]
     return tuple(dict.fromkeys(MESSAGE_ID.findall(" ".join(fields))))

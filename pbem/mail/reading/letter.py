@@ -1,4 +1,4 @@
-"""The bytes of a mail to what the server needs to know of it."""
+"""This module reads what the server needs to know of a mail from its bytes."""
 
 import hashlib
 import json
@@ -7,8 +7,7 @@ import re
 from msgspec import Struct
 
 from pbem.mail.reading.body import Body, read_body
-from pbem.mail.reading.decoding import decode_words
-from pbem.mail.reading.parts import Headers, MimePart, read_top, read_tree
+from pbem.mail.reading.message import Part, decode_words, parse, parse_start
 from pbem.mail.reading.robots import is_automatic, is_reaction
 
 # Printable ASCII that opens no encoded word, and short enough for one header line.
@@ -31,49 +30,48 @@ class Letter(Struct, frozen=True):
 
 
 def read_letter(raw: bytes, envelope_sender: str | None = None) -> Letter:
-    """Raises `OverLimit`. The envelope sender is `None` if unknown, and "" or "<>" if empty."""
-    mail = read_tree(raw)
+    """This may raise `OverLimit`. An unknown envelope sender is `None`, an empty one "" or "<>"."""
+    mail = parse(raw)
     return _letter(mail, envelope_sender, read_body(mail))
 
 
 def read_headers(raw: bytes, envelope_sender: str | None = None) -> Letter:
-    """What the headers alone tell, whatever limit the mail is over."""
-    return _letter(MimePart(read_top(raw).headers, memoryview(b"")), envelope_sender, Body())
+    """This reads the headers alone, whatever limit the mail is over."""
+    return _letter(parse_start(raw), envelope_sender, Body())
 
 
-def _letter(mail: MimePart, envelope_sender: str | None, body: Body) -> Letter:
-    headers = mail.headers
-    senders = headers.addresses("from")
+def _letter(mail: Part, envelope_sender: str | None, body: Body) -> Letter:
+    senders = mail.addresses("from")
     return Letter(
         sender=senders[0] if len(senders) == 1 else "",
-        sender_name=decode_words(headers.first("from").rpartition("<")[0]).strip('"'),
-        recipients=headers.addresses(*_RECIPIENT_FIELDS),
-        message_id=next(iter(_ids(headers, "message-id")), ""),
-        references=_references(headers),
-        subject=decode_words(headers.first("subject")),
-        fingerprint=_fingerprint(headers, body.text),
+        sender_name=decode_words(mail.get("from", "").rpartition("<")[0]).strip('"'),
+        recipients=mail.addresses(*_RECIPIENT_FIELDS),
+        message_id=next(iter(_ids(mail, "message-id")), ""),
+        references=_references(mail),
+        subject=decode_words(mail.get("subject", "")),
+        fingerprint=_fingerprint(mail, body.text),
         automatic=is_automatic(mail, envelope_sender) or is_reaction(mail, body.text),
         body=body,
     )
 
 
-def _ids(headers: Headers, name: str) -> list[str]:
-    return MESSAGE_ID.findall(headers.first(name))
+def _ids(mail: Part, name: str) -> list[str]:
+    return MESSAGE_ID.findall(mail.get(name, ""))
 
 
-def _references(headers: Headers) -> tuple[str, ...]:
-    ids = [*_ids(headers, "in-reply-to"), *reversed(_ids(headers, "references"))]
+def _references(mail: Part) -> tuple[str, ...]:
+    ids = [*_ids(mail, "in-reply-to"), *reversed(_ids(mail, "references"))]
     return tuple(dict.fromkeys(ids))[:_MAX_REFERENCES]
 
 
-def _fingerprint(headers: Headers, text: str) -> str:
-    """Only what the sender wrote: relays add headers, and change encodings and line ends."""
+def _fingerprint(mail: Part, text: str) -> str:
+    """This covers only what the sender wrote, since relays add headers and change encodings."""
     lines = text.strip().splitlines()
     written = [
-        headers.addresses("from"),
-        headers.addresses("to", "cc"),
-        [headers.first(name) for name in ("message-id", "date", "in-reply-to")],
-        decode_words(headers.first("subject")),
+        mail.addresses("from"),
+        mail.addresses("to", "cc"),
+        [mail.get(name, "") for name in ("message-id", "date", "in-reply-to")],
+        decode_words(mail.get("subject", "")),
         [line.split() for line in lines[:_LINES_APART]],
         *([" ".join(lines[_LINES_APART:]).replace(" ", "")] if lines[_LINES_APART:] else []),
     ]

@@ -68,8 +68,8 @@ def line_key(text: str) -> str:
 def read_reply(body: Body, commands: Mapping[str, str], sender: Sender) -> Reply:
     """`commands` are patterns of folded words, by name."""
     reply = _Reader(commands, sender).read(body.text)
-    if body.html and not _says_something(reply):
-        other = _Reader(commands, sender).read(body.text_of_html())
+    if body.text_of_html and not _says_something(reply):
+        other = _Reader(commands, sender).read(body.text_of_html)
         return replace(other, from_html=True) if _says_something(other) else reply
     return reply
 

@@ -2,9 +2,8 @@
 
 import re
 
-from pbem.mail.reading.decoding import decode_words
 from pbem.mail.reading.marks import TOP_MARK
-from pbem.mail.reading.parts import Headers, MimePart
+from pbem.mail.reading.message import Part, decode_words
 from pbem.notation.vocabulary import fold
 
 NOTICE_BYTES = 32 * 1024  # a server says what went wrong at the start
@@ -44,26 +43,25 @@ _COPY_BEGINS = re.compile(
 )
 
 
-def is_automatic(mail: MimePart, envelope_sender: str | None) -> bool:
-    headers = mail.headers
+def is_automatic(mail: Part, envelope_sender: str | None) -> bool:
     return (
         _is_empty(envelope_sender)
         or bool(_DAEMON.search(envelope_sender or ""))
-        or ("return-path" in headers and _is_empty(headers.first("return-path")))
-        or headers.keyword("auto-submitted") not in ("", "no")
-        or headers.keyword("precedence") in ("bulk", "junk", "list")
-        or headers.keyword("x-auto-response-suppress") == "all"
+        or ("return-path" in mail and _is_empty(mail.get("return-path", "")))
+        or mail.keyword("auto-submitted") not in ("", "no")
+        or mail.keyword("precedence") in ("bulk", "junk", "list")
+        or mail.keyword("x-auto-response-suppress") == "all"
         or mail.kind == "multipart/report"
-        or is_away_notice(headers)
+        or is_away_notice(mail)
         or is_delivery_notice(mail)
     )
 
 
-def is_reaction(mail: MimePart, text: str) -> bool:
+def is_reaction(mail: Part, text: str) -> bool:
     """An emoji that was pressed, not typed: Gmail's, RFC 9078's or Outlook's."""
     return bool(_REACTED.match(fold(text[:300]))) or any(
         part.kind == "text/vnd.google.email-reaction+json"
-        or part.headers.keyword("content-disposition") == "reaction"
+        or part.keyword("content-disposition") == "reaction"
         for part in mail.walk()
     )
 
@@ -72,45 +70,44 @@ def _is_empty(address: str | None) -> bool:
     return address is not None and not address.strip("<> ")
 
 
-def is_away_notice(headers: Headers) -> bool:
+def is_away_notice(mail: Part) -> bool:
     return (
-        any(headers.keyword(name) not in ("", "no") for name in ("x-autoreply", "x-autorespond"))
-        or "auto_reply" in (headers.keyword("precedence"), headers.keyword("x-precedence"))
-        or headers.keyword("x-apple-action") == "vacation"
-        or bool(_AWAY_SUBJECT.match(_subject(headers)))
+        any(mail.keyword(name) not in ("", "no") for name in ("x-autoreply", "x-autorespond"))
+        or "auto_reply" in (mail.keyword("precedence"), mail.keyword("x-precedence"))
+        or mail.keyword("x-apple-action") == "vacation"
+        or bool(_AWAY_SUBJECT.match(_subject(mail)))
     )
 
 
-def is_delivery_notice(mail: MimePart) -> bool:
-    headers = mail.headers
+def is_delivery_notice(mail: Part) -> bool:
     return (
-        "x-failed-recipients" in headers
-        or headers.parameters("content-type").get("report-type", "").lower() == "delivery-status"
+        "x-failed-recipients" in mail
+        or mail.parameter("report-type") == "delivery-status"
         or any(part.kind in REPORTS for part in mail.walk())
-        or bool(_DAEMON.search(headers.first("from")))
-        or bool(_FAILURE_SUBJECT.match(_subject(headers)))
+        or bool(_DAEMON.search(mail.get("from", "")))
+        or bool(_FAILURE_SUBJECT.match(_subject(mail)))
         or _reads_like_a_failure(mail)
     )
 
 
-def _reads_like_a_failure(mail: MimePart) -> bool:
+def _reads_like_a_failure(mail: Part) -> bool:
     """People write about lost mail too, so words alone are not enough."""
     notice, copy = notice_and_copy(mail)
     quotes_us = copy.startswith(TOP_MARK)
     if FAILURE.search(notice) and _SMTP_TRANSCRIPT.search(notice) and not quotes_us:
         return True
-    if _ANSWER_SUBJECT.match(_subject(mail.headers)):
+    if _ANSWER_SUBJECT.match(_subject(mail)):
         return False
-    senders = mail.headers.addresses("from", "return-path")
+    senders = mail.addresses("from", "return-path")
     signs = (
         FAILURE.search(notice),
         copy and not quotes_us,
-        any(map(_POSTMASTER.match, senders)) or _DAEMON.search(mail.headers.first("return-path")),
+        any(map(_POSTMASTER.match, senders)) or _DAEMON.search(mail.get("return-path", "")),
     )
     return sum(map(bool, signs)) >= 2
 
 
-def notice_and_copy(mail: MimePart) -> tuple[str, str]:
+def notice_and_copy(mail: Part) -> tuple[str, str]:
     """What a server says in its own words, and what it returns of the mail that failed."""
     leaves = [part for part in mail.walk() if not part.children]
     own = [part for part in leaves if part.kind.startswith(("text/plain", "multipart/"))]
@@ -119,9 +116,9 @@ def notice_and_copy(mail: MimePart) -> tuple[str, str]:
     return notice[:cut], notice[cut:] + _start_of([each for each in leaves if each.kind in COPIES])
 
 
-def _start_of(parts: list[MimePart]) -> str:
+def _start_of(parts: list[Part]) -> str:
     return "\n".join(part.text(NOTICE_BYTES) for part in parts[:3])
 
 
-def _subject(headers: Headers) -> str:
-    return _TAG.sub("", fold(decode_words(headers.first("subject"))))
+def _subject(mail: Part) -> str:
+    return _TAG.sub("", fold(decode_words(mail.get("subject", ""))))

@@ -17,7 +17,6 @@ _FRIENDLY = re.compile(
 )
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*+\]|<[\w .-]++(?<=png|jpg|gif|peg)>", re.IGNORECASE)
 _STRUCK = re.compile("[\u0335-\u0338]")
-_MISREAD_LETTER = re.compile(r"[ÃÄÅĂĹ][^\x00-\x7f]")  # UTF-8 under the label of another charset
 _APOSTROPHE = re.compile(r"(?<=\w)['’`´](?=\w)")
 _SENTENCE = re.compile(
     r"(?:[^.!?;…]|(?<=\d)(?<![^\W\d]\d)\.(?! ?[A-ZČŘŠŽ])|\.(?=[^\W\d]{2,3}\b))++[.!?;…]*+|[.!?;…]++"
@@ -44,7 +43,7 @@ class Word(Struct, frozen=True):
 def sentences(line: str) -> list[str]:
     """Without friendly emoji and the placeholders of pictures."""
     line = _FRIENDLY.sub(" , ", _PICTURE.sub(" ", line))
-    line = _APOSTROPHE.sub("", _MISREAD_LETTER.sub(GARBLED, _STRUCK.sub("~", line)))
+    line = _APOSTROPHE.sub("", _STRUCK.sub("~", line))
     return [each.strip(" ,") for each in _SENTENCE.findall(line) if each.strip(" ,")]
 
 

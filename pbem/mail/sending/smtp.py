@@ -14,7 +14,7 @@ from pbem.mail.sending.transport import Deliver, Refused, ServerTrouble
 from pbem.mail.writing.composer import Envelope
 
 CONNECTIONS = 8
-_LOGGED_IN, _GO_AHEAD, _CLOSING = 235, 354, 421
+_LOGGED_IN, _CLOSING = 235, 421
 
 
 @dataclass(frozen=True)
@@ -71,20 +71,22 @@ class Smtp:
         try:
             _expect_yes(connection, "MAIL", *connection.mail(sender))
             _expect_yes(connection, "RCPT", *connection.rcpt(envelope.recipient))
-            _expect_yes(connection, "DATA", *self._send_data(connection, envelope.raw))
+            with self._waiting_long(connection):
+                answer = connection.data(envelope.raw)
+            _expect_yes(connection, "DATA", *answer)
+        except smtplib.SMTPDataError as error:
+            _expect_yes(connection, "DATA", error.smtp_code, error.smtp_error)
+            raise Refused(_describe(error), connection_lost=True) from error
         except OSError as error:
             raise Refused(_describe(error), connection_lost=True) from error
 
-    def _send_data(self, connection: smtplib.SMTP, raw: bytes) -> tuple[int, bytes | str]:
-        """`SMTP.data` would find the leading dots by a pattern: a tenth of a mail's time."""
+    @contextmanager
+    def _waiting_long(self, connection: smtplib.SMTP) -> Iterator[None]:
         socket = connection.sock
         assert socket
         socket.settimeout(self.data_timeout)
         try:
-            if (answer := connection.docmd("DATA"))[0] != _GO_AHEAD:
-                return answer
-            connection.send(raw.replace(b"\n.", b"\n..").removesuffix(b"\r\n") + b"\r\n.\r\n")
-            return connection.getreply()
+            yield
         finally:
             with suppress(OSError):  # it may be closed by now
                 socket.settimeout(self.timeout)

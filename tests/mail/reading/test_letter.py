@@ -3,12 +3,13 @@ from email.message import EmailMessage
 import pytest
 
 from pbem.mail.reading import limits
+from pbem.mail.reading.html_text import HtmlText
 from pbem.mail.reading.letter import read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
-from pbem.mail.reading.markup import html_to_text
 from tests.mail.reading.mails import plain
 
 HEAD = b"From: Anna <Anna@Example.org>\nTo: play+abc@example.org\nSubject: Re: Your turn\n"
+HTML = b"Content-Type: text/html\n\n"
 MIXED = b"Content-Type: multipart/mixed; boundary=b\n\n"
 
 
@@ -82,6 +83,24 @@ def test_attachments_and_forwarded_mail_are_not_the_reply():
     assert read_letter(message.as_bytes()).body.text == ""
 
 
+@pytest.mark.parametrize("beside", [b"", b"--b\nContent-Type: image/png\n\nxx\n"])
+def test_the_only_text_is_the_reply_even_if_it_has_a_name(beside):
+    text = b'--b\nContent-Disposition: inline; filename="msg.txt"\n\nmove red\n'
+    assert read_letter(MIXED + text + beside + b"--b--").body.text == "move red"
+    assert read_letter(MIXED + text.replace(b"inline", b"attachment")).body.text == ""
+
+
+def test_struck_paragraphs_are_not_read():
+    html = b"<s><p>move blue</p><p>guild a</p></s><p>move red</p>"
+    assert read_letter(HTML + html).body.text == "move red"
+
+
+def test_the_headers_of_all_parts_count_together():
+    part = b"--b\nX: " + b"x" * 2000 + b"\n\n\n"
+    with pytest.raises(OverLimit, match="KB of headers"):
+        read_letter(MIXED + part * 150)
+
+
 def test_text_on_both_sides_of_a_picture_is_read():
     body = b"--b\n\nmove red\n--b\nContent-Type: image/png\n\nxx\n--b\n\nguild a\n--b--\nend"
     assert read_letter(MIXED + body).body.text == "move red\nguild a"
@@ -144,7 +163,7 @@ def test_html_to_text():
         "<style>p{}</style><!-- <p>no --><div title='a>b'>move\n<b>r</b>ed&nbsp;+2<br>1 < 2</div>"
         "<blockquote>a<blockquote>b</blockquote></blockquote><pre>c\nd</pre>"
     )
-    lines = [line for line in html_to_text(html).splitlines() if line.strip(">")]
+    lines = [line for line in HtmlText(html).text.splitlines() if line.strip(">")]
     assert lines == ["move red +2", "1 < 2", "> a", "> b", "c", "d"]
 
 
@@ -155,6 +174,8 @@ def nested(depth):
 
 SIZED = {
     "25 MB": (limits.MAX_BYTES, lambda n: b"Content-Type: image/png\n\n".ljust(n - len(HEAD))),
+    "500000 lines": (limits.MAX_LINES, lambda n: b"\n" * (n - HEAD.count(b"\n"))),
+    "1000 deep": (limits.MAX_HTML_NESTING, lambda n: HTML + b"<html><body>" + b"<b>" * (n - 2)),
     "200 parts": (limits.MAX_PARTS, lambda n: MIXED + b"--b\n\nx\n" * (n - 1)),
     "10 deep": (limits.MAX_NESTING, nested),
     "KB of headers": (limits.MAX_HEADER_BYTES, lambda n: b"X:".ljust(n - len(HEAD) - 2) + b"\n\n"),

@@ -3,8 +3,8 @@ import unicodedata
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pbem.mail.reading.html_text import HtmlText
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK, defuse, split_at_marks
-from pbem.mail.reading.markup import html_to_text
 
 BITS = [TOP_MARK, FOOT_MARK, "::.", ":.::", ".", ":", "\\", "\u200b", "é", "<b>", "：", "．", " "]
 
@@ -13,7 +13,7 @@ BITS = [TOP_MARK, FOOT_MARK, "::.", ":.::", ".", ":", "\\", "\u200b", "é", "<b>
 def test_no_conversion_brings_a_mark_out_of_defused_text(text):
     safe = defuse(text)
     ascii_only = unicodedata.normalize("NFKD", safe).encode("ascii", "ignore").decode()
-    for form in (safe, html_to_text(safe), ascii_only):
+    for form in (safe, HtmlText(safe).text, ascii_only):
         assert split_at_marks(form) == [form]
 
 
