@@ -6,8 +6,9 @@ from functools import cache
 
 from pbem.mail.commands.patterns import PATTERNS
 from pbem.mail.reading.body import Body
+from pbem.mail.reading.moves.clauses import CathedralWords
+from pbem.mail.reading.moves.verdict import Certain, Likely, Listed, as_written, judge
 from pbem.mail.reading.reply import Sender, read_reply
-from pbem.mail.reading.verdict import Certain, Likely, Listed, as_written, judge
 from pbem.notation.moves import play
 from pbem.present.notation_help import in_own_words
 from pbem.present.ready_moves import ready_moves
@@ -19,7 +20,7 @@ START = position(red={"position": 9})
 
 def read(text, *names):
     body = text if isinstance(text, Body) else Body(text)
-    return read_reply(body, PATTERNS, Sender(names or ("Anna", "Boris")))
+    return read_reply(body, PATTERNS, Sender(names or ("Anna", "Boris")), CathedralWords())
 
 
 def listed(game, language="en"):

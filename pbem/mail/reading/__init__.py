@@ -1,1 +1,1 @@
-"""Incoming mail, from bytes to what its sender meant. Nothing here has a side effect."""
+"""This package reads incoming mail, from its bytes to what was meant. It has no side effects."""

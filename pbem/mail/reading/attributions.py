@@ -1,4 +1,4 @@
-"""Knows the header of a quotation by its shape, in any language."""
+"""This module knows the header of a quotation by its shape, in any language."""
 
 import re
 from itertools import takewhile
@@ -6,6 +6,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from pbem.mail.reading.marks import INVISIBLES
+from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.quoting import LineKind, MailLine
 
 _MOST_FIELDS = 8
@@ -14,15 +15,17 @@ _LONGEST = 500
 _ADDRESS = re.compile(r"[\w\"]@[\w-]++\.\w")
 _TIME = re.compile(r"(?<!\d)\d{1,2}[:.h]\d\d(?!\d)")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[/.]\d\d?[/.]\d\d")
-_WROTE = re.compile(r"(?:>|wrote|writes|napsal\S*|píše|schrieb|écrit|skrev)\s?[:：]$")
+_WROTE = re.compile(rf"(?:>|{PHRASES.written_pattern('quotations.wrote')})\s?[:：]$")
 _FIELD = re.compile(r"\*{0,2}[^\W\d]{1,20}+(?:[ -][^\W\d]{1,20}+)?\*{0,2}\s?[:：](?!//)")
-_FROM = re.compile(r"\**(?:from|od|von|de|fra|från|van|da|от)\**\s?:", re.IGNORECASE)
-_TITLE = re.compile(r"-{2,}+ ?\w[^\n]{0,60}-{2}|begin forwarded message:", re.IGNORECASE)
-_QUOTING_TITLE = re.compile(r"origin|forward|reply|původní|přeposl|ursprüng", re.IGNORECASE)
+_FROM = re.compile(rf"\**{PHRASES.written_pattern('quotations.from')}\**\s?:", re.IGNORECASE)
+_TITLE = re.compile(
+    r"-{2,}+ ?\w[^\n]{0,60}-{2}|" + PHRASES.written_pattern("quotations.forwarded"), re.IGNORECASE
+)
+_QUOTING_TITLE = re.compile(PHRASES.written_pattern("quotations.titles"), re.IGNORECASE)
 
 
 def header_length(lines: list[MailLine], start: int) -> int:
-    """How many lines from here on introduce a quotation; 0 if they do not."""
+    """This counts the lines from here on that introduce a quotation, which may be none."""
     ahead = takewhile(lambda line: line.kind is LineKind.TEXT, lines[start : start + _MOST_FIELDS])
     short = takewhile(lambda line: len(line.text) < _LONGEST, ahead)
     texts = [replace(line, text=line.text.translate(INVISIBLES)) for line in short]

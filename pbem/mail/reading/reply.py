@@ -1,4 +1,4 @@
-"""A reply's own text, with every line accounted for. What is not understood is kept as a doubt."""
+"""This module accounts for each line of a reply. What is not understood is kept as a doubt."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -9,29 +9,35 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.mail.reading.body import Body
-from pbem.mail.reading.clauses import Clause, LineParser, Request
+from pbem.mail.reading.clauses import LineParser, Request
+from pbem.mail.reading.courtesy import Courtesy
+from pbem.mail.reading.move_words import Clause, MoveWords
 from pbem.mail.reading.own_lines import own_lines
+from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.quoting import UNREAD, LineKind, MailLine
-from pbem.mail.reading.signatures import boilerplate
+from pbem.mail.reading.signatures import Signatures
 from pbem.mail.reading.wording import plain_words
+from pbem.mail.reading.work import TooMuchWork
 
 MAX_OWN_LINES = 300
 MAX_OWN_CHARACTERS = 20_000
-_SAY = re.compile(r"(?:^|[;,.] ?)(?:say|(?:[rř]|r\u030c)ekni)[:,]?\s(?=\s*+\S)", re.IGNORECASE)
+_SAY = re.compile(
+    rf"(?:^|[;,.] ?){PHRASES.written_pattern('chat.say')}[:,]?\s(?=\s*+\S)", re.IGNORECASE
+)
 _BULLET = re.compile(r"(?:[-*•]|(?P<number>\d\d?)[.)])\s++(?=[^\W\d])")
-_BROKEN_STEP = re.compile(r"\b(?:guild|cech)\na\b|\+\n\d|\w\n\+$", re.IGNORECASE)
+_JOINT = re.compile(rf"(?:{PHRASES.pattern('small_words.between_steps')} ?)+")
 _WRAP_COLUMNS = range(68, 81)
 
 
 class Sender(Struct, frozen=True):
-    """What is known of who writes."""
+    """This is what is known of who writes."""
 
     names: tuple[str, ...] = ()  # their own, and the others' at the table
     ignored: Collection[str] = ()  # the keys of the lines to which they have said `always`
 
 
 class Passage(Struct, frozen=True):
-    """A line that speaks of a move, or is not understood, or both."""
+    """A passage is a line that speaks of a move, or is not understood, or both."""
 
     text: str
     clauses: tuple[Clause, ...]
@@ -61,16 +67,19 @@ class Reply(Struct, frozen=True):
 
 
 def line_key(text: str) -> str:
-    """The same for a banner from day to day, and tells nothing of its words."""
+    """The key is the same for a banner from day to day, and tells nothing of its words."""
     return sha256(re.sub(r"\d+", "0", " ".join(plain_words(text))).encode()).hexdigest()[:20]
 
 
-def read_reply(body: Body, commands: Mapping[str, str], sender: Sender) -> Reply:
-    """`commands` are patterns of folded words, by name."""
-    reply = _Reader(commands, sender).read(body.text)
-    if body.text_of_html and not _says_something(reply):
-        other = _Reader(commands, sender).read(body.text_of_html)
-        return replace(other, from_html=True) if _says_something(other) else reply
+def read_reply(body: Body, commands: Mapping[str, str], sender: Sender, moves: MoveWords) -> Reply:
+    """`commands` are patterns of folded words, by name, and `moves` is the game's part."""
+    try:
+        reply = _Reader(commands, sender, moves).read(body.text)
+        if body.text_of_html and not _says_something(reply):
+            other = _Reader(commands, sender, moves).read(body.text_of_html)
+            return replace(other, from_html=True) if _says_something(other) else reply
+    except TooMuchWork:
+        return Reply((Passage(UNREAD, (), is_clear=False),))
     return reply
 
 
@@ -79,11 +88,12 @@ def _says_something(reply: Reply) -> bool:
 
 
 class _Reader:
-    def __init__(self, commands: Mapping[str, str], sender: Sender) -> None:
-        whole_names = [plain_words(name) for name in sender.names]
-        self.names = {*map(" ".join, whole_names), *(w for name in whole_names for w in name)}
+    def __init__(self, commands: Mapping[str, str], sender: Sender, moves: MoveWords) -> None:
+        courtesy = Courtesy(sender.names, moves)
+        self.moves = moves
         self.ignored = sender.ignored
-        self.accountant = LineParser(commands, self.names)
+        self.parser = LineParser(commands, courtesy, moves)
+        self.signatures = Signatures(courtesy, moves, self._is_nearly_order)
         self.passages: list[Passage] = []
         self.requests: list[Request] = []
         self.said: list[str] = []
@@ -92,7 +102,7 @@ class _Reader:
 
     def read(self, text: str) -> Reply:
         lines = list(self._lines(text))
-        harmless = boilerplate(lines, self.names, self._is_nearly_order)
+        harmless = self.signatures.boilerplate(lines)
         chat_above, dashed = "", False
         for at, line in enumerate(lines):
             dashed = line.text == "--" or (dashed and line.kind is LineKind.TEXT)
@@ -117,8 +127,8 @@ class _Reader:
         )
 
     def _lines(self, text: str) -> Iterator[MailLine]:
-        """The first of them, with one placeholder for each quotation."""
-        lines = _joined(own_lines(text, self._is_order))
+        """This gives the first of the sender's lines, with one placeholder for each quotation."""
+        lines = _joined(own_lines(text, self._is_order), self.moves)
         characters = 0
         for line in islice(lines, MAX_OWN_LINES):
             characters += len(line.text)
@@ -137,10 +147,10 @@ class _Reader:
     def _is_order(self, text: str) -> bool:
         if len(text) > MAX_OWN_CHARACTERS or _SAY.match(text):
             return True
-        return self.accountant.account(text).is_order
+        return self.parser.account(text).is_order
 
     def _is_nearly_order(self, text: str) -> bool:
-        return self._is_order(text) or self.accountant.account(text).is_nearly_order
+        return self._is_order(text) or self.parser.account(text).is_nearly_order
 
     def _is_ignored(self, text: str) -> bool:
         return bool(self.ignored) and line_key(text) in self.ignored
@@ -148,7 +158,7 @@ class _Reader:
     def _add(self, line: MailLine, in_doubt: bool) -> None:
         bullet = _BULLET.match(line.text)
         text = line.text[bullet.end() if bullet else 0 :]
-        account = self.accountant.account(text)
+        account = self.parser.account(text)
         self.requests += [replace(r, is_guess=True) if in_doubt else r for r in account.requests]
         self.asks |= account.asks and account.has_mentions
         if account.has_small_talk:
@@ -157,7 +167,9 @@ class _Reader:
         # `I will` may lead up to a move, but after one it is the start of something else.
         trails_off = has_begun and bool(account.clauses) and not account.has_mentions
         trails_off &= not _JOINT.fullmatch(" ".join(plain_words(text)))
-        may_be_name = has_begun and text.istitle() and text.rstrip(".") in _SURNAMES
+        may_be_name = has_begun and any(
+            c.may_be_name and c.text == text.rstrip(".") for c in account.clauses
+        )
         doubtful = in_doubt and bool(account.clauses or account.requests)
         is_clear = account.is_clear and not (
             doubtful or trails_off or may_be_name or text == UNREAD
@@ -169,14 +181,8 @@ class _Reader:
             )
 
 
-_JOINT = re.compile(
-    r"(?:(?:and|then|also|please|now|a|pak|potom|jeste|prosim|x|ok|this one|that one) ?)+"
-)
-_SURNAMES = ("Cash", "Čech", "Wood", "Stone", "Gold", "Kámen")
-
-
-def _joined(lines: Iterator[MailLine]) -> Iterator[MailLine]:
-    """A quotation as one line, and so a step that was wrapped at a sign or a guild's letter."""
+def _joined(lines: Iterator[MailLine], moves: MoveWords) -> Iterator[MailLine]:
+    """This makes one line of a quotation, and one of a step that a mail program has wrapped."""
     held = next(lines, None)
     if held is None:
         return
@@ -184,7 +190,7 @@ def _joined(lines: Iterator[MailLine]) -> Iterator[MailLine]:
         if held.kind is not LineKind.TEXT and line.kind is not LineKind.TEXT:
             continue
         is_wrapped = line.kind is LineKind.TEXT and not (line.apart or line.may_be_ours)
-        if is_wrapped and _BROKEN_STEP.search(f"{held.text[-12:]}\n{line.text[:3]}"):
+        if is_wrapped and moves.is_wrapped(held.text, line.text):
             held = replace(held, text=f"{held.text} {line.text}")
         else:
             yield held
@@ -193,6 +199,6 @@ def _joined(lines: Iterator[MailLine]) -> Iterator[MailLine]:
 
 
 def _may_be_wrapped(above: str, line: MailLine) -> bool:
-    """Whether the line's first word would not have fitted on the line above."""
+    """A line may be wrapped if its first word would not have fitted on the line above."""
     width = len(above) + 1 + len(line.text.partition(" ")[0])
     return not line.apart and len(above) < _WRAP_COLUMNS.stop and width > _WRAP_COLUMNS.start

@@ -1,10 +1,10 @@
-"""The signs of mail that no person wrote: RFC 3834, and the habits of servers that ignore it."""
+"""This module knows mail that no person wrote, by RFC 3834 and by the habits of servers."""
 
 import re
 
 from pbem.mail.reading.marks import TOP_MARK
 from pbem.mail.reading.message import Part, decode_words
-from pbem.notation.vocabulary import fold
+from pbem.mail.reading.phrasebook import PHRASES, fold
 
 NOTICE_BYTES = 32 * 1024  # a server says what went wrong at the start
 REPORTS = ("message/delivery-status", "message/global-delivery-status")
@@ -17,20 +17,10 @@ FAILURE = re.compile(
 )
 
 # A person's reply begins with "Re:" or the like, so these count only at the subject's start.
-_AWAY_SUBJECT = re.compile(
-    r"auto(?:matic|mated)?[ -]?(?:reply|response)|auto:|out of (?:the )?office|autosvar"
-    r"|automaticka odpoved|mimo kancelar|automatische antwort|abwesenheitsnotiz"
-    r"|reponse automatique|automatisk svar"
-)
-_FAILURE_SUBJECT = re.compile(
-    r"undeliver|returned mail|failure notice|delivery (?:status|failure|notification|report)"
-    r"|(?:mail|message|email) delivery (?:has )?fail|mail system error|delayed mail"
-    r"|warning: (?:message|could not send)|nedorucitelne|unzustellbar|non remis"
-)
+_AWAY_SUBJECT = re.compile(PHRASES.pattern("robots.away_subjects"))
+_FAILURE_SUBJECT = re.compile(PHRASES.pattern("robots.failure_subjects"))
 _REACTED = re.compile(
-    r"\s*+(?:.*+\n\s*+)?.*(?:reacted (?:to your message|via gmail)"
-    r"|reagoval\S* na vasi zpravu):?\s*$",
-    re.MULTILINE,
+    rf"\s*+(?:.*+\n\s*+)?.*{PHRASES.pattern('robots.reactions')}:?\s*$", re.MULTILINE
 )
 _ANSWER_SUBJECT = re.compile(r"[a-z]{1,4} ?:")
 _TAG = re.compile(r"\A\[[^\]]*+\] ?")
@@ -58,7 +48,7 @@ def is_automatic(mail: Part, envelope_sender: str | None) -> bool:
 
 
 def is_reaction(mail: Part, text: str) -> bool:
-    """An emoji that was pressed, not typed: Gmail's, RFC 9078's or Outlook's."""
+    """A reaction is an emoji that was pressed, not typed: Gmail's, RFC 9078's or Outlook's."""
     return bool(_REACTED.match(fold(text[:300]))) or any(
         part.kind == "text/vnd.google.email-reaction+json"
         or part.keyword("content-disposition") == "reaction"
@@ -108,7 +98,7 @@ def _reads_like_a_failure(mail: Part) -> bool:
 
 
 def notice_and_copy(mail: Part) -> tuple[str, str]:
-    """What a server says in its own words, and what it returns of the mail that failed."""
+    """This gives what a server says in its own words, and what it returns of the failed mail."""
     leaves = [part for part in mail.walk() if not part.children]
     own = [part for part in leaves if part.kind.startswith(("text/plain", "multipart/"))]
     notice = _start_of(own or [part for part in leaves if part.kind == "text/html"])

@@ -1,15 +1,16 @@
-"""A line as sentences, clauses and words."""
+"""This module cuts a line into sentences, clauses and words."""
 
 import re
 
 from msgspec import Struct
 
-from pbem.notation.vocabulary import fold
+from pbem.mail.reading.phrasebook import PHRASES, fold
 
-GARBLED = "\ufffd"
+FILLERS = PHRASES.words("small_words.fillers")
+NUMBERS = PHRASES.meanings("numbers")  # each word, with its number in digits
 
 _TELLING = (
-    "❌❎✖🚫⛔🛑👎❓❔🤔🤨😕🤷🙅✋🤚🖐⚠🔙🔄🗑🚧🔴🟥🔵🟦🟢🟩🟡🟨⚪➕➖"  # may say no, or name a die
+    "❌❎✖🚫⛔🛑👎❓❔🤔🤨😕🤷🙅✋🤚🖐⚠🔙🔄🗑🚧🔴🟥🔵🟦🟢🟩🟡🟨⚪➕➖"  # may say no, or name a colour
 )
 _FRIENDLY = re.compile(
     f"(?![{_TELLING}])[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d\ufffc]"
@@ -18,18 +19,19 @@ _FRIENDLY = re.compile(
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*+\]|<[\w .-]++(?<=png|jpg|gif|peg)>", re.IGNORECASE)
 _STRUCK = re.compile("[\u0335-\u0338]")
 _APOSTROPHE = re.compile(r"(?<=\w)['’`´](?=\w)")
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))  # Latin, Greek and Cyrillic
 _SENTENCE = re.compile(
-    r"(?:[^.!?;…]|(?<=\d)(?<![^\W\d]\d)\.(?! ?[A-ZČŘŠŽ])|\.(?=[^\W\d]{2,3}\b))++[.!?;…]*+|[.!?;…]++"
+    rf"(?:[^.!?;…]|(?<=\d)(?<![^\W\d]\d)\.(?! ?[{_CAPITALS}])"
+    r"|\.(?=[^\W\d]{2,3}\b))++[.!?;…]*+|[.!?;…]++"
 )
 _CLAUSE_END = re.compile(
     r"[,()\[\]–—]|(?<!\d):|:(?!\d\d)|\s(?:-++|/)\s|->|=>|→"
-    r"|\s(?=(?:but|because|since|if|unless|otherwise|so that|ale|protože|protoze|pokud|jestli"
-    r"|jinak|ať|abych)\s)",
+    rf"|\s(?={PHRASES.written_pattern('small_words.conjunctions')}\s)",
     re.IGNORECASE,
 )
 _WORD = re.compile(
-    rf"(?:white|b[ií]l[^\W\d]+|\b[a-z])\d\b|\d++(?:st|nd|rd|th|:\d\d)\b|(?:(?<!\S)-)?\d++"
-    rf"|(?:[^\W\d_]|[{GARBLED}\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff])++|\S",
+    r"\b[a-z]\d\b|\d++(?:st|nd|rd|th|:\d\d)\b|(?P<suffix>(?<=[^\W\d_])\d\b)|(?:(?<!\S)-)?\d++"
+    r"|(?:[^\W\d_]|[\ufffd\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff])++|\S",
     re.IGNORECASE,
 )
 _SILENT = set(".!;…\"'“”„‘’‚«»*_`-/=•·")
@@ -38,10 +40,11 @@ _SILENT = set(".!;…\"'“”„‘’‚«»*_`-/=•·")
 class Word(Struct, frozen=True):
     written: str
     folded: str
+    is_suffix: bool = False  # it is a digit that ends the word before it
 
 
 def sentences(line: str) -> list[str]:
-    """Without friendly emoji and the placeholders of pictures."""
+    """This gives a line's sentences, without friendly emoji and the placeholders of pictures."""
     line = _FRIENDLY.sub(" , ", _PICTURE.sub(" ", line))
     line = _APOSTROPHE.sub("", _STRUCK.sub("~", line))
     return [each.strip(" ,") for each in _SENTENCE.findall(line) if each.strip(" ,")]
@@ -52,11 +55,11 @@ def clauses_of(sentence: str) -> list[str]:
 
 
 def words_of(text: str) -> list[Word]:
-    words = (Word(each, fold(each)) for each in _WORD.findall(text) if each not in _SILENT)
-    return [word for word in words if word.folded.strip()]
+    words = (Word(each[0], fold(each[0]), bool(each["suffix"])) for each in _WORD.finditer(text))
+    return [word for word in words if word.folded.strip() and word.written not in _SILENT]
 
 
 def plain_words(line: str) -> list[str]:
-    """The folded words of a whole line, without any punctuation."""
+    """This gives the folded words of a whole line, without any punctuation."""
     clauses = (clause for sentence in sentences(line) for clause in clauses_of(sentence))
     return [word.folded for clause in clauses for word in words_of(clause)]

@@ -9,10 +9,10 @@ import pytest
 
 from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import read_headers, read_letter
-from pbem.mail.reading.lexicon import SENSES
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK
-from pbem.mail.reading.verdict import as_written
+from pbem.mail.reading.moves.lexicon import SENSES
+from pbem.mail.reading.moves.verdict import as_written
 from pbem.notation.moves import play
 from pbem.notation.writing import write_step
 from pbem.present.notation_help import in_own_words

@@ -1,12 +1,13 @@
-"""The legal moves that a run of mentions can mean, found by trying the steps that are legal."""
+"""This module finds the moves that some mentions can mean, by trying the legal steps."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
-from pbem.mail.reading.fitting import VOCABULARY, Candidate, Fit, fit, tag
-from pbem.mail.reading.mentions import CLAUSE_PAUSE, Mention
+from pbem.mail.reading.moves.fitting import VOCABULARY, Candidate, Fit, fit, tag
+from pbem.mail.reading.moves.mentions import CLAUSE_PAUSE, Mention
+from pbem.mail.reading.work import Work
 from pbem.notation.moves import Move, attempt, draft, with_defaults
 from pbem.notation.refusals import Refusal, WorkshopNotChosen
 from pbem.notation.writing import write_move
@@ -22,6 +23,8 @@ MOST_MENTIONS = 80
 _LONGEST_PHRASE = 16
 _MOST_REPEATS = 10
 _BEAM = 8  # how many ways of reading the mentions so far are kept
+_WORK_OF_A_FIT = 30
+_WORK_OF_A_STEP = 100  # of playing it by the rules
 
 
 class Cost(Struct, frozen=True, order=True):
@@ -48,10 +51,13 @@ class _Way(Struct, frozen=True):
 
 
 class Matcher:
+    """A matcher raises `TooMuchWork` once all its searches together have taken too much."""
+
     def __init__(self, game: Game, offered: Collection[Step]) -> None:
         """Where a claim's slot is not named, it is the one that the mail `offered`."""
         self._game = game
         self._offered = offered
+        self._work = Work()
         self._candidates: dict[tuple[Step, ...], list[Candidate]] = {}
 
     def best(
@@ -81,6 +87,7 @@ class Matcher:
         return matches
 
     def _whole_moves(self, chosen: tuple[Step, ...]) -> list[Move]:
+        self._work.spend(_WORK_OF_A_STEP * (len(chosen) + 2))
         result = attempt(self._game, write_move(chosen))
         if isinstance(result, Move):
             return [result]
@@ -102,6 +109,7 @@ class Matcher:
                 if tag(mentions[end - 1]) not in VOCABULARY[kind]:
                     break
                 phrase = mentions[start:end]
+                self._work.spend(_WORK_OF_A_FIT * len(alike))
                 fits = [(each, how) for each in alike if (how := fit(each, phrase))]
                 for each, how in self._narrowed(fits, phrase):
                     cost = _add(way.cost, guesses=how is Fit.GUESS, odd_splits=odd, phrases=1)
@@ -141,7 +149,8 @@ class Matcher:
 
     def _after(self, chosen: tuple[Step, ...]) -> list[Candidate]:
         if chosen not in self._candidates:
-            found = self._candidates_after(chosen)
+            found = list(self._candidates_after(chosen))
+            self._work.spend(_WORK_OF_A_STEP * (len(found) + 3 * len(chosen)))
             self._candidates[chosen] = sorted(found, key=lambda each: type(each.step).__name__)
         return self._candidates[chosen]
 

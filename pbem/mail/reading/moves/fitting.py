@@ -1,11 +1,11 @@
-"""Whether a run of mentions describes one legal step. Everything mentioned must be true of it."""
+"""This module says whether some mentions describe a legal step. All must be true of it."""
 
 from collections.abc import Sequence
 from enum import IntEnum
 
 from msgspec import Struct
 
-from pbem.mail.reading.mentions import Mention
+from pbem.mail.reading.moves.mentions import Mention
 from pbem.rules import steps
 from pbem.rules.cathedral import ORNAMENT_FOR, completes
 from pbem.rules.goods import GEMS, MATERIALS, Goods

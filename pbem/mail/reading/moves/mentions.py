@@ -1,4 +1,4 @@
-"""The senses of a clause's words to the things that it mentions: a die, a price, a section."""
+"""This module turns the senses of a clause into what it mentions: a die, a price, a section."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pbem.mail.reading.lexicon import ACTS, GOODS, PLURALS, SINGULARS
+from pbem.mail.reading.moves.lexicon import ACTS, GOODS, PLURALS, SINGULARS
 from pbem.rules.goods import DICE, GUILDS
 
 Side: TypeAlias = Literal["pay", "get"]

@@ -1,4 +1,4 @@
-"""What a reply comes to in a position: a move to play, a move to ask about, or a refusal."""
+"""This module judges a reply in a position: a move to play, one to ask about, or a refusal."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
@@ -6,13 +6,16 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pbem.mail.reading.clauses import Clause
-from pbem.mail.reading.lexicon import SENSES
-from pbem.mail.reading.matching import Cost, Match, Matcher
-from pbem.mail.reading.mentions import Mention
+from pbem.mail.reading.move_words import Clause
+from pbem.mail.reading.moves.clauses import is_firm
+from pbem.mail.reading.moves.lexicon import SENSES
+from pbem.mail.reading.moves.matching import Cost, Match, Matcher
+from pbem.mail.reading.moves.mentions import Mention
+from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.quoting import UNREAD
 from pbem.mail.reading.reply import Passage, Reply
 from pbem.mail.reading.wording import plain_words
+from pbem.mail.reading.work import TooMuchWork
 from pbem.notation.moves import Move, attempt
 from pbem.notation.reading import MAX_CHARACTERS, MAX_STEPS, read_move
 from pbem.notation.refusals import (
@@ -22,6 +25,7 @@ from pbem.notation.refusals import (
     NoSuchMove,
     Refusal,
     SecondThoughts,
+    TooInvolved,
     TooLong,
     Unreadable,
 )
@@ -32,6 +36,7 @@ from pbem.rules.steps import End, Reroll, Step
 
 MOST_READINGS = 8
 _MOST_RETRIED = 16
+_PLEASE = PHRASES.words("small_words.please")
 
 
 class Listed(Struct, frozen=True):
@@ -109,6 +114,13 @@ class _Judge:
             return Likely(strict) if reply.doubts else Certain(text)
         if strict and isinstance(strict.reason, TooLong):
             return Unplayable(strict)
+        try:
+            return self._search(reply, spoken, strict)
+        except TooMuchWork:
+            return Unplayable(strict or Refusal(TooInvolved()))
+
+    def _search(self, reply: Reply, spoken: Sequence[Passage], strict: Refusal | None) -> Verdict:
+        """`strict` is what the rules have against the reply as notation, if it is notation."""
         clauses = _clauses(reply.passages)
         matches = self._matches(clauses)
         moves = self._readings(clauses, matches)
@@ -156,7 +168,7 @@ class _Judge:
     def _matches(self, clauses: Sequence[Clause]) -> list[Match]:
         mentions = [each for clause in clauses for each in clause.mentions]
         firm = [clause.is_firm for clause in clauses for _ in clause.mentions]
-        optional = {at for at, is_firm in enumerate(firm) if not is_firm}
+        optional = {at for at, is_needed in enumerate(firm) if not is_needed}
         if not mentions:
             return []
         if (chosen := self._choice(mentions)) is None:
@@ -193,7 +205,7 @@ class _Judge:
         if not (at and earlier and later):
             return []
         for version in (_with_replacements(earlier, later), later):
-            found = self._matches([Clause("", tuple(version))])
+            found = self._matches([Clause("", tuple(version), is_firm=is_firm(version))])
             if found and not found[0].cost.left_out:
                 return [each.move for each in found]
         return []
@@ -248,7 +260,7 @@ def as_written(move: Move) -> str:
 
 
 def _gist(text: str) -> list[str]:
-    return [word for word in plain_words(text) if word not in ("please", "prosim")]
+    return [word for word in plain_words(text) if word not in _PLEASE]
 
 
 def _distinct(moves: Sequence[Move]) -> list[Move]:

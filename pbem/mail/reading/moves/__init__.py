@@ -1,0 +1,1 @@
+"""This package reads a move of the Red Cathedral from what a reply says."""

@@ -1,0 +1,99 @@
+"""This module loads the words of replies from data. `config/locales/en.toml` explains the files."""
+
+import re
+import unicodedata
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from pbem.resources import CONFIG
+from pbem.textfiles import read_toml
+
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+_SIGN = re.compile(r"([*^$]|\{\w+\})")
+_SIGNS = {"*": r"\S*", "^": "^", "$": "$"}
+_SLOT_NUMBERS = count()  # a pattern may not name two groups alike
+
+
+def fold(text: str) -> str:
+    """This gives the text in lower case, without accents or invisible characters."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text.replace("×", "x")).casefold()
+    return "".join(each for each in decomposed if unicodedata.category(each) not in ("Mn", "Cf"))
+
+
+class Phrasebook:
+    """A phrasebook joins the lists of all the files in a folder. A list's name is `table.key`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._lists: dict[str, list[str]] = {}
+        for path in sorted(folder.glob("*.toml"), key=lambda each: (each.stem != "en", each)):
+            try:
+                tables = msgspec.convert(read_toml(path), dict[str, dict[str, list[str]]])
+            except ValueError as error:
+                raise ValueError(f"{path}: {error}") from None
+            for table, lists in tables.items():
+                for key, phrases in lists.items():
+                    if path.stem != "en" and f"{table}.{key}" not in self._lists:
+                        raise ValueError(f"{path}: en.toml has no {key} in [{table}]")
+                    spellings = (each for phrase in phrases for each in _spellings(phrase))
+                    self._lists.setdefault(f"{table}.{key}", []).extend(filter(None, spellings))
+
+    def as_written(self, name: str) -> list[str]:
+        return self._lists[name]
+
+    def folded(self, name: str) -> list[str]:
+        return [re.sub("['’]", "", fold(each)) for each in self._lists[name]]
+
+    def words(self, name: str) -> frozenset[str]:
+        return frozenset(self.folded(name))
+
+    def keys_of(self, table: str) -> list[str]:
+        return [name.partition(".")[2] for name in self._lists if name.startswith(f"{table}.")]
+
+    def meanings(self, table: str) -> dict[str, str]:
+        """This maps each folded word of a table to the key that it stands under."""
+        return {word: key for key in self.keys_of(table) for word in self.folded(f"{table}.{key}")}
+
+    def pattern(self, name: str, /, **slots: str) -> str:
+        """This pattern matches any folded phrase of a list, and `slots` match its `{slot}`s."""
+        return _any_of(self.folded(name), slots)
+
+    def written_pattern(self, name: str) -> str:
+        return _any_of(self.as_written(name), {})
+
+
+def caught(found: re.Match[str]) -> dict[str, str]:
+    """This gives what the slots and the named groups of a pattern have matched."""
+    return {name.partition("__")[0]: text for name, text in found.groupdict().items() if text}
+
+
+def _spellings(phrase: str) -> list[str]:
+    """`[good] (day|night)` has four spellings."""
+    choice = _CHOICE.search(phrase)
+    if choice is None:
+        return [" ".join(phrase.split())]
+    before, after = phrase[: choice.start()], phrase[choice.end() :]
+    options = choice[1] if choice[2] is None else f"{choice[2]}|"
+    return [each for option in options.split("|") for each in _spellings(before + option + after)]
+
+
+def _any_of(phrases: list[str], slots: dict[str, str]) -> str:
+    longest_first = sorted(dict.fromkeys(phrases), key=len, reverse=True)
+    return f"(?:{'|'.join(_pattern(each, slots) for each in longest_first) or '(?!)'})"
+
+
+def _pattern(phrase: str, slots: dict[str, str]) -> str:
+    phrase, _, following = phrase.partition(" > ")
+    pattern = ""
+    for piece in _SIGN.split(phrase):
+        if piece.startswith("{"):
+            pattern += f"(?P<{piece[1:-1]}__{next(_SLOT_NUMBERS)}>{slots[piece[1:-1]]})"
+        else:
+            pattern += _SIGNS.get(piece) or re.escape(piece)
+    return rf"{pattern}(?= {_pattern(following, slots)}(?!\S))" if following else pattern
+
+
+PHRASES = Phrasebook(CONFIG / "locales")
