@@ -35,7 +35,7 @@ class _OneLineHeaders(Compat32):
 class Part(Message):
     """A part is a whole mail or a piece of one. It stops the parser at the limits on parts."""
 
-    def __init__(self, policy: Any) -> None:
+    def __init__(self, policy: Any = None) -> None:
         super().__init__(policy)
         self.children: list[Part] = []
         self.depth = 0
@@ -101,7 +101,7 @@ def parse(raw: bytes) -> Part:
         raise OverLimit(f"more than {limits.MAX_LINES} lines")
     header_bytes = _end_of_headers(raw)
     _check_header_size(header_bytes)
-    mail = _PARSER.parsebytes(raw)
+    mail = cast(Part, _PARSER.parsebytes(raw))
     _, *parts = mail.walk()
     header_bytes += sum(len(f"{name}: {value}") for part in parts for name, value in part.items())
     _check_header_size(header_bytes)
@@ -113,7 +113,7 @@ def parse_start(raw: bytes, body_bytes: int = 0) -> Part:
     end = _end_of_headers(raw)
     if end > limits.MAX_HEADER_BYTES:
         end = raw.rfind(b"\n", 0, limits.MAX_HEADER_BYTES) + 1
-    return _PARSER.parsebytes(raw[: end + body_bytes], headersonly=True)
+    return cast(Part, _PARSER.parsebytes(raw[: end + body_bytes], headersonly=True))
 
 
 def _end_of_headers(raw: bytes) -> int:

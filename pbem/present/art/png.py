@@ -1,4 +1,7 @@
-"""A paletted image as a PNG. Pillow's own writer compresses four times as slowly as ISA-L."""
+"""This module writes a paletted image as a PNG.
+
+Pillow's fastest setting takes 6 ms for these 2, in a whole turn of 30 ms.
+"""
 
 import struct
 from zlib import crc32

@@ -18,7 +18,11 @@ TUESDAY = date(2027, 1, 5)
         *(("Do pondělí jsem pryč", 6), ("budu pryč do pátku", 3), ("jsem pryč do 12. 1.", 7)),
         *(("pryč do 2. února", 28), ("pryč na 3 dny", 3), ("jsem na dovolené týden", 7)),
         *(("away for a few days", None), ("away until further notice", None)),
-        ("away until 31 February", None),
+        *(("away until 31 February", None), ("away until next month", None)),
+        *(("away for twelve days", 12), ("pryč do čtvrtého února", 30), ("pryč do čtvrtka", 2)),
+        *(("away until Monday 9 am", 6), ("away until 2027-02-03", 29), ("away until 1/20", None)),
+        *(("away for a fortnight", 14), ("pryč dvanáct dní", 12), ("away until February", None)),
+        *(("pryč do příštího pondělí", 6), ("away for one more week", 7)),
     ],
 )
 def test_an_absence_as_people_write_it(text, days):

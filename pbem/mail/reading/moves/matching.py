@@ -1,7 +1,8 @@
 """This module finds the moves that some mentions can mean, by trying the legal steps."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from heapq import heappop, heappush
+from itertools import count, groupby
 
 from msgspec import Struct
 
@@ -66,24 +67,30 @@ class Matcher:
         optional: Collection[int] = (),
         begun: tuple[Step, ...] = (),
     ) -> list[Match]:
-        """The equally good moves, after the steps `begun`. `optional` mentions may be left out."""
+        """This finds the best moves after the steps `begun`, and may skip `optional` mentions."""
         if len(mentions) > MOST_MENTIONS:
             return []
-        ways: list[list[_Way]] = [[] for _ in range(len(mentions) + 1)]
-        ways[0].append(_Way(begun, Cost()))
-        for at in range(len(mentions)):
-            for way in _cheapest(ways[at])[:_BEAM]:
-                if at in optional:
-                    ways[at + 1].append(_Way(way.steps, _add(way.cost, left_out=1)))
-                for end, longer in self._extensions(way, mentions, at):
-                    ways[end].append(longer)
         matches: list[Match] = []
-        for way in _cheapest(ways[-1]):
-            if matches and way.cost > matches[0].cost:
+        # The cheapest way goes on first, so a plain reading is found before any other is tried.
+        queue, order = [(Cost(), 0, 0, 0, _Way(begun, Cost()))], count()
+        tried: list[set[tuple[Step, ...]]] = [set() for _ in range(len(mentions) + 1)]
+        while queue:
+            least_cost, at, _, _, way = heappop(queue)
+            if matches and least_cost > matches[0].cost:
                 break
-            for move in self._whole_moves(way.steps):
-                if all(move.after != each.move.after for each in matches):
-                    matches.append(Match(move, way.cost))
+            if way.steps in tried[at]:
+                continue
+            tried[at].add(way.steps)
+            if at == len(mentions):
+                for move in self._whole_moves(way.steps):
+                    if all(move.after != each.move.after for each in matches):
+                        matches.append(Match(move, way.cost))
+            elif len(tried[at]) <= _BEAM:
+                skips = [(at + 1, _Way(way.steps, _add(way.cost, left_out=1)))]
+                extensions = self._extensions(way, mentions, at)
+                for end, longer in (*(skips if at in optional else ()), *extensions):
+                    least_cost = _add(longer.cost, odd_splits=_oddness(longer, mentions, end))
+                    heappush(queue, (least_cost, end, at, next(order), longer))
         return matches
 
     def _whole_moves(self, chosen: tuple[Step, ...]) -> list[Move]:
@@ -102,7 +109,7 @@ class Matcher:
     def _extensions(
         self, way: _Way, mentions: Sequence[Mention], start: int
     ) -> Iterator[tuple[int, _Way]]:
-        odd = CLAUSE_PAUSE - mentions[start].pause if way.steps else 0
+        odd = _oddness(way, mentions, start)
         for kind, group in groupby(self._after(way.steps), key=lambda each: type(each.step)):
             alike = list(group)
             for end in range(start + 1, min(len(mentions), start + _LONGEST_PHRASE) + 1):
@@ -214,9 +221,6 @@ def _add(
     )
 
 
-def _cheapest(ways: list[_Way]) -> list[_Way]:
-    """In order of cost, and each list of steps once."""
-    unique: dict[tuple[Step, ...], _Way] = {}
-    for way in sorted(ways, key=lambda way: way.cost):
-        unique.setdefault(way.steps, way)
-    return list(unique.values())
+def _oddness(way: _Way, mentions: Sequence[Mention], at: int) -> int:
+    """This says how odd it would be for a new step to begin at that mention."""
+    return CLAUSE_PAUSE - mentions[at].pause if way.steps and at < len(mentions) else 0
