@@ -18,6 +18,7 @@ _FRIENDLY = re.compile(
 )
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*+\]|<[\w .-]++(?<=png|jpg|gif|peg)>", re.IGNORECASE)
 _STRUCK = re.compile("[\u0335-\u0338]")
+_MISREAD_LETTER = re.compile(r"[ÃÄÅĂĹ][^\x00-\x7f]")  # UTF-8 under the label of another charset
 _APOSTROPHE = re.compile(r"(?<=\w)['’`´](?=\w)")
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))  # Latin, Greek and Cyrillic
 _SENTENCE = re.compile(
@@ -46,7 +47,7 @@ class Word(Struct, frozen=True):
 def sentences(line: str) -> list[str]:
     """This gives a line's sentences, without friendly emoji and the placeholders of pictures."""
     line = _FRIENDLY.sub(" , ", _PICTURE.sub(" ", line))
-    line = _APOSTROPHE.sub("", _STRUCK.sub("~", line))
+    line = _APOSTROPHE.sub("", _MISREAD_LETTER.sub("\ufffd", _STRUCK.sub("~", line)))
     return [each.strip(" ,") for each in _SENTENCE.findall(line) if each.strip(" ,")]
 
 
