@@ -53,11 +53,8 @@ class Signatures:
         if not (_DEVICE.search(plain) and _SENT.search(plain)):
             return bool(_RULE.fullmatch(text))
         words = words_of(plain)[1:]
-        return (
-            len(words) < _MOST_WORDS
-            and not any(map(is_speech, words))
-            and not self._has_step(words)
-        )
+        is_remark = any(map(is_speech, words)) or self._has_step(words)
+        return len(words) < _MOST_WORDS and not is_remark
 
     def _signature(self, lines: list[MailLine], block: range) -> Iterator[int]:
         has_contact = any(_is_contact(lines[at].text) for at in block)
@@ -65,22 +62,14 @@ class Signatures:
         for at in block:
             text = lines[at].text
             words = [word for word in words_of(_LINK.sub("", text)) if word.folded.isalpha()]
+            is_one_name = len(words) == 1 and text.istitle()
+            begins_with_name = bool(words) and self._courtesy.is_known_name(words[0])
             if dashed:
                 fits = self._is_under_dashes(text, words)
-            elif (
-                after_sign_off
-                and len(words) == 1
-                and text.istitle()
-                and lines[at - 1].text[-1] == ","
-            ):
-                fits = (
-                    not is_speech(words[0]) and self._moves.role(words[0].folded) is not Role.PIECE
-                )
-            elif (
-                words
-                and self._courtesy.is_known_name(words[0])
-                and self._courtesy.looks_like_name(words)
-            ):
+            elif is_one_name and after_sign_off and lines[at - 1].text[-1] == ",":
+                role = self._moves.role(words[0].folded)
+                fits = not is_speech(words[0]) and role is not Role.PIECE
+            elif begins_with_name and self._courtesy.looks_like_name(words):
                 fits = not self._has_step(words, Role.MAIN_VERB)
             elif self._is_order(text) and not _is_contact(text):
                 fits = False
@@ -117,9 +106,8 @@ class Signatures:
         """A detail is a post, a firm, an address or a number, but no sentence or step."""
         if len(words) > 2 * _MOST_WORDS or any(is_speech(w) for w in words if len(w.folded) > 1):
             return False
-        if self._has_step([word for word in words if word.written.islower()]) or self._has_step(
-            words[:1], Role.VERB
-        ):
+        in_lower_case = [word for word in words if word.written.islower()]
+        if self._has_step(in_lower_case) or self._has_step(words[:1], Role.VERB):
             return False
         capitals = all(word.written[0].isupper() for word in words if len(word.folded) > 3)
         if _is_contact(text):
