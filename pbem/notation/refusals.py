@@ -67,6 +67,10 @@ class NoSuchMove(Unreadable, frozen=True):
     """People's words that describe none of the legal moves."""
 
 
+class TooInvolved(Unreadable, frozen=True):
+    """People's words could mean more things than there is time to try."""
+
+
 class NoSuchChoice(Unreadable, frozen=True):
     listed: int  # how many the mail had
 

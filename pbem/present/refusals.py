@@ -81,6 +81,8 @@ def _wording(words: Translator, reason: Reason) -> str | None:
             return words._("Both white workshops fit this die; say which one to use.")
         case wording.NoSuchMove():
             return words._("This fits no move that you can make now.")
+        case wording.TooInvolved():
+            return words._("This is too much to work out from words. Please use the notation.")
         case wording.NoSuchChoice(listed=0):
             return words._("The mail that you answered has no numbered moves.")
         case wording.NoSuchChoice():

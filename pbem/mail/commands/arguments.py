@@ -13,12 +13,12 @@ from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepNotes, KeepPlan
 from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import ADDRESS, Request
-from pbem.mail.reading.lexicon import SENSES
+from pbem.mail.reading.moves.clauses import CathedralWords
+from pbem.mail.reading.moves.verdict import Certain, Likely, as_written, judge
 from pbem.mail.reading.periods import days_in
+from pbem.mail.reading.phrasebook import fold
 from pbem.mail.reading.reply import Sender, read_reply
-from pbem.mail.reading.verdict import Certain, Likely, as_written, judge
-from pbem.mail.reading.wording import plain_words
-from pbem.notation.vocabulary import fold
+from pbem.mail.reading.wording import NUMBERS, plain_words
 from pbem.present.names import game_title
 from pbem.present.notation_help import in_own_words
 from pbem.present.refusals import explain
@@ -60,7 +60,7 @@ def plan(actor: Actor, request: Request) -> KeepPlan:
     words = words_in(actor.services.language_of(actor.person))
     game = plans.position_for(actor.table, actor.seat)
     text = _UP_TO_THE_MOVE.sub("", request.line, count=1)
-    verdict = judge(read_reply(Body(text), {}, Sender()), game)
+    verdict = judge(read_reply(Body(text), {}, Sender(), CathedralWords()), game)
     if isinstance(verdict, Certain):
         return KeepPlan(verdict.text.replace("\n", "; "))
     if isinstance(verdict, Likely):
@@ -113,7 +113,7 @@ def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
         piece = re.sub(r"^(?:with|se?|an?|the)\s+", "", piece)
         bots = _BOTS.fullmatch(fold(piece))
         count = (bots["count"] or "1") if bots else ""
-        if bots and (number := SENSES.get(count, count)) in ("1", "2", "3"):
+        if bots and (number := NUMBERS.get(count, count)) in ("1", "2", "3"):
             yield from [Pick(guest=EASY_BOT if bots["easy"] else BOT)] * int(number)
         elif address := ADDRESS.search(piece):
             yield Pick(guest=cleaned(Guest(piece[: address.start()].strip(" <("), address[0])))
@@ -123,7 +123,7 @@ def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
 
 def offer(actor: Actor, request: Request) -> OfferTable:
     typed = request.details.get("size", "2")
-    size = whole_number(SENSES.get(typed) or typed, 2, len(COLOURS))
+    size = whole_number(NUMBERS.get(typed) or typed, 2, len(COLOURS))
     pace = checked_pace(Pace(int(request.details.get("hours", Pace().turn_hours))))
     return OfferTable(size, TablePlan(pace=pace))
 

@@ -7,7 +7,7 @@ from pbem.actions.actor import Actor, Proof
 from pbem.actions.answering import answer, send
 from pbem.actions.performing import NotProven, Unconfirmed, perform_part
 from pbem.actions.turn import Play
-from pbem.mail.reading.verdict import Unplayable
+from pbem.mail.reading.moves.verdict import Unplayable
 from pbem.mail.receiving.interpreting import Answer, CarryOut, Intent, Interpreter, excerpts
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.notation.refusals import Refusal

@@ -18,8 +18,7 @@ from pbem.actions.table import Say
 from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.body import Wrapping
 from pbem.mail.reading.clauses import ANSWERS, Request
-from pbem.mail.reading.reply import Reply, line_key
-from pbem.mail.reading.verdict import (
+from pbem.mail.reading.moves.verdict import (
     Certain,
     Likely,
     Listed,
@@ -29,6 +28,7 @@ from pbem.mail.reading.verdict import (
     judge_after,
     odd_lines,
 )
+from pbem.mail.reading.reply import Reply, line_key
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.notation.moves import Move, attempt
 from pbem.notation.refusals import Ambiguous, EmptyMove, Refusal

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from pbem.mail.reading.letter import Letter
+from pbem.mail.reading.move_words import MoveWords
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.club.joining import ask_to_join, confirm_joining, is_join_code, join_request
@@ -36,7 +37,7 @@ def _name_of(letter: Letter) -> str:
 
 def take_join_answer(services: Services, letter: Letter, request_id: str) -> Outcome:
     """They have asked once already, so a banner beside the `yes` is no reason to ask again."""
-    reply = read_reply(letter.body, {}, Sender((letter.sender_name,)))
+    reply = read_reply(letter.body, {}, Sender((letter.sender_name,)), MoveWords())
     said = {each.name for each in reply.requests if not each.is_guess}
     with suppress(Problem):
         if said == {"yes"} and join_request(services, request_id).email == letter.sender:

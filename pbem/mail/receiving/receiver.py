@@ -23,6 +23,7 @@ from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import Request
 from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
+from pbem.mail.reading.moves.clauses import CathedralWords
 from pbem.mail.reading.reply import Reply, Sender, read_reply
 from pbem.mail.receiving.automatic import take_automatic
 from pbem.mail.receiving.conversation import respond
@@ -171,10 +172,15 @@ class Receiver:
         names = (letter.sender_name, *(seat.name for seat in seats))
         ignored = ignored_lines(self.services, actor.person_id)
         if pending and pending.odd_lines:  # the banner that we asked about is on the `yes` too
-            reply = read_reply(letter.body, PATTERNS, Sender(names, {*ignored, *pending.odd_lines}))
+            reply = read_reply(
+                letter.body,
+                PATTERNS,
+                Sender(names, {*ignored, *pending.odd_lines}),
+                CathedralWords(),
+            )
             if is_answer(reply):
                 return reply
-        return read_reply(letter.body, PATTERNS, Sender(names, ignored))
+        return read_reply(letter.body, PATTERNS, Sender(names, ignored), CathedralWords())
 
     def _take_tokenless(self, letter: Letter) -> Outcome:
         services = self.services
@@ -205,7 +211,7 @@ class Receiver:
 def fresh_requests(letter: Letter) -> tuple[Request, ...]:
     """The plain commands of a mail that answers none of ours, in its text or else its subject."""
     for body in (letter.body, Body(_GAMES_SUBJECT.sub("", letter.subject, count=1))):
-        found = read_reply(body, PATTERNS, Sender((letter.sender_name,))).requests
+        found = read_reply(body, PATTERNS, Sender((letter.sender_name,)), CathedralWords()).requests
         plain = (each for each in found if each.name in COMMANDS and not each.is_guess)
         if requests := tuple(each for each in plain if COMMANDS[each.name].in_fresh_mail):
             return requests
