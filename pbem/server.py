@@ -15,13 +15,9 @@ from pbem.mail.receiving.inbound import inbound
 from pbem.scheduler.running import background_work
 from pbem.settings import Settings
 from pbem.web.app import create_app
-from pbem.web.lanes import Lanes
 from pbem.workers import workers
 
-_READERS, _WRITERS = 2, 4  # threads; moves that wait for a slow disk together share a commit
-# A request gives up the interpreter at each query, and waits this long to get it back from a
-# thread that is drawing a mail. Python's default is ten times as long.
-_SWITCH_SECONDS = 0.0005
+_THREADS = 32  # a request that waits to write keeps its thread, and pages need one too
 _LARGEST_REQUEST = 2_000_000  # the application's own limit is lower, and its answer clearer
 
 logger = logging.getLogger(__name__)
@@ -63,7 +59,6 @@ def _work(
 def _prepare_process(start_logging: Callable[[], None]) -> None:
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 def _run(parts: Parts, listener: socket.socket) -> None:
@@ -71,7 +66,7 @@ def _run(parts: Parts, listener: socket.socket) -> None:
         waitress.create_server(
             create_app(parts.web),
             sockets=[listener],
-            _dispatcher=Lanes(_READERS, _WRITERS),
+            threads=_THREADS,
             max_request_body_size=_LARGEST_REQUEST,
             asyncore_use_poll=True,
             ident="pbem",

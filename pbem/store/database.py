@@ -14,6 +14,8 @@ from eventsourcing.persistence import AggregateRecorder
 
 Answer: TypeAlias = Callable[[], list[Sequence[Any]]]  # waits for a statement's rows
 
+_WAIT_SECONDS = 10  # for a writer's turn
+
 
 class StoreUnavailable(Exception):
     """The database is down, busy or full. Trying again later is safe."""
@@ -32,8 +34,10 @@ class Database(ABC):
     recorder: AggregateRecorder
     row_lock: str  # what follows a SELECT to hold its rows until the transaction ends
 
-    def __init__(self) -> None:
+    def __init__(self, writers: int) -> None:
+        """Only `writers` transactions write at once. The rest wait, and hold no connection."""
         self._thread = _ThreadState()
+        self._writers = threading.Semaphore(writers)
 
     @abstractmethod
     def _borrow(self) -> AbstractContextManager[Any]:
@@ -89,7 +93,17 @@ class Database(ABC):
 
     def transaction(self) -> AbstractContextManager[None]:
         """On disk when the outermost block ends, or undone if that is left by an exception."""
-        return self._transaction(self._writing)
+        return self._transaction(self._writing_in_turn)
+
+    @contextmanager
+    def _writing_in_turn(self) -> Iterator[Any]:
+        if not self._writers.acquire(timeout=_WAIT_SECONDS):
+            raise StoreUnavailable("too many writers are waiting")
+        try:
+            with self._writing() as connection:
+                yield connection
+        finally:
+            self._writers.release()
 
     @contextmanager
     def dry_run(self) -> Iterator[None]:

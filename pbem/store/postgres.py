@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -13,6 +14,7 @@ from psycopg.rows import tuple_row
 from pbem.store.database import Answer, Database, StoreUnavailable, transaction_on
 
 _SCHEMA_LOCK = 0x7062656D  # "pbem"
+_CONNECTIONS = 12
 _CONNECTION_DEFAULTS = {
     "connect_timeout": 5,
     "tcp_user_timeout": 15_000,
@@ -29,7 +31,7 @@ class _JoiningDatastore(PostgresDatastore):
             connect_timeout=2,
             idle_in_transaction_session_timeout=60,
             pool_size=2,
-            max_overflow=10,
+            max_overflow=_CONNECTIONS - 2,
             originator_id_type="text",
         )
         assert isinstance(self.pool.kwargs, dict)
@@ -42,6 +44,15 @@ class _JoiningDatastore(PostgresDatastore):
         return self._database.connection()
 
 
+def _rows(cursor: psycopg.Cursor[Any]) -> list[Sequence[Any]]:
+    try:
+        return cursor.fetchall()
+    except psycopg.ProgrammingError as error:
+        if error.sqlstate:
+            raise
+        return []  # the driver says that this statement gives no rows; the server found no fault
+
+
 class PostgreSQL(Database):
     """Uses the library's aggregate recorder, whose appends do not lock the whole table."""
 
@@ -49,7 +60,7 @@ class PostgreSQL(Database):
     row_lock = " FOR UPDATE"
 
     def __init__(self, url: str) -> None:
-        super().__init__()
+        super().__init__(writers=_CONNECTIONS // 2)  # the other half is left to pages
         try:
             # The pool would only time out; a connection of our own says what is wrong.
             psycopg.connect(url, connect_timeout=5).close()
@@ -85,7 +96,9 @@ class PostgreSQL(Database):
             each.replace("\0", "\ufffd") if isinstance(each, str) else each for each in values
         ]
         cursor = connection.cursor(row_factory=tuple_row).execute(sql.replace("?", "%s"), values)
-        return cursor.fetchall if sql.startswith("SELECT") or "RETURNING" in sql else list
+        # A plain write has no rows, and waiting to hear so would cost a trip to the server.
+        only_writes = sql.startswith(("INSERT", "UPDATE", "DELETE"))
+        return list if only_writes and "RETURNING" not in sql.upper() else partial(_rows, cursor)
 
     def columns_of(self, table: str) -> list[str]:
         sql = (

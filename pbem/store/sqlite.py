@@ -10,7 +10,6 @@ from typing import Any
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
 
 from pbem.store.database import Answer, Database, StoreUnavailable, transaction_on
-from pbem.store.shared_commits import SharedCommits
 
 _WAIT_SECONDS = 10
 
@@ -43,12 +42,11 @@ class SQLite(Database):
     row_lock = ""  # a writer holds the whole database
 
     def __init__(self, path: Path) -> None:
-        super().__init__()
+        super().__init__(writers=1)
         if not path.exists():
             path.touch(mode=0o600)
         self._path = path
-        self._writers = SharedCommits(self._connect, _WAIT_SECONDS)
-        self._idle_readers: list[sqlite3.Connection] = []
+        self._idle: list[sqlite3.Connection] = []
         self.recorder = SQLiteAggregateRecorder(_JoiningDatastore(self, path))
 
     def _connect(self) -> sqlite3.Connection:
@@ -64,18 +62,16 @@ class SQLite(Database):
     def _borrow(self) -> Iterator[sqlite3.Connection]:
         with _failures_as_unavailable():
             try:
-                connection = self._idle_readers.pop()
+                connection = self._idle.pop()
             except IndexError:
                 connection = self._connect()
             try:
                 yield connection
             finally:
-                self._idle_readers.append(connection)
+                self._idle.append(connection)
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with _failures_as_unavailable(), self._writers.transaction() as connection:
-            yield connection
+    def _writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction_on(self._borrow(), "BEGIN IMMEDIATE")
 
     def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction_on(self._borrow(), "BEGIN")
@@ -111,6 +107,5 @@ class SQLite(Database):
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        while self._idle_readers:
-            self._idle_readers.pop().close()
-        self._writers.close()
+        while self._idle:
+            self._idle.pop().close()

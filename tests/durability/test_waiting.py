@@ -1,40 +1,48 @@
 """No request holds up the rest, and several workers serve as one."""
 
-import sqlite3
+import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPConnection
 from itertools import cycle
 from pathlib import Path
+from threading import Barrier
 
 from tests.durability.checks import assert_nothing_is_lost
 from tests.durability.players import Players, new_game
 from tests.support.servers import Server, eventually, fetch
 
 
-def test_pages_are_served_while_moves_wait_for_the_write_lock(site, on_sqlite):
-    games = [site.new_game() for _ in range(9)]
-    page = site.mail()[-1].link.removeprefix("http://localhost")
-    file = Path(on_sqlite["PBEM_DATA_DIR"], "pbem.sqlite")
-    with Server(on_sqlite) as server, ThreadPoolExecutor(8) as pool:
+def test_pages_are_served_while_moves_wait_for_a_held_lock(system, on_each_database):
+    games = [system.new_game() for _ in range(21)]
+    page = system.mail()[-1].link.removeprefix("http://localhost")
+    with Server(on_each_database) as server, ThreadPoolExecutor(20) as pool:
         listed = {each["game"]: each for each in server.api("")[1]["games"]}
+        all_sent = Barrier(21)
 
         def move(game):
-            table = site.table(game)
+            table = system.table(game)
             (token,) = (
                 each["token"]
                 for each in listed[game]["players"]
                 if each["colour"] == table.to_move.colour
             )
-            body = {"prompt": table.aggregate.prompt, "move": "move red"}
-            return server.api(f"/{game}/moves", token, body)[0]
+            body = json.dumps({"prompt": table.aggregate.prompt, "move": "move red"})
+            headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+            with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+                connection.request("POST", f"/api/games/{game}/moves", body, headers)
+                all_sent.wait(60)
+                return connection.getresponse().status
 
-        with closing(sqlite3.connect(file, isolation_level=None)) as other:
-            other.execute("BEGIN IMMEDIATE")
-            moves = [pool.submit(move, game) for game in games[:8]]
+        with system.store.transaction():
+            for game in games[:20]:
+                system.store.games.get(game, lock=True)
+            moves = [pool.submit(move, game) for game in games[:20]]
+            all_sent.wait(60)
             for end in ("", "/history", "/version", ""):
                 assert fetch(server.url + page + end)[0] == 200
             assert not any(each.done() for each in moves)
-        assert [each.result() for each in moves] == [200] * 8
+        assert [each.result() for each in moves] == [200] * 20
 
 
 def workers_of(server):

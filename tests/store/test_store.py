@@ -151,3 +151,21 @@ def test_an_exception_after_a_read_undoes_the_writes_before_it(system):
         system.store.meta.value("anything")
         raise ZeroDivisionError
     assert system.everything_stored() == before
+
+
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [
+        ("WITH one AS (SELECT 1 AS n) SELECT n FROM one", [(1,)]),
+        ("\n  select 1", [(1,)]),
+        ("VALUES (1)", [(1,)]),
+        ("INSERT INTO meta VALUES ('a', 'b') returning id", [("a",)]),
+        ("WITH one AS (SELECT 'a' AS id) DELETE FROM meta WHERE id IN (SELECT id FROM one)", []),
+    ],
+    ids=range(5),
+)
+def test_a_statement_gives_its_rows_however_it_begins(system, sql, rows):
+    database = system.store.database
+    with database.dry_run():
+        assert list(map(tuple, database.execute(sql))) == rows
+    assert list(map(tuple, database.execute(sql))) == rows
