@@ -7,6 +7,7 @@ from pbem.scheduler.chat import tell_chat
 from pbem.service.club.seasons import attend_to_club
 from pbem.service.games.bots import Think, play_for_bot
 from pbem.service.games.hints import answer_hints
+from pbem.service.games.outages import record_tick
 from pbem.service.games.tick import forget_old_rows, tick
 from pbem.service.notifications import outbox
 from pbem.service.notifications.mailbox import note_no_mailbox
@@ -29,10 +30,12 @@ def run_once(services: Services, postman: Postman, think: Think) -> Iterator[str
     tell_chat(services)
 
 
-def list_due(services: Services) -> list[str]:
+def list_due(services: Services, by_real_clock: bool = False) -> list[str]:
     """What `run_once` would begin with, found in a transaction that is then undone."""
     lines: list[str] = []
     with services.store.database.dry_run():
+        if by_real_clock:
+            record_tick(services)
         note_no_mailbox(services)
         lines += [*tick(services), *attend_to_club(services)]
         lines += (

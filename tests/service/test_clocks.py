@@ -255,7 +255,7 @@ def test_an_outage_after_the_warning_brings_a_new_warning(system):
     record_heartbeat(system.services)
     system.now += 48 * HOUR
     record_heartbeat(system.services)
-    assert kinds(system.mail()) == [("reminder", "anna")]
+    assert kinds(system.mail()) == [("host", "host"), ("reminder", "anna")]
     system.mail(hours=23.9)
     assert system.table(game).aggregate.moves == 0
     system.mail(hours=0.1)

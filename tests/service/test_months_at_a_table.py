@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
+from itertools import cycle
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -14,10 +16,12 @@ from pbem.log.events import GameEnded, MovePlayed, SeatChanged
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.mail.writing import at_table
 from pbem.scheduler.once import run_once
-from pbem.service.games import outages, pace, proposals
+from pbem.service.games import outages, pace, proposals, starting, transfer
 from pbem.service.games.absence import set_days_away
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import accept, decline, replace_player
+from pbem.service.games.timetable import awaited, timetable_of
+from pbem.service.games.transfer import back_up, restore
 from pbem.service.notifications.quiet import local
 from pbem.service.people.tokens import TABLE
 from pbem.service.problems import Problem
@@ -28,6 +32,13 @@ HOUR, DAY = 3600, 86400
 ZONES = {"Anna": "Europe/Prague", "Boris": "Asia/Kolkata", "Cyril": "America/Lima", "Dana": "UTC"}
 TIME = r"(\w{3} \d+ \w+ \d{4}, \d\d:\d\d)"
 PROPOSAL = r"(?:You propose|\w+ proposes) (?:to|that) [^.]*\."
+JUMPS = {
+    "a night's sleep": [9 * HOUR],
+    "an outage": [60 * HOUR],
+    "an hour back": [-HOUR],
+    "a year ahead": [365 * DAY, -365 * DAY],
+    "a month behind": [-30 * DAY, 30 * DAY],
+}
 
 
 def instant(text, name):
@@ -45,8 +56,9 @@ class Months(Harness):
         self.rng, self.seen = random.Random(seed), Counter()
         guests = [Guest(name, address(name), timezone=ZONES[name]) for name in list(ZONES)[:3]]
         self.guests, self.on_timeout = guests, on_timeout
-        self.mail_is_down_until = 0
+        self.mail_is_down_until, self.mishaps = 0, cycle([*JUMPS, "restore"])
         self.sit_down()
+        outages.record_heartbeat(self.services)
 
     def sit_down(self):
         self.game = self.new_game(*self.guests, on_timeout=self.on_timeout)
@@ -189,15 +201,63 @@ class Months(Harness):
     def think(self, position):
         return random_move(position, self.rng)
 
-    def step(self):
+    # What happens to the machine
+
+    def time_left(self):
+        table = self.table(self.game)
+        left = {"deadline": timetable_of(table).deadline} if awaited(table) else {}
+        if table.row.proposal:
+            left["proposal"] = table.row.proposal.passes_at
+        left |= {seat.id: seat.since for seat in table.seats if seat.status == "invited"}
+        return {what: at - self.now for what, at in left.items()} if table.running else {}
+
+    def jump(self, seconds):
+        self.now += seconds
+        outages.record_heartbeat(self.services)
+
+    def restore_on_another_machine(self, after):
+        folder = Path(self.environment["PBEM_DATA_DIR"]) / "next"
+        back_up(self.services, backup := folder.with_name("backup"))
+        self.restart(PBEM_DATA_DIR=str(folder))
+        taken, self.now = self.now, self.now + after
+        restore(self.services, backup)
+        self.store.meta.put(outages.HEARTBEAT, str(taken))
+        outages.record_heartbeat(self.services)
+        # A restore opens the turn anew, and drops the mail that was waiting.
+        self.told = {key: at for key, at in self.told.items() if key[1] != "reminder"}
+        self.latest.clear()
+
+    def lose_time(self, mishap):
+        """Everybody has as long left as before, and what they were promised moves as far."""
+        outages.record_heartbeat(self.services)
+        before, began = self.time_left(), self.now
+        if mishap == "restore":
+            self.restore_on_another_machine(after=3 * DAY)
+        for seconds in JUMPS.get(mishap, ()):
+            self.jump(seconds)
+        after = self.time_left()
+        if mishap == "restore":  # a turn begins afresh, and so may lose its extra days
+            assert after.pop("deadline", 3 * DAY) >= 3 * DAY
+            before = {what: before[what] for what in after}
+        if mishap == "an hour back":
+            assert all(0 <= after[what] - left <= HOUR for what, left in before.items())
+        elif mishap == "restore":
+            assert all(after[what] >= left for what, left in before.items())
+        else:
+            assert after == before
+        lost = max(0, self.now - began)
+        self.told = {key: at + lost if at > began else at for key, at in self.told.items()}
+        self.seen[mishap] += 1
+
+    def step(self, number):
         self.somebody_acts()
+        if number % 25 == 24:
+            self.lose_time(next(self.mishaps))
         table = self.table(self.game)
         self.checked, self.seats_before = table.row.version, table.seats
         hours = self.rng.choice([1, 1, 3, 8, 13, 22])
-        if self.rng.random() < 0.02:  # the server is down
-            self.now += 60 * HOUR
         self.now += hours * HOUR
-        outages.record_heartbeat(self.services)
+        self.store.meta.put(outages.HEARTBEAT, str(self.now))  # the server ran all that while
         with suppress(ServerTrouble):
             list(run_once(self.services, self.parts.postman, self.think))
         self.check_what_the_clock_did()
@@ -209,6 +269,7 @@ class Months(Harness):
         if not (self.table(self.game).running and self.table(self.game).players):
             self.mail_is_down_until = 0
             self.mail(hours=24), self.mail(hours=24), self.sent.clear()
+            self.store.meta.put(outages.HEARTBEAT, str(self.now))
             self.sit_down()
 
 
@@ -217,9 +278,12 @@ class Months(Harness):
 @pytest.mark.parametrize("on_timeout", ["wait", "bot"])
 def test_every_promise_is_kept(on_sqlite, monkeypatch, on_timeout, seed):
     monkeypatch.setattr(at_table, "board_png", lambda *_: b"")  # nobody reads the picture
-    monkeypatch.setattr(outages, "_OUTAGE_SECONDS", DAY)  # the clock moves by many hours
-    with closing(Months(on_sqlite, seed, on_timeout)) as months:
-        for _ in range(300):
-            months.step()
+    monkeypatch.setattr(transfer, "new_secret", starting.new_secret)  # restored dice repeat too
     by_the_clock = "stood in" if on_timeout == "bot" else "passed"
-    assert {"chased", "compared", "snooze", by_the_clock} <= months.seen.keys()
+    wanted = {"chased", "compared", "snooze", "restore", *JUMPS, by_the_clock}
+    with closing(Months(on_sqlite, seed, on_timeout)) as months:
+        for number in range(1200):
+            months.step(number)
+            if number >= 299 and wanted <= months.seen.keys():
+                break
+    assert wanted <= months.seen.keys()

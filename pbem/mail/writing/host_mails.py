@@ -2,13 +2,16 @@
 
 from pbem.mail.writing.views import MailView, Reader, view_of
 from pbem.present.chronicle import ending_in_words
+from pbem.present.health import trouble_in_words
 from pbem.present.names import game_title
 from pbem.present.remedies import remedy
 from pbem.present.words import Translator
 from pbem.service.notifications.host_kinds import (
     MAILBOX_TROUBLE,
+    HealthMail,
     HostMail,
     MailboxMail,
+    OutageMail,
     UndeliveredMail,
 )
 from pbem.service.notifications.kind import Dispatch
@@ -50,6 +53,34 @@ def mailbox(_: MailboxMail, reader: Reader, mail: Dispatch) -> MailView:
     words, cause = reader.words, reader.services.store.meta.value(MAILBOX_TROUBLE)
     headline = words._("Replies cannot be read. Until they can, nobody is reminded or played for.")
     return _view(words, headline, cause or words._("This has since mended itself."))
+
+
+@view_of.register
+def outage(content: OutageMail, reader: Reader, mail: Dispatch) -> MailView:
+    words = reader.words
+    before, after = (words.moment(each, reader.zone) for each in (content.before, content.after))
+    if content.after < content.before:
+        headline = words._(
+            "The server's clock went back from {before} to {after}.", before=before, after=after
+        )
+    else:
+        headline = words._(
+            "The games stood still from {before} to {after}.", before=before, after=after
+        )
+    return MailView(
+        "host",
+        words._("Your server has made up for lost time"),
+        headline,
+        [
+            words._("The deadlines have moved too, so everybody has as much time left as before."),
+            words._("If that second time is not right, correct the machine's clock."),
+        ],
+    )
+
+
+@view_of.register
+def health(content: HealthMail, reader: Reader, mail: Dispatch) -> MailView:
+    return _view(reader.words, *trouble_in_words(reader.words, content.trouble))
 
 
 def _in_words(words: Translator, trouble: HostMail, email: str) -> str:

@@ -1,14 +1,13 @@
-"""Noticing that no server was running, so that the lost time counts against nobody."""
+"""The heartbeat, by which a server notices that time was lost or that the clock has jumped."""
 
 import logging
-from contextlib import suppress
 
-from pbem.service.games.loading import lock_table
-from pbem.service.services import DAY, Services
-from pbem.store.application import DamagedGame
+from pbem.service.games.lost_time import Gap, make_up_for
+from pbem.service.services import Services
 
-HEARTBEAT = "heartbeat"  # when a server was last known to run
-_STOPPED = "stopped"  # when one last stopped cleanly
+HEARTBEAT = "heartbeat"  # what the clock read when the games were last attended to
+_STOPPED = "stopped"  # when a server last stopped cleanly
+_BY_COMMAND = "heartbeat-by-command"  # present while `pbem tick` does the work of a server
 _BEAT_SECONDS = 60
 _OUTAGE_SECONDS = 15 * 60
 
@@ -19,29 +18,44 @@ def _time_of(services: Services, key: str) -> int:
     return int(services.store.meta.value(key) or 0)
 
 
+def _has_just_beaten(services: Services) -> bool:
+    return abs(services.now() - _time_of(services, HEARTBEAT)) < _BEAT_SECONDS
+
+
 def record_heartbeat(services: Services) -> None:
-    """Call it before any work by the clock."""
-    last, now = _time_of(services, HEARTBEAT), services.now()
-    if now - last < _BEAT_SECONDS and not _time_of(services, _STOPPED):
+    """Make up for any lost time. A server calls this before all work by the clock."""
+    meta = services.store.meta
+    if _has_just_beaten(services) and not _time_of(services, _STOPPED):
         return
     with services.store.transaction():
-        beat = services.store.meta.value(HEARTBEAT, lock=True)
-        if beat and (gap := now - int(beat)) > _OUTAGE_SECONDS:
-            _forgive(services, gap)
-        services.store.meta.put(HEARTBEAT, str(now))
-        services.store.meta.remove(_STOPPED)
+        _beat(services, expects_pauses=False)
+        meta.remove(_STOPPED)
+        meta.remove(_BY_COMMAND)
 
 
-def _forgive(services: Services, gap: int) -> None:
-    """Nobody could move or object meanwhile, so warnings go again and proposals run longer."""
-    logger.warning("no server was running for %d minutes", gap // 60)
-    for game in services.store.games.with_bot_or_proposal():
-        with suppress(DamagedGame), lock_table(services, game) as table:
-            # Once a turn, or on a laptop that sleeps each night the bot would never play.
-            if services.claim_once(f"forgiven:{game}:{table.aggregate.prompt}", 30 * DAY):
-                table.row.clock.take_back_reminders()
-            if table.row.proposal:
-                table.row.proposal.passes_at += gap
+def record_tick(services: Services) -> None:
+    """Do the same for `pbem tick`, except that the pause between two of its runs is no outage."""
+    meta = services.store.meta
+    if is_being_served(services):
+        return
+    with services.store.transaction():
+        _beat(services, expects_pauses=meta.value(_BY_COMMAND) is not None)
+        meta.put(_BY_COMMAND, "yes")
+        note_stop(services)
+
+
+def _beat(services: Services, expects_pauses: bool) -> None:
+    # The lock comes before the clock is read, so that two processes never see one gap.
+    before = services.store.meta.value(HEARTBEAT, lock=True)
+    now = services.now()
+    gap = Gap(int(before) if before else now, now)
+    if gap.seconds <= -_BEAT_SECONDS:
+        logger.warning("the clock has gone back by %d minutes", -gap.seconds // 60)
+        make_up_for(services, gap)
+    elif gap.seconds > _OUTAGE_SECONDS and not expects_pauses:
+        logger.warning("%d minutes were lost, and count against nobody", gap.seconds // 60)
+        make_up_for(services, gap)
+    services.store.meta.put(HEARTBEAT, str(now))
 
 
 def note_stop(services: Services) -> None:
@@ -49,5 +63,5 @@ def note_stop(services: Services) -> None:
 
 
 def is_being_served(services: Services) -> bool:
-    recent = services.now() - _time_of(services, HEARTBEAT) < 2 * _BEAT_SECONDS
+    recent = abs(services.now() - _time_of(services, HEARTBEAT)) < 2 * _BEAT_SECONDS
     return recent and not _time_of(services, _STOPPED)

@@ -16,6 +16,7 @@ from pbem.service.notifications.mailbox import replies_may_wait
 from pbem.service.services import HOUR, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
+from pbem.store.pieces import giving_way
 from pbem.store.seats import Seat
 
 logger = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ def tick(services: Services) -> Iterator[str]:
     """Yields a line for each thing done, once it is stored."""
     if replies_may_wait(services):
         return
-    for game in services.store.games.due(services.now()):
+    for game in giving_way(services.store.games.due(services.now())):
         try:
             with lock_table(services, game) as table:
                 done = list(_attend(table))

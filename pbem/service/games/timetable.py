@@ -1,7 +1,7 @@
 """What happens next in a game, and when. The scheduler acts on it, and pages and mails quote it.
 
 A time that has been quoted may move later. It moves earlier only when its player comes back
-early, and then the bot waits for a new warning.
+early, or the clock is set back by a day or more, and then the bot waits for a new warning.
 """
 
 from collections.abc import Iterator
@@ -95,9 +95,7 @@ def duties(table: Table) -> Iterator[Duty]:
 
 def bot_due(table: Table) -> int | None:
     seat = None if table.row.damaged else table.to_move
-    if seat and seat.person is None:
-        return table.row.clock.started
-    if seat and seat.plan:
+    if seat and (seat.person is None or seat.plan):
         return min(table.row.clock.started, table.services.now())
     times = timetable_of(table) if seat else None
     return times.bot if times and times.bot_is_free else None

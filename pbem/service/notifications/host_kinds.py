@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pbem.service.notifications.kind import NeverOutOfDate
+from pbem.service.pulse import Trouble
 from pbem.store.outbox import Fault
 from pbem.store.people import Person
 
@@ -29,3 +30,14 @@ class UndeliveredMail(ForHost, frozen=True, tag="Undelivered"):
 
 class MailboxMail(ForHost, frozen=True, tag="Mailbox"):
     pass
+
+
+class OutageMail(ForHost, frozen=True, tag="Outage"):
+    before: int  # what the clock read before the gap
+    after: int  # and after it, which is earlier if it was set back
+
+
+class HealthMail(ForHost, frozen=True, tag="Health"):
+    """This goes straight to the mail server, since the outbox is in the store that has failed."""
+
+    trouble: Trouble

@@ -10,9 +10,9 @@ _MAILS_A_DAY = 4
 
 
 def replies_may_wait(services: Services) -> bool:
-    """True after a start or a sleep too, until the mailbox has been read."""
+    """True after a start, a sleep or a jump of the clock too, until the mailbox has been read."""
     read_at = services.store.meta.value(_READ_AT)
-    return read_at is not None and services.now() - int(read_at) > _FRESH_SECONDS
+    return read_at is not None and abs(services.now() - int(read_at)) > _FRESH_SECONDS
 
 
 def note_unread(services: Services) -> None:
