@@ -5,7 +5,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 
 import waitress
@@ -13,7 +13,9 @@ import waitress
 from pbem.bootstrap import Parts, assemble
 from pbem.mail.receiving.inbound import inbound
 from pbem.scheduler.running import background_work
+from pbem.service.games.outages import record_heartbeat
 from pbem.settings import Settings
+from pbem.store.database import StoreUnavailable
 from pbem.web.app import create_app
 from pbem.workers import workers
 
@@ -37,13 +39,15 @@ def serve(
         listener = stack.enter_context(_listen(host, port))
         address = _address_of(listener, host)
         parts = stack.enter_context(closing(assemble(settings, serving_at=address)))
+        with suppress(StoreUnavailable):  # the server starts all the same, and says what is wrong
+            record_heartbeat(parts.services)  # lost time is made up before anybody is answered
         stack.enter_context(inbound(parts.settings.inbound_url, parts.receiver))
         parts.note_as_serving()  # only now, when nothing can stop the start
         work = partial(_work, settings, listener, address, start_logging)
         stack.enter_context(workers(processes - 1, work))
         logger.info("serving on %s", address)
         announce(parts)
-        _run(parts, listener)
+        _run(parts, listener, is_first=True)
     logger.info("stopped")
 
 
@@ -53,7 +57,7 @@ def _work(
     """A further process does all that the first does, except taking in mail."""
     _prepare_process(start_logging)
     with closing(assemble(settings, serving_at=address)) as parts:
-        _run(parts, listener)
+        _run(parts, listener, is_first=False)
 
 
 def _prepare_process(start_logging: Callable[[], None]) -> None:
@@ -61,8 +65,8 @@ def _prepare_process(start_logging: Callable[[], None]) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
 
-def _run(parts: Parts, listener: socket.socket) -> None:
-    with background_work(parts.services, parts.postman):
+def _run(parts: Parts, listener: socket.socket, is_first: bool) -> None:
+    with background_work(parts.services, parts.postman, mails_host=is_first):
         waitress.create_server(
             create_app(parts.web),
             sockets=[listener],

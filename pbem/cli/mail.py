@@ -13,7 +13,7 @@ from pbem.cli.common import open_parts, start_logging
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.doctor.links import check_links
 from pbem.mail.doctor.round_trip import RoundTripCheck
-from pbem.mail.doctor.store import check_store
+from pbem.mail.doctor.store import check_server, check_store, store_finding
 from pbem.mail.receiving.pipe import read_piped
 from pbem.settings import BadSetting
 from pbem.store.database import StoreUnavailable
@@ -99,12 +99,17 @@ def _findings(wait: float) -> Iterator[Finding]:
         yield from _examine(open_parts(), wait)
     except BadSetting as error:
         yield Finding("FIX", "Settings", str(error))
-    except (StoreUnavailable, NewerStore) as error:
+    except StoreUnavailable as error:
+        yield store_finding(error)
+    except NewerStore as error:
         yield Finding("FIX", "Store", f"{error}. Check PBEM_DATABASE_URL or PBEM_DATA_DIR.")
 
 
 def _examine(parts: Parts, wait: float) -> Iterator[Finding]:
     settings, dkim = parts.settings, parts.dkim
+    if unwell := check_server(parts.links.base):
+        yield unwell
+        return  # the other checks would only fail for the same cause
     yield check_store(parts.services)
     if settings.mail_only:
         yield Finding("ok", "Links", "none are needed, as players play by mail alone.")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Timer
 from typing import TypeVar
 
 from pbem.bot.choice import choose_move
@@ -16,10 +17,13 @@ Answer = TypeVar("Answer")
 
 
 class BotProcess:
-    """The process starts when it is needed, and ends with its input, even if we are killed."""
+    """The process starts when it is needed, and ends with its input, even if we are killed.
 
-    def __init__(self, niceness: int = 10) -> None:
-        self._niceness = niceness
+    One that gives no answer in `patience` seconds is killed, and the next question gets a new one.
+    """
+
+    def __init__(self, niceness: int = 10, patience: float = 20) -> None:
+        self._niceness, self._patience = niceness, patience
         self._process: subprocess.Popen[bytes] | None = None
 
     def __call__(self, game: Game) -> str:
@@ -36,16 +40,21 @@ class BotProcess:
                 start_new_session=True,  # Ctrl-C is for the server, which then closes this
             )
         assert self._process.stdin and self._process.stdout
-        pickle.dump((work, question), self._process.stdin)
-        self._process.stdin.flush()
+        alarm = Timer(self._patience, self._process.kill)
+        alarm.start()
         try:
+            pickle.dump((work, question), self._process.stdin)
+            self._process.stdin.flush()
             answer: Answer = pickle.load(self._process.stdout)
-        except EOFError:
-            raise ChildProcessError("the bot's process ended without an answer") from None
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.close()
+            raise ChildProcessError("the bot's process hung, or ended without an answer") from None
+        finally:
+            alarm.cancel()
         return answer
 
     def interrupt(self) -> None:
-        """From another thread."""
+        """Kill the process, from another thread than the one that waits for its answer."""
         if process := self._process:
             process.kill()
 

@@ -8,17 +8,22 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from eventsourcing.persistence import AggregateRecorder
 
 Answer: TypeAlias = Callable[[], list[Sequence[Any]]]  # waits for a statement's rows
+StoreTrouble: TypeAlias = Literal["missing", "damaged", "full", "unreachable"]
 
 _WAIT_SECONDS = 10  # for a writer's turn
 
 
 class StoreUnavailable(Exception):
-    """The database is down, busy or full. Trying again later is safe."""
+    """The database cannot do this now. Trying again later is safe."""
+
+    def __init__(self, detail: str, trouble: StoreTrouble = "unreachable") -> None:
+        super().__init__(detail)
+        self.trouble = trouble
 
 
 class _Undo(Exception):
@@ -38,6 +43,13 @@ class Database(ABC):
         """Only `writers` transactions write at once. The rest wait, and hold no connection."""
         self._thread = _ThreadState()
         self._writers = threading.Semaphore(writers)
+        # What a statement has met, and the next may not. It stays until a check finds it gone.
+        self.lasting_trouble: StoreTrouble | None = None
+
+    def _unavailable(self, error: Exception, trouble: StoreTrouble) -> StoreUnavailable:
+        if trouble != "unreachable":
+            self.lasting_trouble = trouble
+        return StoreUnavailable(" ".join(str(error).split()), trouble)
 
     @abstractmethod
     def _borrow(self) -> AbstractContextManager[Any]:
@@ -68,6 +80,10 @@ class Database(ABC):
     @abstractmethod
     def scrub(self) -> None:
         """Let go of the copies of deleted rows, as far as the database allows."""
+
+    @abstractmethod
+    def check_files(self) -> None:
+        """Raise `StoreUnavailable` if the database's files are damaged or have no room to grow."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 import psycopg
-from eventsourcing.persistence import InterfaceError, OperationalError
+from eventsourcing.persistence import InterfaceError, OperationalError, PersistenceError
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import tuple_row
 
-from pbem.store.database import Answer, Database, StoreUnavailable, transaction_on
+from pbem.store.database import Answer, Database, StoreTrouble, StoreUnavailable, transaction_on
 
 _SCHEMA_LOCK = 0x7062656D  # "pbem"
 _CONNECTIONS = 12
@@ -20,6 +20,12 @@ _CONNECTION_DEFAULTS = {
     "tcp_user_timeout": 15_000,
     "options": "-c lock_timeout=10s -c synchronous_commit=on",
     "client_encoding": "UTF8",
+}
+_TROUBLES: dict[str, StoreTrouble] = {
+    "42P01": "missing",  # undefined_table
+    "53100": "full",  # disk_full
+    "XX001": "damaged",  # data_corrupted
+    "XX002": "damaged",  # index_corrupted
 }
 
 
@@ -85,10 +91,13 @@ class PostgreSQL(Database):
                 connection.pipeline() if pipelined else nullcontext(),
             ):
                 yield connection
-        except (OperationalError, InterfaceError) as error:
+        except PersistenceError as error:
+            trouble = _TROUBLES.get(getattr(error.__cause__, "sqlstate", ""))
+            if not (trouble or isinstance(error, OperationalError | InterfaceError)):
+                raise
             if connection is not None and connection.closed:
                 self._datastore.pool.check()  # its fellows are probably dead too
-            raise StoreUnavailable(" ".join(str(error).split())) from error
+            raise self._unavailable(error, trouble or "unreachable") from error
 
     def _send(self, connection: Any, sql: str, values: Sequence[object]) -> Answer:
         # PostgreSQL's text cannot hold NUL, which an address bar can.
@@ -120,6 +129,9 @@ class PostgreSQL(Database):
 
     def scrub(self) -> None:
         self.execute("VACUUM")
+
+    def check_files(self) -> None:
+        """PostgreSQL looks after its own files, and reports a fault to whoever meets it."""
 
     def close(self) -> None:
         self._datastore.close()

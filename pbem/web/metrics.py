@@ -9,17 +9,25 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from pbem.log.events import Via
+from pbem.present.health import trouble_in_words
+from pbem.present.words import words_in
 from pbem.service import overview
+from pbem.service.health import current_trouble
 from pbem.web.api import require_host
 from pbem.web.context import services
-from pbem.web.errors import as_json
+from pbem.web.errors import api_error, as_json
 
 blueprint = Blueprint("metrics", __name__)
 
 
 @blueprint.get("/healthz")
 def health() -> Response:
-    services().store.meta.value("format")
+    """Anyone may ask, so the answer names the kind of trouble and the next step, and no more."""
+    if trouble := current_trouble(services()):
+        message = " ".join(trouble_in_words(words_in("en"), trouble))
+        response = api_error(503, "unavailable", message, trouble=trouble)
+        response.headers["Retry-After"] = "5"
+        return response
     return as_json({"status": "ok"})
 
 

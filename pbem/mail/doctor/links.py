@@ -6,7 +6,7 @@ from functools import partial
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import OpenerDirector, ProxyHandler, build_opener
 
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.endpoint import Endpoint, is_loopback
@@ -75,13 +75,16 @@ def _passing_person(services: Services) -> Iterator[Person]:
 
 def _visit(url: str) -> tuple[int, str]:
     """The status, and the address after redirects."""
-    opener = build_opener(ProxyHandler({} if _is_local(url) else None))
     try:
-        with opener.open(url, timeout=_TIMEOUT) as answer:
+        with opener_for(url).open(url, timeout=_TIMEOUT) as answer:
             return answer.status, answer.url
     except HTTPError as error:
         with error:
             return error.code, url
+
+
+def opener_for(url: str) -> OpenerDirector:
+    return build_opener(ProxyHandler({} if _is_local(url) else None))
 
 
 def _is_local(url: str) -> bool:

@@ -1,11 +1,49 @@
-"""Whether the store takes a write."""
+"""Whether the store is sound and takes a write, and whether the running server is well."""
+
+import json
+from contextlib import suppress
+from http.client import HTTPException
+from typing import get_args
+from urllib.error import HTTPError
 
 from pbem.mail.doctor.findings import Finding
+from pbem.mail.doctor.links import opener_for
+from pbem.present.health import trouble_in_words
+from pbem.present.words import words_in
+from pbem.service.health import examine_store, try_writing
+from pbem.service.pulse import Trouble
 from pbem.service.services import Services
+from pbem.store.database import StoreTrouble, StoreUnavailable
+
+_TIMEOUT = 10
 
 
 def check_store(services: Services) -> Finding:
-    """Raises `StoreUnavailable`."""
-    services.store.meta.put("last-doctor", str(services.now()))
+    """This raises `StoreUnavailable`, which `store_finding` puts into words."""
+    examine_store(services)
+    try_writing(services)
     games = services.store.games.count()
-    return Finding("ok", "Store", f"it can be read and written. Games in it: {games}.")
+    return Finding("ok", "Store", f"it is sound, and can be written. Games in it: {games}.")
+
+
+def store_finding(error: StoreUnavailable) -> Finding:
+    where = "Its place is set by PBEM_DATABASE_URL or PBEM_DATA_DIR."
+    return Finding("FIX", "Store", f"{error}. {_advice(error.trouble)} {where}")
+
+
+def check_server(base_url: str) -> Finding | None:
+    """Return the trouble that a running server reports, which no other process can see."""
+    with suppress(OSError, HTTPException, ValueError):  # the check of the links reports these
+        try:
+            opener_for(base_url).open(f"{base_url}/healthz", timeout=_TIMEOUT).close()
+        except HTTPError as answer:
+            with answer:
+                body = json.loads(answer.read(10_000))
+            trouble = body.get("trouble") if isinstance(body, dict) else None
+            if trouble and trouble in (*get_args(StoreTrouble), "stalled"):
+                return Finding("FIX", "Server", _advice(trouble))
+    return None
+
+
+def _advice(trouble: Trouble) -> str:
+    return " ".join(trouble_in_words(words_in("en"), trouble))
