@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.speed import costs, growth, mail, memory, pages, report, throughput
+from benchmarks.speed import costs, growth, long_jobs, mail, memory, pages, report, throughput
 from benchmarks.speed.bench import POSTGRESQL, SQLITE, Bench
 from benchmarks.speed.node import PACKAGES
 from tests.support.postgres import find_postgres
@@ -28,6 +28,7 @@ _MEASUREMENTS = {
     "memory": (memory.measure, (SQLITE,)),
     "many-games": (growth.many_games, _BOTH),
     "long-game": (growth.long_game, _BOTH),
+    "long-jobs": (long_jobs.measure, _BOTH),
     "storage": (costs.storage, _BOTH),
     "rendering": (costs.rendering, (SQLITE,)),
 }

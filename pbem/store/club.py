@@ -29,6 +29,25 @@ class Members(Rows[Member]):
         self.remove(person)
 
 
+class ImportedMember(Struct):
+    """A row of a list that has been accepted, and waits to be made a member."""
+
+    id: str  # the address
+    name: str
+    language: str | None
+
+
+class ImportedMembers(Rows[ImportedMember]):
+    name = "imported_members"
+
+    def lock_next(self, limit: int) -> list[ImportedMember]:
+        return self.where("TRUE ORDER BY id LIMIT ?", limit, lock=True)
+
+    def erase(self, person: str) -> None:
+        self.delete("id IN (SELECT email FROM people WHERE id = ?)", person)
+        self.delete("id IN (SELECT email FROM aliases WHERE person = ?)", person)
+
+
 class JoinRequest(Struct):
     id: str
     email: str
@@ -96,6 +115,21 @@ class Seasons(Rows[Season]):
 
     def running(self) -> list[str]:
         return self.ids("NOT is_over")
+
+
+class DrawnTable(Struct):
+    """A table of a season's current round that has been drawn, and waits for its game."""
+
+    id: str
+    season: str
+    players: tuple[str, ...]  # people, in their order of play
+
+
+class DrawnTables(Rows[DrawnTable]):
+    name = "drawn_tables"
+
+    def of_season(self, season: str) -> list[str]:
+        return self.ids("season = ? ORDER BY id", season)
 
 
 class Announcement(Struct):

@@ -1,5 +1,6 @@
 import io
 import json
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -13,7 +14,9 @@ from pbem.service.club.spreadsheet import BadRows, read_members
 from pbem.service.games.seats import Guest
 from pbem.service.problems import Problem
 from tests.support.forms import press
+from tests.support.games import FIXTURES
 
+LISTS = FIXTURES / "member-lists"
 PEOPLE = [
     Guest("Bořek Šťastný", "borek@example.org", "cs"),
     Guest("Žofie Čížková", "zofie@example.org"),
@@ -186,3 +189,75 @@ def test_joining_is_limited_and_can_be_revoked(site):
     )
     set_joining(site.services, False)
     assert [site.web.get(each).status_code for each in (link, letters[0].link)] == [403, 403]
+
+
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def list_of_anna(**cells):
+    book = openpyxl.Workbook()
+    book.active.append(["Name", "E-mail"])
+    book.active.append(["Anna", "anna@example.org"])
+    for place, value in cells.items():
+        book.active[place] = value
+    return book
+
+
+def with_part(workbook, name, change):
+    with ZipFile(io.BytesIO(workbook)) as old, ZipFile(file := io.BytesIO(), "w", 8) as new:
+        for each in old.namelist():
+            new.writestr(each, change(old.read(each)) if each == name else old.read(each))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("file", ["hidden-sheet.xlsx", "google-contacts.csv"])
+def test_the_list_that_its_owner_sees_is_read(file):
+    assert [row.guest.name for row in read_members((LISTS / file).read_bytes())] == [
+        "Anna Dvořáková",
+        "Boris Kral",
+    ]
+
+
+def test_a_western_list_is_refused_with_the_remedy_and_not_garbled(site):
+    data = (LISTS / "windows-1252.csv").read_bytes()
+    done = CliRunner().invoke(main, ["members", "import", "-"], input=data, env=site.environment)
+    assert (done.exit_code, "as CSV UTF-8" in done.output) == (1, True)
+    assert read_members(data.decode("cp1252").encode())[0].guest.name == "Agnès Lefèvre"
+
+
+def test_an_old_excel_file_is_named_as_such():
+    with pytest.raises(Problem, match="list-format"):
+        read_members(bytes.fromhex("d0cf11e0a1b11ae1") + bytes(600))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("place", ["Z1000000", "CU1000000", "XFD1048576"])
+def test_a_stray_cell_far_away_is_passed_over(place):
+    (row,) = read_members(saved(list_of_anna(**{place: "x"})))
+    assert row.guest.name == "Anna"
+
+
+@pytest.mark.slow
+def test_a_workbook_that_expands_is_refused():
+    sheet = "xl/worksheets/sheet1.xml"
+    padded = with_part(saved(list_of_anna()), sheet, lambda xml: xml + b" " * 21_000_000)
+    repeated = list_of_anna(**{f"C{row}": "x" * 30_000 for row in range(3, 1000)})
+    for data in (padded, saved(repeated)):
+        assert len(data) < 100_000
+        with pytest.raises(Problem, match="workbook-too-large"):
+            read_members(data)
+
+
+def test_a_workbook_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr("pbem.service.club.workbook.MAX_SECONDS", 0)
+    with pytest.raises(Problem, match="workbook-too-large"):
+        read_members(workbook())
+
+
+def test_the_limit_on_rows_is_exact():
+    lines = ["name,email", *(f"M,m{n}@example.org" for n in range(spreadsheet.MAX_ROWS + 1))]
+    with pytest.raises(Problem, match="list-too-large"):
+        read_members("\n".join(lines).encode())
+    assert len(read_members("\n".join(lines[:-1]).encode())) == spreadsheet.MAX_ROWS

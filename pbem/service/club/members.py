@@ -13,9 +13,12 @@ from pbem.service.inputs import comparable
 from pbem.service.people.lookup import lock_person
 from pbem.service.problems import Problem
 from pbem.service.services import Services
-from pbem.store.club import Member
+from pbem.store.club import ImportedMember, Member
 from pbem.store.people import Person
+from pbem.store.pieces import giving_way
 from pbem.store.standings import ALL_TIME
+
+_ROWS_A_PIECE = 100
 
 
 class Change(Struct, frozen=True):
@@ -23,7 +26,7 @@ class Change(Struct, frozen=True):
     guest: Guest
 
 
-def enrol(services: Services, guest: Guest) -> Change:
+def enrol(services: Services, guest: Guest) -> None:
     """Add a member, or bring one up to date. A language that they chose themselves stays."""
     store = services.store
     with store.transaction():
@@ -36,36 +39,62 @@ def enrol(services: Services, guest: Guest) -> Change:
         store.members.save(member)
         standing = store.standings.enter(ALL_TIME, person.id, guest.name)
         store.standings.save(replace(standing, name=guest.name))
-        chosen = person.preferences
-        if guest.language and not chosen.own_choice:
-            person.preferences = replace(chosen, language=guest.language)
+        if _changes_language(person, guest):
+            person.preferences = replace(person.preferences, language=guest.language)
             store.people.save(person)
-    if before is None:
-        return Change("added", guest)
-    return Change(
-        "unchanged" if (before, chosen) == (member, person.preferences) else "updated", guest
-    )
+
+
+def _changes_language(person: Person, guest: Guest) -> bool:
+    chosen = person.preferences
+    return not chosen.own_choice and guest.language not in (None, chosen.language)
 
 
 def import_members(
     services: Services, rows: list[MemberRow], dry_run: bool = False
 ) -> list[Change]:
-    """All or nothing. Raises `BadRows` if two rows say different things of one person."""
+    """Import all rows or none. This raises `BadRows` if two say different things of one person.
+
+    The list is stored in one step and then enrolled in pieces, so call this outside a transaction.
+    """
+    store = services.store
     first: dict[str, MemberRow] = {}
-    problems = []
+    changes, problems = [], []
     for row in rows:
-        known = services.store.people.sending_from(row.guest.email)
+        known = store.people.sending_from(row.guest.email)
         earlier = first.setdefault(known.id if known else row.guest.email, row)
-        if replace(earlier.guest, email="") != replace(row.guest, email=""):
+        if earlier is row:
+            changes.append(_change_for(services, known, row.guest))
+        elif replace(earlier.guest, email="") != replace(row.guest, email=""):
             problems.append(
                 (row.number, Problem("row-twice", email=row.guest.email, row=earlier.number))
             )
     if problems:
         raise BadRows(problems)
-    with services.store.database.dry_run() if dry_run else services.store.transaction():
-        by_address = sorted(first.values(), key=lambda row: row.guest.email)  # so no locks cross
-        changes = {row.number: enrol(services, row.guest) for row in by_address}
-    return [changes[number] for number in sorted(changes)]
+    if not dry_run:
+        finish_imports(services)  # an earlier list must not overrule this one
+        with store.transaction():
+            for guest in sorted((each.guest for each in changes), key=lambda each: each.email):
+                store.imported_members.add(ImportedMember(guest.email, guest.name, guest.language))
+        finish_imports(services)
+    return changes
+
+
+def _change_for(services: Services, person: Person | None, guest: Guest) -> Change:
+    member = services.store.members.get(person.id) if person else None
+    if not (person and member):
+        return Change("added", guest)
+    differs = member.name != guest.name or _changes_language(person, guest)
+    return Change("updated" if differs else "unchanged", guest)
+
+
+def finish_imports(services: Services) -> None:
+    """Enrol the rows that wait. The scheduler calls this too, and so resumes after a crash."""
+    waiting = services.store.imported_members
+    for _ in giving_way(iter(waiting.count, 0)):
+        with services.store.transaction():
+            for row in waiting.lock_next(_ROWS_A_PIECE):
+                enrol(services, Guest(row.name, row.id, row.language))
+                waiting.remove(row.id)
 
 
 def member_list(services: Services) -> list[tuple[Member, Person]]:
