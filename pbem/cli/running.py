@@ -17,6 +17,7 @@ from pbem.cli.common import open_parts, own_command, start_logging
 from pbem.mail.receiving.inbound import read_waiting_replies
 from pbem.scheduler.once import list_due, run_once
 from pbem.service.games import transfer
+from pbem.service.games.outages import record_tick
 from pbem.settings import find_settings
 
 
@@ -52,9 +53,14 @@ def tick(now: str | None, dry_run: bool) -> None:
     instant = _instant(now) if now else None
     parts = open_parts(wall_clock if instant is None else lambda: instant)
     services = parts.services
+    if not (dry_run or now):
+        record_tick(services)
     if not dry_run:
         read_waiting_replies(parts.settings.inbound_url, parts.receiver)
-    for line in list_due(services) if dry_run else run_once(services, parts.postman, choose_move):
+    lines = (
+        list_due(services, not now) if dry_run else run_once(services, parts.postman, choose_move)
+    )
+    for line in lines:
         click.echo(f"(dry run) {line}" if dry_run else line)
 
 

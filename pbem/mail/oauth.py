@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from threading import Lock
 from typing import Any
 
+from pbem.store.database import StoreUnavailable
 from pbem.store.meta import NamedValues
 
 MICROSOFT = "https://login.microsoftonline.com/common"
@@ -23,6 +24,7 @@ class OAuth:
         self._meta, self._key = meta, f"oauth:{client_id}:{user}"
         self._authority, self._client_id = authority, client_id
         self._lock, self._was_refused = Lock(), False
+        self._kept: str | None = None
 
     @cached_property
     def _client(self) -> Any:
@@ -62,7 +64,12 @@ class OAuth:
     def token(self) -> str:
         """An access token, renewed if need be."""
         answer = None
-        with self._with_tokens(self._meta.value(self._key)) as client:
+        try:
+            self._kept = self._meta.value(self._key)
+        except StoreUnavailable:  # the mail that says so needs a token too
+            if self._kept is None:
+                raise
+        with suppress(StoreUnavailable), self._with_tokens(self._kept) as client:
             for account in client.get_accounts():
                 answer = client.acquire_token_silent_with_error(
                     _SCOPES, account, force_refresh=self._was_refused

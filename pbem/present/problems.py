@@ -134,6 +134,21 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("{email} is in row {row} too, with another name or language.", **facts)
         case "list-too-large":
             return words._("A list may have {rows} rows and {megabytes} MB at most.", **facts)
+        case "workbook-too-large":
+            return words._(
+                "This workbook is too large to read; it may unpack to {megabytes} MB at most. "
+                "Copy the list into a new one, or save it as CSV UTF-8.",
+                **facts,
+            )
+        case "list-format":
+            return words._(
+                "This is an old xls file, or has a password. Save it as xlsx with no password."
+            )
+        case "list-encoding":
+            return words._(
+                "This file does not say which alphabet it uses, so accented names would come "
+                "out wrong. Save it as xlsx, or as CSV UTF-8."
+            )
         case "no-such-season":
             return words._("There is no season “{given}”. The seasons are: {names}", **facts)
         case "season-exists":

@@ -10,6 +10,7 @@ from typing import Any
 from pbem.rules.components import Components
 from pbem.service.keys import Keys
 from pbem.service.notifications.kind import MailKind
+from pbem.service.pulse import Pulse
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
 from pbem.store.store import Store, new_id
@@ -32,6 +33,7 @@ class Services:
     moves_played: Counter[str] = field(default_factory=Counter)  # by this process, by door
     mail_queued: Event = field(default_factory=Event)
     bot_wanted: Event = field(default_factory=Event)
+    pulse: Pulse = field(default_factory=Pulse)
 
     def language_of(self, person: Person | None) -> str:
         return (person and person.preferences.language) or self.language

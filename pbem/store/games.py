@@ -28,6 +28,7 @@ class Clock(Struct):
     warning_owed: bool = False
     warned_at: int | None = None  # when the warning really left
     overdue_told: bool = False
+    warned_again: bool = False  # after a long outage
 
     def take_back_reminders(self) -> None:
         """Any that is queued is out of date, and the bot needs a new warning."""
@@ -76,6 +77,8 @@ class GameRow(Struct):
     closes_at: int | None = None  # its round's last day
     counted: bool = False  # it is over, and in the standings if it belongs there
     announced: int = 0  # the version whose turn the club's chat has heard of
+    last_day_told: bool = False
+    last_day_told_again: bool = False  # after a long outage
 
 
 class Games(Rows[GameRow]):
@@ -122,6 +125,9 @@ class Games(Rows[GameRow]):
 
     def mark_counted(self, game: str) -> None:
         self.change("counted = TRUE", "id = ?", game)
+
+    def mark_all_uncounted(self) -> None:
+        self.change("counted = FALSE", "counted")
 
     def of_season(self, season: str) -> list[GameRow]:
         return self.where("season = ? ORDER BY round, id", season)

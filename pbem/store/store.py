@@ -7,7 +7,15 @@ from typing import Any
 
 from pbem.store.advice import Hints, Reviews
 from pbem.store.application import GameApplication
-from pbem.store.club import Announcements, JoinRequests, Members, OpenTables, Seasons
+from pbem.store.club import (
+    Announcements,
+    DrawnTables,
+    ImportedMembers,
+    JoinRequests,
+    Members,
+    OpenTables,
+    Seasons,
+)
 from pbem.store.counters import Counters
 from pbem.store.database import Database, StoreUnavailable
 from pbem.store.games import GameRow, Games
@@ -50,9 +58,11 @@ class Store:
         self.questions = Questions(database)
         self.ignored_lines = IgnoredLines(database)
         self.members = Members(database)
+        self.imported_members = ImportedMembers(database)
         self.join_requests = JoinRequests(database)
         self.open_tables = OpenTables(database)
         self.seasons = Seasons(database)
+        self.drawn_tables = DrawnTables(database)
         self.announcements = Announcements(database)
         self.placings = Placings(database)
         self.standings = Standings(database)

@@ -31,11 +31,9 @@ _ACTIONS: dict[str, Callable[[dict[str, str]], dict[str, Any]]] = {
 _SAME_NAME = ("back", "decline", "poke", "rematch", "resign", "resume", "revoke", "snooze", "stop")
 
 
-def _edited(
-    database: Database, table: str, column: str, condition: str = "TRUE"
-) -> Iterator[tuple[str, Any]]:
+def _edited(database: Database, table: str, column: str) -> Iterator[tuple[str, Any]]:
     """Yields each row's id and decoded JSON, and stores what the loop's body changes in it."""
-    sql = f"SELECT id, {column} FROM {table} WHERE {column} <> 'null' AND {condition}"
+    sql = f"SELECT id, {column} FROM {table} WHERE {column} <> 'null'"
     for key, text in map(tuple, database.execute(sql)):
         yield key, (value := json.loads(text))
         if value != json.loads(text):
@@ -112,9 +110,13 @@ def _to_format_3(database: Database) -> None:
     _log_scores(database)
     _store_answers_as_facts(database)
     _store_orders_as_actions(database)
-    for _, pending in _edited(
-        database, "people", "pending"
-    ):  # whoever typed it, the player decides
+    # Two markers among the rate limits became a part of the game's row.
+    database.execute(
+        "UPDATE games SET last_day_told = TRUE WHERE 'last-day:' || id IN (SELECT id FROM counters)"
+    )
+    database.execute("DELETE FROM counters WHERE substr(id, 1, 9) IN ('last-day:', 'forgiven:')")
+    # Whoever typed a new address, the player has yet to agree to it.
+    for _, pending in _edited(database, "people", "pending"):
         pending["by_host"] = pending["purpose"] == "move" and pending.get("player_agrees", False)
         pending["player_agrees"] = False
     # Moves may have been played since these were made, so they lapse at the next tick.

@@ -8,6 +8,7 @@ from flask import Response, g, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from pbem.actions.performing import Unconfirmed
+from pbem.present.health import trouble_in_words
 from pbem.present.problems import problem_in_words
 from pbem.present.words import Translator, words_in
 from pbem.service.games.ending import report_damage
@@ -112,6 +113,8 @@ def _describe(words: Translator, error: Exception) -> tuple[int, str, str]:
                 "malformed",
                 problem_in_words(words, error),
             )
+        case StoreUnavailable() if "host_link_token" in g:
+            return 503, "unavailable", " ".join(trouble_in_words(words, error.trouble))
         case StoreUnavailable():
             logger.warning("the store is unavailable: %s", error)
             return (

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, g, request
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.host.games import CreateGame
 from pbem.actions.host.people import CancelAddress
+from pbem.present.health import trouble_in_words
 from pbem.present.names import game_title, name_of
 from pbem.present.remedies import remedy
 from pbem.present.status import status_line
@@ -16,6 +17,7 @@ from pbem.service.games.loading import load_table
 from pbem.service.games.seats import Guest, cleaned
 from pbem.service.games.starting import NewGame
 from pbem.service.games.table import Table
+from pbem.service.health import current_trouble
 from pbem.service.inputs import clean_name
 from pbem.service.keys import same
 from pbem.service.people.addresses import code_of, offered_by_host
@@ -70,10 +72,11 @@ def _summary(table: Table, signed_in: list[Person]) -> dict[str, Any]:
 @blueprint.get("")
 def home() -> Response:
     number = min(max(request.args.get("page", 0, type=int), 0), 10**6)
-    signed_in = signed_in_people()
+    signed_in, trouble = signed_in_people(), current_trouble(services())
     games = [_summary(table, signed_in) for table in overview.games(services(), number)]
     return page(
         "host/home",
+        trouble=trouble and trouble_in_words(words(), trouble),
         games=games,
         next_page=number + 1 if len(games) == overview.PAGE else None,
         mail_report=overview.mail_report(services()),

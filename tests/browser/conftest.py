@@ -5,10 +5,9 @@ import time
 import pytest
 from werkzeug.serving import make_server
 
-from pbem.service.games.outages import HEARTBEAT
 from pbem.service.notifications.quiet import next_hour
 from pbem.service.services import DAY
-from tests.support.servers import HOST_TOKEN, Server, eventually
+from tests.support.servers import HOST_TOKEN, Server
 
 
 @pytest.fixture
@@ -24,9 +23,6 @@ def served(harness, on_sqlite):
         ) as server:
             site = harness(on_sqlite | {"PBEM_BASE_URL": server.url, "PBEM_HOST_TOKEN": HOST_TOKEN})
             site.now = next_hour(12, int(time.time()) + DAY, "UTC")  # out of the server's reach
-            # With its heartbeat in the future too, an idle server writes nothing.
-            eventually(lambda: site.store.meta.value(HEARTBEAT))
-            site.store.meta.put(HEARTBEAT, str(site.now))
             yield site
 
 

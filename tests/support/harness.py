@@ -210,7 +210,9 @@ class Harness:
 
     def everything_stored(self):
         events = self.store.database.execute("SELECT COUNT(*) FROM stored_events")[0][0]
-        return events, [table.where("TRUE ORDER BY id") for table in self.store.tables]
+        # A running server's heartbeat changes by itself.
+        rows = [table.where("id <> 'heartbeat' ORDER BY id") for table in self.store.tables]
+        return events, rows
 
 
 def kinds(letters):

@@ -13,6 +13,7 @@ from pbem.service.games.review import queue_review
 from pbem.service.games.table import Table
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
+from pbem.store.pieces import giving_way
 from pbem.store.seats import Seat
 from pbem.store.standings import ALL_TIME, Placing, Standing
 
@@ -31,37 +32,47 @@ def lock_standings(services: Services) -> None:
 
 
 def count_finished_games(services: Services) -> int:
-    """Returns how many games were new. Those of an older store are found in the same way."""
+    """Count each game that is over in its own transaction, and return how many there were."""
     store = services.store
-    if not store.games.uncounted():
-        return 0
-    with store.transaction():
-        lock_standings(services)
-        games, results = store.games.uncounted(), []
-        for game in games:
-            with suppress(DamagedGame):
-                results.append(placings_in(table := load_table(services, game)))
-                ended = table.entries(table.row.version - 1)[0].at
-                queue_review(table, ended)
-                if table.result and ended > services.now() - DAY:
-                    announce(services, "result", game)
-            store.games.mark_counted(game)
-        _add(services, sorted(filter(None, results), key=lambda each: _order(each[0])))
+    games = sorted((_ended(services, game), game) for game in store.games.uncounted())
+    for ended, game in giving_way(games):
+        with store.transaction():
+            lock_standings(services)
+            table = load_table(services, game)
+            if not table.row.counted:
+                with suppress(DamagedGame):
+                    _count_game(table, ended)
+                store.games.mark_counted(game)
     return len(games)
 
 
+def _ended(services: Services, game: str) -> int:
+    table = load_table(services, game)
+    with suppress(DamagedGame):
+        for entry in reversed(table.entries(max(0, table.row.version - 3))):
+            if isinstance(entry.event, MovePlayed | GameEnded):
+                return entry.at
+    return 0
+
+
+def _count_game(table: Table, ended: int) -> None:
+    services = table.services
+    if result := placings_in(table):
+        _add(services, [result])
+    queue_review(table, ended)
+    is_news = table.result and ended > services.now() - DAY
+    if is_news and services.claim_once(f"result:{table.row.id}", DAY):  # not again in a rebuild
+        announce(services, "result", table.row.id)
+
+
 def rebuild_standings(services: Services) -> None:
+    """Count every game afresh. If this is cut short, the scheduler counts the rest."""
     store = services.store
     with store.transaction():
         lock_standings(services)
         store.placings.clear()
         store.standings.reset()
-        results = []
-        for row in store.games.all():
-            if row.counted:
-                with suppress(DamagedGame):
-                    results.append(placings_in(Table(services, row)))
-        _add(services, sorted(filter(None, results), key=lambda each: _order(each[0])))
+        store.games.mark_all_uncounted()
     count_finished_games(services)
 
 

@@ -10,7 +10,7 @@ from pbem.log.events import Resumption, SecretRevealed
 from pbem.rules.goods import COLOURS
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import lock_table
-from pbem.service.games.outages import HEARTBEAT, is_being_served
+from pbem.service.games.outages import is_being_served
 from pbem.service.games.seats import Guest, fill_table, report_unreachable
 from pbem.service.games.starting import checked_pace
 from pbem.service.games.table import Table
@@ -74,7 +74,6 @@ def restore(services: Services, path: Path) -> int:
         require(not store.games.count() and not store.people.count(), "store-not-empty")
         require(not is_being_served(services), "store-in-use")
         copy_store(archive, store)
-        store.meta.remove(HEARTBEAT)
         # These may have gone out after the backup was taken.
         store.outbox.drop_unsent()
         for game in store.games.running():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import tomllib
 
 import pytest
@@ -100,6 +101,15 @@ def test_oauth_outlives_an_expiry_and_a_lapse_tells_the_host_what_to_do(provider
         eventually(lambda: "`pbem setup` to sign in again" in server.run("outbox").stdout)
         assert pbem(home, "setup", "--yes").returncode == 0
         eventually(lambda: "cannot be read" not in server.run("outbox").stdout)
+
+
+def test_with_oauth_too_the_host_hears_that_the_store_is_gone(provider, home):
+    assert set_up(home, provider, password=None).returncode == 0
+    with Server(home | {"PBEM_HOST_EMAIL": "anna@example.org"}) as server:
+        start_game(server)
+        provider.collect(["anna"], "turn")
+        shutil.rmtree(home["PBEM_DATA_DIR"])
+        assert "deleted" in provider.collect(["anna"], "host").text
 
 
 def test_a_declined_sign_in_says_what_to_do(provider, home, config):
