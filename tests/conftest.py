@@ -1,5 +1,6 @@
 import os
 import random
+import uuid
 
 import pytest
 from hypothesis import settings
@@ -15,7 +16,7 @@ settings.load_profile("seeded")
 
 # A test is slow if it lies in one of these folders, needs another program, or is marked so.
 # Mark a test that takes a second, or a file that takes five, to keep `make quick` under a minute.
-_SLOW_FOLDERS = {"audit", "bot", "browser", "durability", "ways_in", "whole"}
+_SLOW_FOLDERS = {"audit", "backups", "bot", "browser", "durability", "ways_in", "whole"}
 
 
 def pytest_collection_modifyitems(items):
@@ -43,6 +44,29 @@ def _no_skips_in_ci(report):
     if report.skipped and os.environ.get("FORBID_SKIPS"):
         report.outcome, report.longrepr = "failed", f"skipped, which CI forbids: {report.longrepr}"
     return report
+
+
+def _use_folders_in(home, patch):
+    """Subprocesses inherit these. Windows' platformdirs reads the last one."""
+    patch.setenv("XDG_DATA_HOME", str(home / "data"))
+    patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "local"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_home(tmp_path_factory):
+    """No fixture of any scope can reach the developer's settings, store or backups."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [each for each in os.environ if each.startswith("PBEM_")]:
+            patch.delenv(name)
+        _use_folders_in(tmp_path_factory.mktemp("home"), patch)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_home(no_real_home, tmp_path_factory, monkeypatch):
+    """No test finds the backups of another."""
+    _use_folders_in(tmp_path_factory.getbasetemp() / "homes" / uuid.uuid4().hex, monkeypatch)
 
 
 @pytest.fixture(autouse=True)
