@@ -6,7 +6,7 @@ services:
     restart: unless-stopped
     stop_grace_period: 1m
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["data:/data"]
+    volumes: ["data:/data", "backups:/backups"]
 
   proxy:
     profiles: [https]
@@ -18,4 +18,5 @@ services:
 
 volumes:
   data:
+  backups:
   certificates:

@@ -3,22 +3,34 @@
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
+from urllib.parse import urlsplit
 
+from platformdirs import user_data_path
+
+from pbem.backups.automatic import Backups
+from pbem.backups.folder import BackupFolder, place_tag
+from pbem.backups.opening import Opening
 from pbem.mail.addresses import Addresses
 from pbem.mail.endpoint import Endpoint
 from pbem.mail.erasing import erasing_from
 from pbem.mail.oauth import MICROSOFT, OAuth
 from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.sending.maildir import LocalMailbox
+from pbem.mail.sending.no_server import NoMailServer
 from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.smtp import CONNECTIONS, Smtp
+from pbem.mail.sending.transport import Transport
 from pbem.mail.writing.composer import Composer
 from pbem.mail.writing.signing import DkimKey
+from pbem.portable_settings import PortableSettings
 from pbem.present.links import Links
 from pbem.rules.component_checks import components_from
 from pbem.rules.components import Components
+from pbem.service.copies import REAL_MAIL, SETTINGS
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY, Keys
 from pbem.service.services import Services
 from pbem.settings import BadSetting, Settings
@@ -42,20 +54,27 @@ class Parts:
     postman: Postman
     receiver: Receiver
     dkim: DkimKey | None
+    backups: Backups
 
     @property
     def web(self) -> WebParts:
-        return WebParts(
-            self.services, self.links, self.mailbox, mail_is_local=self.settings.smtp_url is None
-        )
+        is_local = not _has_real_players(self.settings, self.services.store)
+        return WebParts(self.services, self.links, self.mailbox, is_local, self.backups)
+
+    def back_up_if_due(self) -> None:
+        """This is all the periodic work on backups. It costs little when nothing is due."""
+        self.backups.attend()
 
     def note_as_serving(self) -> None:
         """So that a command without the server's settings still makes links that work."""
+        self.services.store.retirement.require_active()
         self.services.store.meta.put(SECRET_KEY, self.services.keys.secret_key)
         self.services.store.meta.put(_LAST_SERVED, self.links.base)
 
     def close(self) -> None:
-        self.services.store.database.close()
+        """A command or a stopping server may just have revoked or erased something."""
+        with closing(self.services.store.database):
+            self.backups.save_protections()
 
 
 def wall_clock() -> int:
@@ -63,10 +82,15 @@ def wall_clock() -> int:
 
 
 def assemble(
-    settings: Settings, now: Callable[[], int] = wall_clock, serving_at: str | None = None
+    settings: Settings,
+    now: Callable[[], int] = wall_clock,
+    serving_at: str | None = None,
+    may_have_vanished: bool = False,
 ) -> Parts:
+    """This raises `StoreVanished`, except for a caller that is about to fill the store anew."""
     components, dkim = _components(settings), _dkim_key(settings)
-    store = Store(_database(settings))
+    folder = backup_folder(settings)
+    store = _open_store(settings, folder, now(), may_have_vanished)
     settings = _with_oauth(settings, store)
     kept_key = store.meta.generated_once(
         SECRET_KEY, lambda: settings.secret_key or secrets.token_hex()
@@ -90,9 +114,7 @@ def assemble(
     base_url = settings.base_url or served_at
     links = Links(services, base_url, settings.mail_from.addr_spec if settings.mail_only else None)
     addresses = Addresses(settings.mail_from, settings.plus_addresses)
-    transport = (
-        Smtp(settings.smtp_url, settings.mail_from.addr_spec) if settings.smtp_url else mailbox
-    )
+    transport = _transport(settings, store, mailbox)
     takes_replies = settings.inbound_url is not None
     composer = Composer(services, links, addresses, takes_replies, dkim, settings.mail_only)
     return Parts(
@@ -103,7 +125,51 @@ def assemble(
         postman=Postman(services, composer, transport, CONNECTIONS if settings.smtp_url else 1),
         receiver=Receiver(services, addresses, settings.games_only),
         dkim=dkim,
+        backups=Backups(services, folder, _imap_account(settings), _notes(settings)),
     )
+
+
+def _has_real_players(settings: Settings, store: Store) -> bool:
+    return bool(settings.smtp_url or store.meta.value(REAL_MAIL))
+
+
+def _transport(settings: Settings, store: Store, mailbox: LocalMailbox) -> Transport:
+    if settings.smtp_url:
+        return Smtp(settings.smtp_url, settings.mail_from.addr_spec)
+    return NoMailServer() if _has_real_players(settings, store) else mailbox
+
+
+def _imap_account(settings: Settings) -> Endpoint | None:
+    way_in = settings.inbound_url
+    return way_in if way_in and way_in.is_imap else None
+
+
+def _notes(settings: Settings) -> dict[str, str]:
+    """These are the values that each backup gets from the settings."""
+    if settings.smtp_url:
+        return {REAL_MAIL: "yes", SETTINGS: PortableSettings.of(settings).as_json()}
+    return {}
+
+
+def sqlite_file(settings: Settings) -> Path | None:
+    return None if settings.database_url else settings.data_dir / "pbem.sqlite"
+
+
+def backup_folder(settings: Settings) -> BackupFolder:
+    url = urlsplit(settings.database_url or "")
+    # A database is the same one under another user or password.
+    database = f"{url.netloc.rpartition('@')[2]}{url.path}"
+    place = place_tag(database if settings.database_url else str(settings.data_dir.resolve()))
+    if settings.backup_dir:
+        return BackupFolder(settings.backup_dir, place)
+    return BackupFolder(user_data_path("pbem-backups") / place, place, has_siblings=True)
+
+
+def _open_store(
+    settings: Settings, folder: BackupFolder, now: int, may_have_vanished: bool
+) -> Store:
+    opening = Opening(folder, settings.data_dir, sqlite_file(settings), may_have_vanished)
+    return opening.open(partial(_database, settings), now)
 
 
 def _with_oauth(settings: Settings, store: Store) -> Settings:
@@ -130,15 +196,15 @@ def _with_oauth(settings: Settings, store: Store) -> Settings:
 def _database(settings: Settings) -> Database:
     try:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if settings.database_url is None:
-            return SQLite(settings.data_dir / "pbem.sqlite")
+        if file := sqlite_file(settings):
+            return SQLite(file)
     except OSError as error:
         raise BadSetting("data_dir", f"{settings.data_dir}: {error.strerror}") from None
     try:
         from pbem.store.postgres import PostgreSQL  # its driver is an extra
     except ImportError:
         raise BadSetting("database_url", "needs pbem's extra: pip install '.[postgres]'") from None
-    return PostgreSQL(settings.database_url)
+    return PostgreSQL(str(settings.database_url))
 
 
 def _components(settings: Settings) -> Components:

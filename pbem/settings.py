@@ -42,6 +42,7 @@ def _machine_zone() -> str:
 @dataclass(frozen=True)
 class Settings:
     data_dir: Path = field(default_factory=lambda: user_data_path("pbem"))
+    backup_dir: Path | None = None
     database_url: str | None = field(default=None, repr=False)
     base_url: str | None = None
     host_email: str | None = None
@@ -119,7 +120,7 @@ def _switch(text: str) -> bool:
 
 
 _SWITCHES = ("mail_only", "games_only", "plus_addresses")
-_PATHS = ("data_dir", "components", "dkim_key")
+_PATHS = ("data_dir", "backup_dir", "components", "dkim_key")
 _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(_PATHS, lambda text: Path(text).expanduser()),
     **dict.fromkeys(_SWITCHES, _switch),

@@ -2,7 +2,7 @@
 
 import click
 
-from pbem.cli import club, games, hosting, mail, running, setup
+from pbem.cli import backups, club, games, hosting, mail, running, setup
 from pbem.cli.common import Commands
 
 
@@ -12,6 +12,6 @@ def main() -> None:
     """Play The Red Cathedral by mail."""
 
 
-for _module in (setup, running, games, club, hosting, mail):
+for _module in (setup, running, backups, games, club, hosting, mail):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -14,6 +14,8 @@ from pbem.actions.action import Action, Outcome
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.performing import Unconfirmed, perform
 from pbem.audit.verify import Unsound
+from pbem.backups.opening import StoreVanished
+from pbem.backups.phrase import WrongPhrase
 from pbem.bootstrap import Parts, assemble, wall_clock
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.present.problems import problem_in_words
@@ -25,6 +27,7 @@ from pbem.settings import BadSetting, find_settings
 from pbem.store.application import DamagedGame
 from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable
+from pbem.store.retirement import Retired
 from pbem.store.schema import NewerStore
 
 ENGLISH = words_in("en")
@@ -37,6 +40,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except Problem as problem:
             message = problem_in_words(ENGLISH, problem)
+        except (StoreVanished, Retired, WrongPhrase) as error:
+            message = str(error)
         except StoreUnavailable as error:
             message = f"the store (PBEM_DATABASE_URL or PBEM_DATA_DIR) is unavailable: {error}"
         except ServerTrouble as error:
@@ -75,6 +80,11 @@ def run_action(actor: Actor, action: Action, yes: bool = False, insist: bool = F
 def own_command() -> str:
     """As it was typed, since it may not be on the PATH."""
     return sys.argv[0] if Path(sys.argv[0]).name == "pbem" else "pbem"
+
+
+def next_line(file: BinaryIO) -> str:
+    """The file is read as bytes, so that two options can each take a line of standard input."""
+    return file.readline().decode("utf-8-sig", "replace").rstrip("\r\n")
 
 
 class _WithoutTokens(logging.Formatter):

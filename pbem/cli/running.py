@@ -1,11 +1,10 @@
-"""Commands that run the server and keep its store."""
+"""Commands that run the server."""
 
 import logging
 import os
 import sys
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import click
@@ -16,7 +15,6 @@ from pbem.bot.choice import choose_move
 from pbem.cli.common import open_parts, own_command, start_logging
 from pbem.mail.receiving.inbound import read_waiting_replies
 from pbem.scheduler.once import list_due, run_once
-from pbem.service.games import transfer
 from pbem.service.games.outages import record_tick
 from pbem.settings import find_settings
 
@@ -53,9 +51,11 @@ def tick(now: str | None, dry_run: bool) -> None:
     instant = _instant(now) if now else None
     parts = open_parts(wall_clock if instant is None else lambda: instant)
     services = parts.services
+    services.store.retirement.require_active()
     if not (dry_run or now):
         record_tick(services)
     if not dry_run:
+        click.get_current_context().call_on_close(parts.back_up_if_due)  # even if no mail can go
         read_waiting_replies(parts.settings.inbound_url, parts.receiver)
     lines = (
         list_due(services, not now) if dry_run else run_once(services, parts.postman, choose_move)
@@ -77,22 +77,4 @@ def _instant(text: str) -> int:
     return int(moment.replace(tzinfo=zone).timestamp())
 
 
-@click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def backup(file: Path) -> None:
-    """Save everything to FILE, while serving."""
-    games = transfer.back_up(open_parts().services, file)
-    click.echo(
-        f"Games saved to {file}: {games}. The file holds the server's secrets; keep it private."
-    )
-
-
-@click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def restore(file: Path) -> None:
-    """Fill an empty store from a backup."""
-    games = transfer.restore(open_parts().services, file)
-    click.echo(f"Games restored: {games}. Start the server, and it tells the players.")
-
-
-COMMANDS = (serve, tick, backup, restore)
+COMMANDS = (serve, tick)

@@ -97,7 +97,8 @@ def test_the_hosts_commands(run, game, tmp_path):
     assert "Anna" not in run("games")
     assert "Restore into an empty one" in run("restore", tmp_path / "backup", status=1)
     run("restore", tmp_path / "backup", data="other")
-    assert "Anna is to move" in run("games", data="other")
+    listed = run("games", data="other")  # the game runs again, but she stays erased
+    assert ("is thinking" in listed, "Cyril" in listed, "Anna" in listed) == (True, True, False)
     assert run("host-link", data="other") == run("host-link")
 
 

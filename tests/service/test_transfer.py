@@ -1,4 +1,4 @@
-"""Handing over, importing, backing up, restoring and erasing."""
+"""Handing over, importing and erasing."""
 
 import re
 from pathlib import Path
@@ -12,15 +12,12 @@ from pbem.audit.verify import Unsound, verify
 from pbem.resources import SHIPPED_COMPONENTS
 from pbem.rules import rulesets
 from pbem.service.games.ending import hand_over
-from pbem.service.games.outages import note_stop, record_heartbeat
 from pbem.service.games.seats import Guest
 from pbem.service.games.talk import keep_notes, say
-from pbem.service.games.transfer import back_up, import_game, restore
-from pbem.service.notifications.answer_kinds import CommandMail
+from pbem.service.games.transfer import import_game
 from pbem.service.people.addresses import approve_by_player, confirm_by_mailbox
 from pbem.service.people.sign_in import ask_to_sign_in
 from pbem.service.problems import Problem
-from pbem.store.archive import BadBackup
 from pbem.store.games import Pace
 from tests.support.harness import guest, kinds
 
@@ -74,61 +71,6 @@ def test_an_import_is_refused_whole(old, system):
     old.finish(old.game)
     with pytest.raises(Problem, match="cannot-continue"):
         import_game(system.services, old.table(old.game).log(), PLAYERS, None, Pace())
-    assert system.everything_stored() == empty
-
-
-@pytest.mark.slow
-def test_a_restore_is_recorded_and_told_and_old_links_still_open(old, system, tmp_path):
-    turn = old.mail_to("Anna")
-    old.new_game("Cyril", "Dana", start=False)
-    old.act(old.game, "Anna", lambda table, seat: table.enqueue(CommandMail("help"), seat))
-    assert back_up(old.services, tmp_path / "backup") == 2
-    assert (tmp_path / "backup").stat().st_mode & 0o077 == 0
-    old.move(old.game)
-
-    assert restore(system.services, tmp_path / "backup") == 2
-    system.restart()
-    assert kinds(system.mail()) == [
-        ("invitation", "cyril"),
-        ("invitation", "dana"),
-        ("notice", "anna"),
-        ("notice", "boris"),
-        ("turn", "anna"),
-    ]
-    assert system.web.get(turn.link).status_code == 200
-    assert system.web.post(turn.link, data={"move": "move white"}).status_code == 409
-    assert system.table(old.game).row.secret != old.table(old.game).row.secret
-    system.finish(old.game)
-    assert verify(system.table(old.game).log(), turn["X-PBEM-Head"]).aggregate.status == "finished"
-
-
-def test_a_backup_from_either_database_keeps_secrets_from_the_settings(system, harness, tmp_path):
-    system.restart(PBEM_SECRET_KEY="k" * 40)
-    system.new_game()
-    link = system.mail_to("Anna").link
-    back_up(system.services, tmp_path / "backup")
-    new = harness({"PBEM_DATA_DIR": str(tmp_path / "new")})
-    restore(new.services, tmp_path / "backup")
-    new.restart()
-    assert new.web.get(link).status_code == 200
-
-
-def test_restore_refuses_to_overwrite_and_refuses_damage(old, system, tmp_path):
-    file = tmp_path / "backup"
-    back_up(old.services, file)
-    with pytest.raises(Problem, match="store-not-empty"):
-        restore(old.services, file)
-    whole, empty = file.read_bytes(), system.everything_stored()
-    middle = len(whole) // 2
-    for damaged in (
-        b"",
-        b"hello",
-        whole[:-5],
-        whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :],
-    ):
-        file.write_bytes(damaged)
-        with pytest.raises(BadBackup):
-            restore(system.services, file)
     assert system.everything_stored() == empty
 
 
@@ -208,21 +150,6 @@ def test_erasing_finds_mail_to_a_former_address_and_blacks_out_other_peoples(sys
         system.web.post(re.search(r"http\S+", text)[0], data={"move": "move white"}).status_code
         == 303
     )
-
-
-def test_restore_waits_for_the_server_to_stop(old, system, tmp_path):
-    back_up(old.services, tmp_path / "backup")
-    record_heartbeat(system.services)
-    with pytest.raises(Problem, match="store-in-use"):
-        restore(system.services, tmp_path / "backup")
-    note_stop(system.services)
-    assert restore(system.services, tmp_path / "backup") == 1
-
-
-def test_a_backup_replaces_only_a_backup(old, tmp_path):
-    assert [back_up(old.services, tmp_path / "backup") for _ in range(2)] == [1, 1]
-    with pytest.raises(BadBackup, match="another name"):
-        back_up(old.services, tmp_path / "old" / "pbem.sqlite")
 
 
 def test_a_command_that_lacks_the_key_setting_uses_the_same_key(harness, on_each_database):

@@ -6,7 +6,7 @@ Our place is a UID in the store and never the \\Seen flag, which the host's mail
 import logging
 import ssl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from threading import Event, Thread
 from typing import Any
@@ -18,8 +18,10 @@ from pbem.mail.endpoint import Endpoint, is_loopback
 from pbem.mail.oauth import NoToken
 from pbem.mail.reading.letter import read_headers
 from pbem.mail.reading.limits import MAX_BYTES, MAX_HEADER_BYTES
+from pbem.mail.receiving.claim import Claim
 from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.receiving.sorting import Sorter
+from pbem.service.copies import SKIP_READ_MAIL, is_empty
 from pbem.service.notifications import mailbox
 from pbem.store.database import StoreUnavailable
 
@@ -30,6 +32,7 @@ _LONGEST_LOGIN_PAUSE = 900  # trying a wrong password more often can get the acc
 _JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "bulk", "bulk mail")
 _TIMEOUT = 20
 _HEADERS_AT_ONCE = 50
+_SUMMARY = ["FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER]<0.{MAX_HEADER_BYTES}>"]
 
 logger = logging.getLogger(__name__)
 
@@ -109,7 +112,14 @@ class Fetcher:
     def __init__(self, account: Endpoint, receiver: Receiver) -> None:
         self._account, self._receiver, self._sorter = account, receiver, Sorter(receiver)
         self._services, self._store = receiver.services, receiver.services.store
+        self._claim = Claim(self._store)
         self.stopping = Event()
+
+    def claim_mailbox(self) -> None:
+        """This raises `Retired` if another copy of the games has taken the mailbox over."""
+        if not is_empty(self._store):
+            with suppress(MailboxTrouble), connected(self._account) as client:  # `run` reports it
+                self._claim.check(client)
 
     def run(self) -> None:
         """Until `stopping` is set, whatever goes wrong."""
@@ -118,10 +128,12 @@ class Fetcher:
         while not self.stopping.is_set():
             has_read, longest = False, _LONGEST_PAUSE
             try:
+                self._store.retirement.require_active()
                 try:
                     with connected(self._account) as client:
                         logger.info("fetching mail from %s", self._account.host)
                         while not self.stopping.is_set():
+                            self._claim.check(client)
                             self.fetch_new(client)
                             has_read, pause = True, 1
                             self.stopping.wait(interval)
@@ -140,6 +152,7 @@ class Fetcher:
     def fetch_once(self) -> None:
         try:
             with connected(self._account) as client:
+                self._claim.check(client)
                 self.fetch_new(client)
         except MailboxTrouble as trouble:
             logger.warning("no mail can be fetched: %s", trouble)
@@ -147,12 +160,17 @@ class Fetcher:
 
     def fetch_new(self, client: IMAPClient) -> None:
         began, own = self._services.now(), _folder(self._account)
+        # After a restore, the flag is all that tells which replies the lost store dealt with.
+        skip_read = bool(self._store.meta.value(SKIP_READ_MAIL))
         for name in dict.fromkeys([own, *_junk_folders(client)]):
-            self._fetch_from(client, name, in_junk=name != own)
+            self._fetch_from(client, name, in_junk=name != own, skip_read=skip_read)
         if not self.stopping.is_set():
+            if skip_read:
+                with self._store.transaction():
+                    self._store.meta.remove(SKIP_READ_MAIL)
             mailbox.note_read(self._services, began)
 
-    def _fetch_from(self, client: IMAPClient, name: str, in_junk: bool) -> None:
+    def _fetch_from(self, client: IMAPClient, name: str, in_junk: bool, skip_read: bool) -> None:
         place = f"imap-place:{self._account.user}@{self._account.host}/{name}"
         folder = client.select_folder(name)
         validity, newest = folder[b"UIDVALIDITY"], folder.get(b"UIDNEXT", 1) - 1
@@ -161,10 +179,12 @@ class Fetcher:
         uids = [] if nothing_new else self._uids_after(client, last)
         for start in range(0, len(uids), _HEADERS_AT_ONCE):
             batch = uids[start : start + _HEADERS_AT_ONCE]
-            found = client.fetch(batch, ["RFC822.SIZE", f"BODY.PEEK[HEADER]<0.{MAX_HEADER_BYTES}>"])
+            found = client.fetch(batch, _SUMMARY)
             for uid in sorted(found):
                 if self.stopping.is_set():
                     return
+                if skip_read and SEEN in found[uid].get(b"FLAGS", ()):
+                    continue
                 size = found[uid].get(b"RFC822.SIZE", 0)
                 self._consider(client, uid, _content(found[uid]), size, in_junk)
             self._store.meta.put(place, f"{validity} {batch[-1]}")
@@ -230,6 +250,7 @@ def _mark_read(client: IMAPClient, uid: int) -> None:
 def fetching(account: Endpoint, receiver: Receiver) -> Iterator[None]:
     mailbox.note_unread(receiver.services)
     fetcher = Fetcher(account, receiver)
+    fetcher.claim_mailbox()  # before the server sends or plays anything
     thread = Thread(target=fetcher.run, name="fetch_mail")
     thread.start()
     try:

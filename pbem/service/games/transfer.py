@@ -1,7 +1,6 @@
-"""A game outlives its server: import, backup and restore."""
+"""A game goes on with new dice after an import or a restore."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from pbem.audit.verify import verify
 from pbem.log import commands
@@ -10,16 +9,13 @@ from pbem.log.events import Resumption, SecretRevealed
 from pbem.rules.goods import COLOURS
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import lock_table
-from pbem.service.games.outages import is_being_served
 from pbem.service.games.seats import Guest, fill_table, report_unreachable
 from pbem.service.games.starting import checked_pace
 from pbem.service.games.table import Table
-from pbem.service.keys import HOST_TOKEN, SECRET_KEY
 from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
 from pbem.service.problems import require
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
-from pbem.store.archive import copy_store, new_archive, opened_archive
 from pbem.store.games import GameRow, Pace
 from pbem.store.store import new_id
 
@@ -57,43 +53,32 @@ def _resume(table: Table, why: Resumption) -> None:
     table.notify_players(NoticeMail("resumed", number=entry.seq))
 
 
-def back_up(services: Services, path: Path) -> int:
-    """Returns the number of games."""
-    with new_archive(path) as archive:
-        copy_store(services.store, archive)
-        # These may come from the settings, and no link would open without them.
-        archive.meta.put(SECRET_KEY, services.keys.secret_key)
-        archive.meta.put(HOST_TOKEN, services.keys.host_token)
-        return archive.games.count()
+def resume_restored_games(services: Services, stopped_at: int) -> None:
+    """Running games get new dice, and their players are told.
 
-
-def restore(services: Services, path: Path) -> int:
-    """Returns the number of games. Running ones get new dice, and their players are told."""
-    store = services.store
-    with opened_archive(path) as archive, store.transaction():
-        require(not store.games.count() and not store.people.count(), "store-not-empty")
-        require(not is_being_served(services), "store-in-use")
-        copy_store(archive, store)
-        # These may have gone out after the backup was taken.
-        store.outbox.drop_unsent()
-        for game in store.games.running():
+    Fresh turns and invitations count from `stopped_at`, as all time since then is lost time.
+    """
+    with services.store.transaction():
+        services.store.outbox.drop_unsent()  # these may have gone out after the backup was taken
+        for game in services.store.games.running():
             try:
-                _restart(services, game)
+                _restart(services, game, stopped_at)
             except DamagedGame as damage:
                 report_damage(services, damage)
-        return store.games.count()
 
 
-def _restart(services: Services, game: str) -> None:
+def _restart(services: Services, game: str, stopped_at: int) -> None:
     with lock_table(services, game) as table:
         for seat in table.seats:
             seat.plan = None  # it may have been withdrawn since
         table.append(SecretRevealed(table.row.secret))
         _resume(table, "restore")
+        if to_move := table.to_move:
+            table.row.clock.started = max(stopped_at, table.away_until(to_move))
         for seat in table.seats:
             if table.row.status == "inviting":
                 seat.addition = None  # it belonged to the old dice
             if seat.status == "invited":  # they may have accepted since, and that is lost
-                seat.since = services.now()
+                seat.since = stopped_at
                 table.enqueue(InvitationMail(), seat)
             services.store.seats.save(seat)

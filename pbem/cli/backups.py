@@ -1,0 +1,166 @@
+"""These commands save, restore and move the whole store."""
+
+import logging
+import os
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from pbem.backups.moving import move_out
+from pbem.backups.recovering import Recovery
+from pbem.backups.restoring import Restored, empty_store, require_replaceable
+from pbem.bootstrap import Parts, assemble, backup_folder, sqlite_file, wall_clock
+from pbem.cli.common import next_line, open_parts, own_command, start_logging
+from pbem.service.copies import is_empty
+from pbem.settings import Settings, find_settings
+from pbem.store.archive import is_corrupt, opened_archive
+from pbem.store.database import StoreUnavailable
+
+_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+_UNKNOWN = """\
+No later backup is at hand to say who has revoked or signed out since. So all older links, reply
+addresses and sign-ins have ended; the players get new ones by mail. Before you start the server:
+  - erase again anybody who was erased since: pbem erase ADDRESS
+  - correct any address that has changed since: pbem set-address OLD NEW
+  - tell anybody who has unsubscribed since that they must do it again
+  - post the club's new join link, if it has one"""
+
+
+def local_time(instant: int) -> str:
+    return f"{datetime.fromtimestamp(instant, UTC).astimezone():%Y-%m-%d %H:%M %Z}"
+
+
+def ask_for_phrase() -> str:
+    return str(click.prompt("The recovery phrase"))
+
+
+def show_phrase(phrase: str) -> None:
+    click.echo(
+        "\nThe mailbox keeps a locked backup of the games. Its recovery phrase is\n\n"
+        f"    {phrase}\n\n"
+        "Write it down, and keep it away from this machine. Nothing else opens that backup.\n"
+    )
+
+
+def report_restore(restored: Restored) -> None:
+    click.echo(
+        f"Games moved in: {restored.games}. They go on where they stopped."
+        if restored.is_seamless
+        else f"Games restored: {restored.games}. Start the server, and it tells the players."
+    )
+    if restored.links_ended:
+        click.echo(_UNKNOWN)
+
+
+@click.command()
+@click.argument("file", type=_NEW_FILE)
+def backup(file: Path) -> None:
+    """Save everything to FILE, while serving."""
+    games = open_parts().backups.save_as(file)
+    click.echo(
+        f"Games saved to {file}: {games}. The file holds the server's secrets; keep it private."
+    )
+
+
+@click.command("backups")
+@click.option("--phrase", is_flag=True, help="Print the recovery phrase instead.")
+def list_backups(phrase: bool) -> None:
+    """List the automatic backups."""
+    if phrase:
+        if not (kept := open_parts().backups.report().phrase):
+            raise click.ClickException("with no IMAP mailbox, there is no recovery phrase")
+        click.echo(kept)
+        return
+    folder = backup_folder(find_settings(os.environ))  # the store may be past opening
+    for name in folder.of_latest_store():
+        click.echo(f"{local_time(name.taken)}  {folder.file(name)}")
+    if not folder.of_latest_store():
+        click.echo(f"There is none yet in {folder.path}")
+
+
+@click.command()
+@click.argument(
+    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@click.option("--replace", is_flag=True, help="Back up what the store holds, and replace it.")
+@click.option(
+    "--phrase-file",
+    type=click.File("rb"),
+    help="Read the recovery phrase from this file's first line; - is standard input.",
+)
+@click.option("--trial", is_flag=True, help="With no mail server, use the trial mailbox.")
+def restore(file: Path | None, replace: bool, phrase_file: BinaryIO | None, trial: bool) -> None:
+    """Fill an empty store from FILE, or from the newest sound automatic backup."""
+    start_logging(logging.WARNING)
+    settings = find_settings(os.environ)
+    if file:
+        with opened_archive(file):  # a wrong file must not cost a damaged store its place
+            pass
+    with closing(_open_to_refill(settings)) as parts:
+        ask = partial(next_line, phrase_file) if phrase_file else ask_for_phrase
+        recovery = Recovery(parts.backups, ask, overwrite=replace, as_trial=trial)
+        if file:
+            restored = recovery.from_file(file)
+        else:
+            restored, name = recovery.from_newest()
+            click.echo(f"The backup is of {local_time(name.taken)}.")
+    report_restore(restored)
+    if restored.has_real_players and not settings.smtp_url:
+        click.echo(f"All mail waits until you have run `{own_command()} setup`.")
+
+
+def _open_to_refill(settings: Settings) -> Parts:
+    """A damaged SQLite file cannot be written over, so it is put aside."""
+    file = sqlite_file(settings)
+    if file and file.exists() and is_corrupt(file):
+        with suppress(StoreUnavailable), closing(assemble(settings)) as damaged:
+            require_replaceable(damaged.services, overwrite=True)
+        aside = f"damaged-{wall_clock()}-"
+        for each in list(file.parent.glob(f"{file.name}*")):  # its journal goes with it
+            each.rename(each.with_name(aside + each.name))
+        click.echo(f"The damaged store is put aside as {file.with_name(aside + file.name)}")
+    return assemble(settings, may_have_vanished=True)
+
+
+@click.command("move-out")
+@click.argument("file", required=False, type=_NEW_FILE)
+def move_out_command(file: Path | None) -> None:
+    """Stop the games here, and pack them for another machine.
+
+    They travel in the IMAP mailbox, or in FILE. The server may be running.
+    """
+    backups = open_parts().backups
+    move_out(backups, file)
+    if file:
+        click.echo(
+            f"The games have stopped here. On the new machine, run `pbem restore {file.name}`."
+        )
+    else:
+        click.echo(
+            "The games have stopped here. On the new machine, run `pbem setup` with the same "
+            f"address, and give it this recovery phrase:\n\n    {backups.report().phrase}\n"
+        )
+
+
+@click.command("start-afresh")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def start_afresh(yes: bool) -> None:
+    """Begin with an empty store. The backups of the old one are kept."""
+    with closing(_open_to_refill(find_settings(os.environ))) as parts:
+        services = parts.services
+        require_replaceable(services, overwrite=True)
+        if not is_empty(services.store):
+            if not yes:
+                question = f"This store has games: {services.store.games.count()}. Remove them?"
+                click.confirm(question, abort=True)
+            if not services.store.retirement.reason():
+                parts.backups.take()
+        empty_store(services)
+    click.echo(f"The store is empty. Earlier backups stay in {parts.backups.folder.path}")
+
+
+COMMANDS = (backup, list_backups, restore, move_out_command, start_afresh)

@@ -1,0 +1,83 @@
+"""A store that has vanished is never replaced by an empty one without a word."""
+
+import shutil
+
+import pytest
+
+from tests.support.backups import back_up_after, backup_files, lose_store, run, sqlite_file
+from tests.support.servers import pbem
+
+
+@pytest.fixture
+def played(site):
+    site.new_game()
+    back_up_after(site)
+    site.close()
+    site.close = lambda: None
+    return site
+
+
+def test_a_lost_store_is_named_and_its_last_backup_offered(system, tmp_path):
+    system.new_game()
+    system.parts.backups.save_as(tmp_path / "nightly")
+    good, settings = (tmp_path / "nightly").read_bytes(), system.environment
+    lose_store(system)
+    for command in (["games"], ["tick"], ["backup", tmp_path / "nightly"], ["doctor"]):
+        said = run(settings, *command, status=1)
+        assert all(e in said for e in ("2027-01-05 12:00", "pbem restore", "pbem start-afresh"))
+    assert (tmp_path / "nightly").read_bytes() == good
+    run(settings, "receive", status=75, typed="From: anna@example.org\n\nmove red\n")
+    assert "Games restored: 1" in run(settings, "restore")
+    assert "Anna is to move" in run(settings, "games")
+
+
+def test_the_server_does_not_start_on_a_file_that_was_cut_to_nothing(played):
+    sqlite_file(played).write_bytes(b"")
+    done = pbem(played.environment, "serve", "--port", 0)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert "pbem restore" in done.stderr and sqlite_file(played).read_bytes() == b""
+    run(played.environment, "restore")
+
+
+def test_it_is_noticed_with_no_backup_and_after_a_restore_that_failed(played):
+    shutil.rmtree(played.parts.backups.folder.path)
+    sqlite_file(played).unlink()
+    assert "There is no backup" in run(played.environment, "games", status=1)
+    assert "no sound backup" in run(played.environment, "restore", status=1)
+    assert "missing or empty" in run(played.environment, "games", status=1)
+
+
+def test_a_damaged_file_is_put_aside_by_a_restore(played):
+    sqlite_file(played).write_bytes(b"garbage" * 1000)
+    run(played.environment, "restore", __file__, status=1)
+    assert sqlite_file(played).exists()
+    assert "put aside" in run(played.environment, "restore")
+    assert "Anna is to move" in run(played.environment, "games")
+    (aside,) = sqlite_file(played).parent.glob("damaged-*.sqlite")
+    assert aside.read_bytes() == b"garbage" * 1000
+
+
+def test_starting_afresh_takes_one_command_and_keeps_the_old_backups(system, harness):
+    system.new_game()
+    back_up_after(system)
+    (kept,) = backup_files(system)
+    lose_store(system)
+    run(system.environment, "start-afresh")
+    site = harness(system.environment)
+    assert site.store.games.count() == 0 and not back_up_after(site)
+    game = site.new_game("Cyril", "Dana")
+    for _ in range(4):
+        site.parts.backups.take()
+    assert kept.exists()
+    lose_store(site)
+    run(site.environment, "restore")
+    assert run(site.environment, "games").startswith(game)
+
+
+def test_a_store_with_games_is_emptied_only_on_a_yes_and_can_be_had_back(played):
+    run(played.environment, "start-afresh", typed="n\n", status=1)
+    assert "Anna" in run(played.environment, "games")
+    run(played.environment, "start-afresh", typed="y\n")
+    assert run(played.environment, "games") == ""
+    run(played.environment, "restore")
+    assert "Anna" in run(played.environment, "games")
