@@ -100,14 +100,16 @@ def _prepare(services: Services, newest: Newest | None, as_trial: bool) -> Resto
     if not is_seamless:
         if not knows:
             end_all_links(archive)
-        resume_restored_games(services, int(meta.value(HEARTBEAT) or services.now()))
+        resume_restored_games(services)
         meta.put(TAKING_OVER, str(serial_of(meta)))
         meta.put(SKIP_READ_MAIL, "yes")
     # A backup of release 1.1 does not say whether its players are real.
     has_real_players = not as_trial and meta.value(REAL_MAIL) != ""
     meta.put(REAL_MAIL, "yes" if has_real_players else "")
-    for key in (MOVING, UPLOAD_STATE):
-        meta.remove(key)
+    for key in meta.ids("TRUE"):
+        # The heartbeat stays, so the time since it is lost time, whatever the old machine expected.
+        if key.startswith((MOVING, UPLOAD_STATE, f"{HEARTBEAT}-")):
+            meta.remove(key)
     meta.put(JUST_RESTORED, "yes")
     note_stop(services)
     return Restored(

@@ -102,7 +102,6 @@ def test_the_time_since_the_backup_is_left_to_count_as_lost(old, site, file):
     site.now += 3 * 86400
     restore(site.services, file)
     assert site.store.meta.value(HEARTBEAT) == str(TUESDAY_NOON)
-    assert site.table(old.game).row.clock.started == TUESDAY_NOON
 
 
 def _confirm(site, name):

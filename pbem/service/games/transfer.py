@@ -53,32 +53,27 @@ def _resume(table: Table, why: Resumption) -> None:
     table.notify_players(NoticeMail("resumed", number=entry.seq))
 
 
-def resume_restored_games(services: Services, stopped_at: int) -> None:
-    """Running games get new dice, and their players are told.
-
-    Fresh turns and invitations count from `stopped_at`, as all time since then is lost time.
-    """
+def resume_restored_games(services: Services) -> None:
+    """Running games get new dice, and their players are told."""
     with services.store.transaction():
         services.store.outbox.drop_unsent()  # these may have gone out after the backup was taken
         for game in services.store.games.running():
             try:
-                _restart(services, game, stopped_at)
+                _restart(services, game)
             except DamagedGame as damage:
                 report_damage(services, damage)
 
 
-def _restart(services: Services, game: str, stopped_at: int) -> None:
+def _restart(services: Services, game: str) -> None:
     with lock_table(services, game) as table:
         for seat in table.seats:
             seat.plan = None  # it may have been withdrawn since
         table.append(SecretRevealed(table.row.secret))
         _resume(table, "restore")
-        if to_move := table.to_move:
-            table.row.clock.started = max(stopped_at, table.away_until(to_move))
         for seat in table.seats:
             if table.row.status == "inviting":
                 seat.addition = None  # it belonged to the old dice
             if seat.status == "invited":  # they may have accepted since, and that is lost
-                seat.since = stopped_at
+                seat.since = services.now()
                 table.enqueue(InvitationMail(), seat)
             services.store.seats.save(seat)
