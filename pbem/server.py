@@ -66,7 +66,7 @@ def _prepare_process(start_logging: Callable[[], None]) -> None:
 
 
 def _run(parts: Parts, listener: socket.socket, is_first: bool) -> None:
-    with background_work(parts.services, parts.postman, mails_host=is_first):
+    with background_work(parts.services, parts.postman, parts.back_up_if_due, mails_host=is_first):
         waitress.create_server(
             create_app(parts.web),
             sockets=[listener],

@@ -43,6 +43,7 @@ class Bench(ExitStack):
 
     def new_store(self, database: str) -> Environment:
         store = {"PBEM_DATA_DIR": str(self.new_folder()), "PBEM_SMTP_URL": self._refusing_smtp}
+        store["PBEM_BACKUP_DIR"] = str(self.new_folder())
         if database == POSTGRESQL:
             store["PBEM_DATABASE_URL"] = self.postgres.new_database()
         return store

@@ -171,11 +171,14 @@ def _succeeds(work: Callable[[], None]) -> bool:
 
 
 @contextmanager
-def background_work(services: Services, postman: Postman, mails_host: bool) -> Iterator[None]:
+def background_work(
+    services: Services, postman: Postman, back_up_if_due: Callable[[], None], mails_host: bool
+) -> Iterator[None]:
     """Run the jobs while this is open. `mails_host` is for one process of a server only."""
     workers, jobs = _Workers(services, postman), IntervalJobs()
     jobs.add(partial(_succeeds, workers.tick), TICK_SECONDS, at_once=True)
     jobs.add(partial(_succeeds, workers.attend_to_club), CLUB_SECONDS, at_once=True)
+    jobs.add(partial(_succeeds, back_up_if_due), TICK_SECONDS, at_once=True)
     jobs.add(partial(_succeeds, partial(tell_chat, services)), TICK_SECONDS)
     jobs.add(partial(_succeeds, workers.forget_old_rows), HOUR)
     threads = [

@@ -117,6 +117,13 @@ class Games(Rows[GameRow]):
         theirs = "id IN (SELECT game FROM seats WHERE person = ? AND status = 'seated')"
         return self.ids(f"share IS NOT NULL AND {theirs} ORDER BY id", person)
 
+    def shares(self) -> dict[str, str]:
+        sql = "SELECT id, share FROM games WHERE share IS NOT NULL ORDER BY id"
+        return {row[0]: row[1] for row in self.database.execute(sql)}
+
+    def set_share(self, game: str, share: str | None) -> None:
+        self.change("share = ?", "id = ?", share, game)
+
     def after(self, game: str, limit: int) -> list[str]:
         return self.ids("id > ? ORDER BY id LIMIT ?", game, limit)
 

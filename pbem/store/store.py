@@ -18,12 +18,14 @@ from pbem.store.club import (
 )
 from pbem.store.counters import Counters
 from pbem.store.database import Database, StoreUnavailable
+from pbem.store.erasures import Erasures
 from pbem.store.games import GameRow, Games
 from pbem.store.idempotency import IdempotencyRecords
 from pbem.store.meta import NamedValues
 from pbem.store.outbox import Outbox
 from pbem.store.people import AT_GAME, Aliases, People, Person, SignOuts
 from pbem.store.questions import IgnoredLines, Questions
+from pbem.store.retirement import Retirement
 from pbem.store.rows import Rows
 from pbem.store.schema import migrate
 from pbem.store.seats import Remarks, Seat, Seats
@@ -42,7 +44,8 @@ def new_id(length: int = ID_LENGTH) -> str:
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.transaction = database.transaction
+        self.retirement = Retirement(database)
+        self.transaction = self.retirement.guarded_transaction
         self.application = GameApplication(database)
         self.meta = NamedValues(database)
         self.games = Games(database)
@@ -50,6 +53,7 @@ class Store:
         self.people = People(database)
         self.aliases = Aliases(database)
         self.sign_outs = SignOuts(database)
+        self.erasures = Erasures(database)
         self.outbox = Outbox(database)
         self.remarks = Remarks(database)
         self.counters = Counters(database)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from flask import Response, current_app, g, request, url_for
 
 from pbem.actions.action import Outcome, all_actions
+from pbem.backups.automatic import Backups
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.links import Links
 from pbem.present.templating import render
@@ -23,6 +24,7 @@ class WebParts:
     links: Links
     mailbox: LocalMailbox
     mail_is_local: bool
+    backups: Backups
 
 
 def web_parts() -> WebParts:

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, g, request
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.host.games import CreateGame
 from pbem.actions.host.people import CancelAddress
+from pbem.present.backups import backup_news
 from pbem.present.health import trouble_in_words
 from pbem.present.names import game_title, name_of
 from pbem.present.remedies import remedy
@@ -26,7 +27,7 @@ from pbem.service.problems import about
 from pbem.store.games import Pace
 from pbem.store.people import Person
 from pbem.web.acting import action_from_form, done, reads, submit
-from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
+from pbem.web.context import field, page, redirect_to, services, speak_to, web_parts, words, zone
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink
 from pbem.web.forms.new_game import bots_from_form, pace_from_form
@@ -80,6 +81,8 @@ def home() -> Response:
         games=games,
         next_page=number + 1 if len(games) == overview.PAGE else None,
         mail_report=overview.mail_report(services()),
+        backups=web_parts().backups.report(),
+        backup_news=partial(backup_news, words()),
         remedy=partial(remedy, words()),
         pace=Pace(),
         new_addresses=[

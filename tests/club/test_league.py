@@ -9,6 +9,8 @@ from threading import Thread
 import pytest
 
 from pbem.audit.verify import verify
+from pbem.backups.restoring import restore
+from pbem.backups.taking import back_up
 from pbem.rules.scoring import score
 from pbem.service.club.announcing import set_chat
 from pbem.service.club.draw import draw_round, table_sizes
@@ -23,7 +25,7 @@ from pbem.service.games.playing import play_move
 from pbem.service.games.proposals import agree, propose
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import accept, replace_player
-from pbem.service.games.transfer import back_up, import_game, restore
+from pbem.service.games.transfer import import_game
 from pbem.service.people.erasure import erase
 from pbem.store.games import Pace
 from pbem.store.standings import ALL_TIME

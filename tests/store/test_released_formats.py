@@ -8,12 +8,13 @@ from contextlib import closing
 import pytest
 
 from pbem.audit.verify import verify
+from pbem.backups.restoring import restore
 from pbem.bot.choice import greedy_move
 from pbem.notation.moves import play
 from pbem.service.club.open_tables import offered_to
 from pbem.service.club.ratings import standings_of
 from pbem.service.games.review import review_of
-from pbem.service.games.transfer import import_game, restore
+from pbem.service.games.transfer import import_game
 from pbem.service.notifications.kind import kind_of
 from pbem.service.people.reply_tokens import open_bounce
 from pbem.store.games import Pace
@@ -72,9 +73,10 @@ def test_the_logs_verify_and_the_running_one_goes_on(system, folder, facts):
 
 
 def test_the_backup_restores(system, folder, facts):
-    assert restore(system.services, folder / "games.backup") == 6
+    assert restore(system.services, folder / "games.backup").games == 6
     system.restart()
-    assert system.web.get(facts["links"]["turn"]).status_code == 200
+    # Nothing tells whether it was revoked since. tests/backups has the other case.
+    assert system.web.get(facts["links"]["turn"]).status_code == 403
     assert finishes_soundly(system, facts["running"], facts["head"])
 
 

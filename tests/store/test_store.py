@@ -76,7 +76,7 @@ def test_simultaneous_first_starts_all_come_up_with_one_set_of_secrets(on_each_d
 def test_the_store_and_its_secrets_are_for_their_owner_only(site):
     site.new_game()
     folder = Path(site.environment["PBEM_DATA_DIR"])
-    assert [each.stat().st_mode & 0o077 for each in (folder, *folder.iterdir())] == [0] * 4
+    assert [each.stat().st_mode & 0o077 for each in (folder, *folder.iterdir())] == [0] * 5
 
 
 def test_a_newer_store_is_refused(system, harness):

@@ -5,6 +5,7 @@ from pbem.mail.writing import (  # noqa: F401
     advice_mails,
     answers,
     asked_for,
+    backup_mails,
     club_mails,
     game_mails,
     host_mails,

@@ -17,7 +17,7 @@ from pbem.service.notifications.host_kinds import (
 from pbem.service.notifications.kind import Dispatch
 
 
-def _view(words: Translator, headline: str, *details: str | None) -> MailView:
+def host_view(words: Translator, headline: str, *details: str | None) -> MailView:
     """It holds no host link, as that would hand the whole server to whoever reads the mail."""
     view = MailView("host", words._("Your Red Cathedral server needs you"), headline)
     view.paragraphs += filter(None, details)
@@ -34,7 +34,7 @@ def _address_of(reader: Reader, person: str | None) -> str:
 def trouble(content: HostMail, reader: Reader, mail: Dispatch) -> MailView:
     headline = _in_words(reader.words, content, _address_of(reader, content.about))
     game = mail.mail.game
-    return _view(reader.words, headline, game and f"{game_title(game)} ({game})")
+    return host_view(reader.words, headline, game and f"{game_title(game)} ({game})")
 
 
 @view_of.register
@@ -45,14 +45,14 @@ def undelivered(content: UndeliveredMail, reader: Reader, mail: Dispatch) -> Mai
         if content.about
         else words._("Your server's mail has been refused. No player's address is stopped for it.")
     )
-    return _view(words, headline, content.answer, remedy(words, content.fault))
+    return host_view(words, headline, content.answer, remedy(words, content.fault))
 
 
 @view_of.register
 def mailbox(_: MailboxMail, reader: Reader, mail: Dispatch) -> MailView:
     words, cause = reader.words, reader.services.store.meta.value(MAILBOX_TROUBLE)
     headline = words._("Replies cannot be read. Until they can, nobody is reminded or played for.")
-    return _view(words, headline, cause or words._("This has since mended itself."))
+    return host_view(words, headline, cause or words._("This has since mended itself."))
 
 
 @view_of.register
@@ -80,7 +80,7 @@ def outage(content: OutageMail, reader: Reader, mail: Dispatch) -> MailView:
 
 @view_of.register
 def health(content: HealthMail, reader: Reader, mail: Dispatch) -> MailView:
-    return _view(reader.words, *trouble_in_words(reader.words, content.trouble))
+    return host_view(reader.words, *trouble_in_words(reader.words, content.trouble))
 
 
 def _in_words(words: Translator, trouble: HostMail, email: str) -> str:

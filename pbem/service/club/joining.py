@@ -13,16 +13,16 @@ from pbem.store.store import new_id
 
 REQUESTS_A_DAY = 50  # for all addresses together
 REQUESTS_AN_ADDRESS = 2  # a day
-_CODE = "join-code"
+JOIN_CODE = "join-code"
 
 
 def join_code(services: Services) -> str:
     """Empty while nobody can join."""
-    return services.store.meta.value(_CODE) or ""
+    return services.store.meta.value(JOIN_CODE) or ""
 
 
 def set_joining(services: Services, wanted: bool) -> None:
-    services.store.meta.put(_CODE, (join_code(services) or new_id(16)) if wanted else "")
+    services.store.meta.put(JOIN_CODE, (join_code(services) or new_id(16)) if wanted else "")
 
 
 def is_join_code(services: Services, code: str) -> bool:
