@@ -169,6 +169,7 @@ def test_a_file_is_replaced_only_by_a_backup_that_holds_as_much(site, harness, t
 
 
 def test_an_erasure_reaches_every_automatic_backup(system):
+    system.now -= 3 * DAY  # each backup has a day of its own, so that none is thinned
     system.new_game("Cyril", "Dana")
     set_joining(system.services, True)
     ask_to_join(system.services, join_code(system.services), guest("Zuzana"))

@@ -9,11 +9,15 @@ from unittest import mock
 from click.testing import CliRunner
 
 from pbem.cli import main
+from tests.support.harness import TUESDAY_NOON
 
 
 def run(environment, *arguments, status=0, typed=None):
-    """This runs a command in the test's own process, and returns all that it prints."""
-    with mock.patch.object(logging.root, "handlers", []):  # the commands set up their own
+    """This runs a command here, at the time when a harness starts, and returns what it prints."""
+    with (
+        mock.patch.object(logging.root, "handlers", []),  # the commands set up their own
+        mock.patch("pbem.bootstrap.time", time=lambda: TUESDAY_NOON),
+    ):
         result = CliRunner().invoke(
             main, list(map(str, arguments)), typed, environment, catch_exceptions=False
         )

@@ -11,7 +11,6 @@ from imapclient import SEEN
 
 from pbem.backups.phrase import WrongPhrase, decrypt
 from pbem.backups.recovering import Recovery, copy_to_offer
-from pbem.bootstrap import wall_clock
 from pbem.bot.choice import greedy_move
 from pbem.mail.erasing import erase_person
 from pbem.mail.receiving.imap import Fetcher
@@ -40,7 +39,6 @@ def machine(tmp_path, account):
 @pytest.fixture
 def old(harness, machine):
     site = harness(machine("old"))
-    site.now = wall_clock()
     site.game = site.new_game()
     site.turn = site.mail_to("Anna")
     site.phrase = site.parts.backups.report().phrase
@@ -55,7 +53,7 @@ def start(site):
 def restored(harness, settings, phrase):
     said = run(settings, "restore", typed=f"{phrase}\n")
     site = harness(settings)
-    site.now, site.said = wall_clock(), said
+    site.said = said
     return site
 
 
