@@ -11,12 +11,13 @@ from pbem.actions.personal import GoAway, SetPreferences
 from pbem.actions.seat import Accept, InviteToSeat
 from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepNotes, KeepPlan
+from pbem.mail.commands.patterns import LANGUAGE_CODES, LANGUAGE_NAMES
 from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import ADDRESS, Request
 from pbem.mail.reading.moves.clauses import CathedralWords
 from pbem.mail.reading.moves.verdict import Certain, Likely, as_written, judge
 from pbem.mail.reading.periods import days_in
-from pbem.mail.reading.phrasebook import fold
+from pbem.mail.reading.phrasebook import PHRASES, fold
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.reading.wording import NUMBERS, plain_words
 from pbem.present.names import game_title
@@ -30,21 +31,46 @@ from pbem.service.games import plans
 from pbem.service.games.absence import DAYS_AWAY_A_YEAR
 from pbem.service.games.seats import BOT, EASY_BOT, Guest, cleaned
 from pbem.service.games.starting import checked_pace
-from pbem.service.inputs import clean_email, clean_timezone, in_range, one_line, whole_number
+from pbem.service.inputs import (
+    clean_email,
+    clean_language,
+    clean_timezone,
+    in_range,
+    one_line,
+    whole_number,
+)
 from pbem.service.notifications.quiet import local
 from pbem.service.problems import Problem, require
 from pbem.service.services import DAY
 from pbem.store.games import Pace
 
-_UP_TO_THE_MOVE = re.compile(r".*?pl[aá]n\w*\W*", re.IGNORECASE)
+_TERMS = {
+    key: PHRASES.pattern(f"terms.{key}")
+    for key in ("plan", "table", "game", "with", "called", "easy", "bot")
+}
+_MOVE = re.compile(rf"\b{_TERMS['plan']}\b\W*(?P<move>.*)")
+_TITLE = re.compile(rf"\b{_TERMS['table']}\b:?(?P<title>.*)")
 _PLAYERS = re.compile(
-    r"\b(?:game|hr[au])\W+(?:with|against|se?|proti)\b:?(?P<players>.*?)"
-    r"(?:,? (?:called|named|s n[aá]zvem) (?P<title>.*?))?(?:,? (?:please|pros[ií]m))?"
-    r"(?:[!?]|\.(?:\s|$)|$)",
-    re.IGNORECASE,
+    rf"\b{_TERMS['game']}\W+{_TERMS['with']}\b:?(?P<players>.*?)"
+    rf"(?:,? {_TERMS['called']} (?P<title>.*?))?(?:,? {PHRASES.pattern('small_words.please')})?"
+    r"(?:[!?]|\.(?:\s|$)|$)"
 )
-_AND = re.compile(r"[,;&]|\s(?:and|a|i)(?=\s)", re.IGNORECASE)
-_BOTS = re.compile(r"(?:(?P<count>\w+) )??(?P<easy>(?:easy|lehk\w+|snadn\w+) )?(?:ro)?bot\w{0,2}")
+_AND = re.compile(rf"(?i)[,;&]|\s{PHRASES.written_pattern('terms.between_players')}(?=\s)")
+_BEFORE_A_PLAYER = re.compile(rf"^{PHRASES.written_pattern('terms.before_a_player')}\s+")
+_BOTS = re.compile(rf"(?:(?P<count>\w+) )??(?P<easy>{_TERMS['easy']} )?{_TERMS['bot']}")
+
+
+def _written_parts(pattern: re.Pattern[str], line: str) -> dict[str, str]:
+    """This searches the folded line, and gives each group with its capitals and accents."""
+    letters = [(at, letter) for at, each in enumerate(line) for letter in fold(each)]
+    places = [*(at for at, _ in letters), len(line)]
+    found = pattern.search("".join(letter for _, letter in letters))
+    return {
+        name: line[places[found.start(name)] : places[found.end(name)]]
+        if found and found[name]
+        else ""
+        for name in pattern.groupindex
+    }
 
 
 def acceptance(actor: Actor, request: Request) -> Accept:
@@ -59,7 +85,7 @@ def notes(actor: Actor, request: Request) -> KeepNotes:
 def plan(actor: Actor, request: Request) -> KeepPlan:
     words = words_in(actor.services.language_of(actor.person))
     game = plans.position_for(actor.table, actor.seat)
-    text = _UP_TO_THE_MOVE.sub("", request.line, count=1)
+    text = _written_parts(_MOVE, request.line)["move"]
     verdict = judge(read_reply(Body(text), {}, Sender(), CathedralWords()), game)
     if isinstance(verdict, Certain):
         return KeepPlan(verdict.text.replace("\n", "; "))
@@ -90,27 +116,25 @@ def invitee(actor: Actor, request: Request) -> InviteToSeat:
 
 
 def ending(actor: Actor, request: Request) -> ProposeEnd:
-    return ProposeEnd(scored=bool(request.details))
+    return ProposeEnd(scored="scored" in request.details)
 
 
 def table_name(actor: Actor, request: Request) -> RenameTable:
-    title = re.split(r"(?i)\b(?:table|game|stolu|hry)\b:?", request.line, maxsplit=1)[-1]
-    return RenameTable(clean_title(title))
+    return RenameTable(clean_title(_written_parts(_TITLE, request.line)["title"]))
 
 
 def new_game(actor: Actor, request: Request) -> StartGame:
-    found = _PLAYERS.search(request.line)
-    picks = tuple(_picks(actor, found["players"])) if found else ()
-    if not (found and picks):
-        raise Problem("opponents-missing")
+    found = _written_parts(_PLAYERS, request.line)
+    picks = tuple(_picks(actor, found["players"]))
+    require(bool(picks), "opponents-missing")
     require(len(picks) < len(COLOURS), "player-count", low=2, high=len(COLOURS))
-    return StartGame(picks, TablePlan(clean_title((found["title"] or "").strip('"“”„'))))
+    return StartGame(picks, TablePlan(clean_title(found["title"].strip('"“”„'))))
 
 
 def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
     contacts = contacts_of(actor.services, actor.person_id)
     for piece in filter(None, map(str.strip, _AND.split(typed))):
-        piece = re.sub(r"^(?:with|se?|an?|the)\s+", "", piece)
+        piece = _BEFORE_A_PLAYER.sub("", piece)
         bots = _BOTS.fullmatch(fold(piece))
         count = (bots["count"] or "1") if bots else ""
         if bots and (number := NUMBERS.get(count, count)) in ("1", "2", "3"):
@@ -130,7 +154,7 @@ def offer(actor: Actor, request: Request) -> OfferTable:
 
 def _open_table(actor: Actor, request: Request, action: AtOpenTable) -> str:
     """By its title or its name, which may be left out if there is only one."""
-    typed = set(request.details.get("which", "").split())
+    typed = set(request.details.get("table", request.details.get("text", "")).split())
     named = {
         table.id
         for table in action.candidates(actor)
@@ -150,7 +174,7 @@ def table_to_leave(actor: Actor, request: Request) -> Leave:
 
 
 def absence(actor: Actor, request: Request) -> GoAway:
-    period = request.details.get("after") or request.details.get("before")
+    period = request.details.get("period")
     now, zone = actor.services.now(), actor.services.timezone_of(actor.person)
     days = days_in(period, local(now, zone).date()) if period else None
     if days is None:
@@ -159,7 +183,8 @@ def absence(actor: Actor, request: Request) -> GoAway:
 
 
 def language(actor: Actor, request: Request) -> SetPreferences:
-    return SetPreferences(language=request.details.get("code") or next(iter(request.details)))
+    typed = request.details.get("language") or request.details["code"]
+    return SetPreferences(language=clean_language((LANGUAGE_NAMES | LANGUAGE_CODES)[typed]))
 
 
 def time_zone(actor: Actor, request: Request) -> SetPreferences:

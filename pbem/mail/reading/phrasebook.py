@@ -11,7 +11,8 @@ from pbem.resources import CONFIG
 from pbem.textfiles import read_toml
 
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
-_SIGN = re.compile(r"([*^$]|\{\w+\})")
+_SLOT = re.compile(r"\{[\w.]+\}")
+_SIGN = re.compile(rf"([*^$]| !\w+|{_SLOT.pattern})")
 _SIGNS = {"*": r"\S*", "^": "^", "$": "$"}
 _SLOT_NUMBERS = count()  # a pattern may not name two groups alike
 
@@ -36,7 +37,7 @@ class Phrasebook:
                 raise ValueError(f"{path}: {error}") from None
             for table, lists in tables.items():
                 for key, phrases in lists.items():
-                    if path.stem != "en" and f"{table}.{key}" not in self._lists:
+                    if path.stem not in ("en", key) and f"{table}.{key}" not in self._lists:
                         raise ValueError(f"{path}: en.toml has no {key} in [{table}]")
                     spellings = (each for phrase in phrases for each in _spellings(phrase))
                     self._lists.setdefault(f"{table}.{key}", []).extend(filter(None, spellings))
@@ -59,10 +60,31 @@ class Phrasebook:
 
     def pattern(self, name: str, /, **slots: str) -> str:
         """This pattern matches any folded phrase of a list, and `slots` match its `{slot}`s."""
-        return _any_of(self.folded(name), slots)
+        return self._any_of(self.folded(name), slots)
 
     def written_pattern(self, name: str) -> str:
-        return _any_of(self.as_written(name), {})
+        return self._any_of(self.as_written(name), {})
+
+    def _any_of(self, phrases: list[str], slots: dict[str, str]) -> str:
+        longest_first = sorted(dict.fromkeys(phrases), key=_lengths, reverse=True)
+        return f"(?:{'|'.join(self._phrase(each, slots) for each in longest_first) or '(?!)'})"
+
+    def _phrase(self, phrase: str, slots: dict[str, str]) -> str:
+        phrase, _, following = phrase.partition(" > ")
+        pattern = "".join(self._piece(each, slots) for each in _SIGN.split(phrase))
+        return rf"{pattern}(?= {self._phrase(following, slots)}(?!\S))" if following else pattern
+
+    def _piece(self, piece: str, slots: dict[str, str]) -> str:
+        if piece.startswith(" !"):
+            return rf"(?! {piece[2:]}\b)"
+        if not _SLOT.fullmatch(piece):
+            return _SIGNS.get(piece) or re.escape(piece)
+        name = piece[1:-1]
+        if name in self._lists:
+            return self.pattern(name, **slots)
+        if name not in slots:
+            raise ValueError(f"A phrase has {piece}, which is neither a slot nor a list")
+        return f"(?P<{name}__{next(_SLOT_NUMBERS)}>{slots[name]})"
 
 
 def caught(found: re.Match[str]) -> dict[str, str]:
@@ -80,20 +102,9 @@ def _spellings(phrase: str) -> list[str]:
     return [each for option in options.split("|") for each in _spellings(before + option + after)]
 
 
-def _any_of(phrases: list[str], slots: dict[str, str]) -> str:
-    longest_first = sorted(dict.fromkeys(phrases), key=len, reverse=True)
-    return f"(?:{'|'.join(_pattern(each, slots) for each in longest_first) or '(?!)'})"
-
-
-def _pattern(phrase: str, slots: dict[str, str]) -> str:
-    phrase, _, following = phrase.partition(" > ")
-    pattern = ""
-    for piece in _SIGN.split(phrase):
-        if piece.startswith("{"):
-            pattern += f"(?P<{piece[1:-1]}__{next(_SLOT_NUMBERS)}>{slots[piece[1:-1]]})"
-        else:
-            pattern += _SIGNS.get(piece) or re.escape(piece)
-    return rf"{pattern}(?= {_pattern(following, slots)}(?!\S))" if following else pattern
+def _lengths(phrase: str) -> tuple[int, int]:
+    """Words count before slots, or `join {text}` would take the last word of `join table`."""
+    return len(re.sub(r"\{\w+\}", "", phrase)), len(phrase)
 
 
 PHRASES = Phrasebook(CONFIG / "locales")

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.move_words import MoveWords
+from pbem.mail.reading.phrasebook import PHRASES, fold
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.club.joining import ask_to_join, confirm_joining, is_join_code, join_request
@@ -14,6 +15,7 @@ from pbem.service.problems import Problem
 from pbem.service.services import Services
 
 _CODE = re.compile(r"\b[a-z2-7]{16}\b")
+_JOIN = PHRASES.words("terms.join")
 
 
 def join_code_in(services: Services, subject: str) -> str | None:
@@ -30,7 +32,7 @@ def take_join_request(services: Services, letter: Letter, code: str) -> Outcome:
 def _name_of(letter: Letter) -> str:
     """Their mail program's, or else the first line that is not the link's own word."""
     lines = (each.strip() for each in letter.body.text[:1000].splitlines())
-    typed = next((each for each in lines if each.lower() not in ("", "join")), "")
+    typed = next((each for each in lines if each and fold(each) not in _JOIN), "")
     names = (letter.sender_name, typed, letter.sender.partition("@")[0][:MAX_NAME])
     return next((each for each in names if 0 < len(each) <= MAX_NAME and "@" not in each), "")
 

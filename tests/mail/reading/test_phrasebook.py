@@ -4,16 +4,27 @@ import re
 import shutil
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
 
+from pbem.mail.commands.commands import COMMANDS
+from pbem.mail.commands.patterns import PATTERNS
 from pbem.mail.reading.moves.lexicon import MOVE_PHRASES, SENSES
 from pbem.mail.reading.phrasebook import Phrasebook, caught
+from tests.support.reading import read
 
 ROOT = Path(__file__).parents[3]
 FINNISH = """
 answers.yes = ["kyllä"]
+commands.resign = ["luovut(an|amme) [pelin]"]
+commands.away = ["[olen] poissa {period}"]
+commands.language = ["kirjoita {language}"]
+commands."name table" = ["nimeä {terms.table} {text}"]
+terms.table = ["pöytä"]
+languages.fi = ["suomeksi"]
+languages.cs = ["tšekiksi"]
 chat.say = ["sano"]
 small_words.fillers = ["kiltti"]
 courtesy.greetings = ["moi[kka]"]
@@ -30,11 +41,17 @@ words.take = ["ota[n]"]
 """
 READ_FINNISH = """
 from datetime import date
+from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.periods import days_in
 from tests.support.reading import outcome, read
 text = "Moikka!\\nSiirrän punaista ja otan kaksi\\nsano Hyvää yötä\\n\\nTerveisin, Anna"
 print(outcome(text.replace(" ja ", ", then ") + "\\n\\nLähetetty iPhonesta"), read(text).say)
 print(read("Kyllä, kiltti").says("yes"), days_in("asti perjantai", date(2027, 1, 5)))
+for text in ("Luovutan pelin", "Olen poissa asti perjantai", "Kirjoita suomeksi"):
+    print(*((each.name, each.details) for each in read(text).requests))
+for text in ("Kirjoita tšekiksi", "Nimeä pöytä: Hyvä Peli"):
+    actions = [COMMANDS[each.name].read(None, each) for each in read(text).requests]
+    print(*(getattr(each, "language", None) or each.title for each in actions))
 """
 
 
@@ -47,11 +64,45 @@ def test_a_third_language_is_understood_from_data_alone(tmp_path):
     before = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
     assert "plays" not in before
     assert "True" not in before
+    assert before.splitlines()[2:] == [""] * 5
 
     (tmp_path / "config/locales/fi.toml").write_text(FINNISH, "utf-8")
     (tmp_path / "config/locales/moves/fi.toml").write_text(FINNISH_MOVES, "utf-8")
     after = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
-    assert after.splitlines() == ["('plays', 'move red; take 2') Hyvää yötä", "True 3"]
+    assert after.splitlines() == [
+        "('plays', 'move red; take 2') Hyvää yötä",
+        "True 3",
+        "('resign', {})",
+        "('away', {'period': 'asti perjantai'})",
+        "('language', {'language': 'suomeksi'})",
+        "cs",
+        "Hyvä Peli",
+    ]
+
+
+def test_every_command_has_phrases_and_all_phrases_have_a_command():
+    assert PATTERNS.keys() == COMMANDS.keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "requests"),
+    [
+        ("join table", [("join", {})]),
+        ("Přidat se ke stolu Suzdal 42", [("join", {"text": "suzdal 42"})]),
+        ("ukaž board", [("board", {})]),
+        ("plan tower", [("plan", {"text": "tower"})]),
+        ("I plan to win", []),
+    ],
+)
+def test_a_slot_takes_no_word_of_the_command_itself(text, requests):
+    assert [(each.name, each.details) for each in read(text).requests] == requests
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_an_argument_keeps_its_capitals_and_accents(form):
+    (request,) = read(unicodedata.normalize(form, "Název stolu: Straße ﬁ Plzeň")).requests
+    title = COMMANDS[request.name].read(None, request).title
+    assert unicodedata.normalize("NFC", title) == "Straße ﬁ Plzeň"
 
 
 def phrasebook(folder, **files):
@@ -84,6 +135,12 @@ def test_a_command_may_have_slots_in_any_order(tmp_path, text, details):
 def test_a_mistake_in_a_file_is_refused_with_its_name(tmp_path, mistake):
     with pytest.raises(ValueError, match=r"de\.toml"):
         phrasebook(tmp_path, en='answers.yes = ["yes"]', de=mistake)
+
+
+def test_an_unknown_slot_is_refused_with_its_name(tmp_path):
+    book = phrasebook(tmp_path, en='commands.away = ["away {peroid}"]')
+    with pytest.raises(ValueError, match="peroid"):
+        book.pattern("commands.away", period=".+")
 
 
 def test_no_word_of_a_move_is_given_another_sense_elsewhere():
