@@ -186,7 +186,7 @@ FORMS = [
     (settings, "Revoke all my links", {}, "have stopped working"),
     (settings, "Sign out", {}, "Play by mail"),
     (own_turn, "Resign", {}, "bot has taken the seat"),
-    (new_address, "Confirm this address", {}, "now comes to this address"),
+    (new_address, "Confirm this address", {}, "now goes to the new address"),
     (hosts_club, "Start a season", {"name": "Spring"}, "season has begun"),
     (hosts_club, "Make a link for joining", {}, "Post this link"),
     (hosts_club, "Remove", {}, "Members: 1"),
@@ -213,6 +213,9 @@ ASK_FIRST = (
     "Decline",
     "Revoke all",
     "Resign",
+    "Propose",
+    "Seat the bot",
+    "Start as we are",
 )
 
 
