@@ -32,10 +32,16 @@ class Line:
     def __init__(self):
         self.site, self.delay = None, 0
         self.stored_after_posts, self.paths = [], []
+        self.drops_no_store = False  # as if the browser paid no heed to it
 
     def __call__(self, environ, start_response):
         self.paths.append(path := environ["PATH_INFO"])
-        answer = self.site.app(environ, start_response)
+
+        def start(status, headers, *rest):
+            dropped = [("Cache-Control", "no-store")] if self.drops_no_store else []
+            return start_response(status, [each for each in headers if each not in dropped], *rest)
+
+        answer = self.site.app(environ, start)
         if environ["REQUEST_METHOD"] == "POST":
             self.stored_after_posts.append(self.site.everything_stored())
         if not path.startswith("/static/"):

@@ -23,13 +23,12 @@ addEventListener("pageshow", () => document.body.classList.remove("sending"));
 
 // A browser may keep a whole page for Back. It must not be shown once someone has signed out.
 const signOuts = () => document.cookie.match(/pbem-\w+-out=[^;]*/g)?.join();
-let signOutsAtLeaving;
+const signOutsAtLoading = signOuts(); // not at leaving, as they may sign out in another tab before that
 addEventListener("pagehide", () => {
-  signOutsAtLeaving = signOuts();
   document.body.style.visibility = "hidden";
 });
 addEventListener("pageshow", (event) => {
-  if (event.persisted && signOuts() !== signOutsAtLeaving) location.reload();
+  if (event.persisted && signOuts() !== signOutsAtLoading) location.reload();
   else document.body.style.visibility = "";
 });
 
