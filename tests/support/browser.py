@@ -21,13 +21,17 @@ _QUIET = (
 
 
 @contextmanager
-def chromium():
+def chromium(back_forward_cache=False):
     """Yields a `Browser`. Playwright allows one of these at a time in a thread."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
+        browser = playwright.chromium.launch(
+            executable_path=program,
+            args=_QUIET,
+            ignore_default_args=["--disable-back-forward-cache"] if back_forward_cache else [],
+        )
         try:
             yield browser
         finally:
