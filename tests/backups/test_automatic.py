@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from pbem.actions.host.people import Erase
 from pbem.audit.verify import verify
 from pbem.backups.folder import BackupFolder, BackupName
 from pbem.backups.taking import back_up, read_back
-from pbem.mail.erasing import erase_person
 from pbem.service.club.joining import ask_to_join, join_code, set_joining
 from pbem.service.games.outages import record_heartbeat
 from pbem.service.games.talk import say
@@ -193,7 +193,7 @@ def test_a_backup_too_damaged_to_erase_from_is_deleted(site):
     back_up_after(site)
     (file,) = backup_files(site)
     file.write_bytes(file.read_bytes()[:-9])
-    erase_person(site.services, site.parts.mailbox, "zuzana@example.org")
+    site.as_host(Erase("zuzana@example.org"))
     back_up_after(site)
     assert (file.exists(), len(backup_files(site))) == (False, 1)
 

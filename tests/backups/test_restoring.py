@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from pbem.actions.host.people import Erase
 from pbem.audit.verify import verify
 from pbem.backups.restoring import restore
 from pbem.backups.taking import back_up
-from pbem.mail.erasing import erase_person
 from pbem.service.club.joining import join_code, set_joining
 from pbem.service.games import talk
 from pbem.service.games.outages import HEARTBEAT, note_stop, record_heartbeat
@@ -136,7 +136,7 @@ class Club:
         yield remove_alias(services, site.person("Emil"), "emil@work.example.org")
         yield site.act(self.other, "Emil", lambda table, _: talk.share(table, False))
         yield set_joining(services, False)
-        yield erase_person(services, site.parts.mailbox, "zuzana@example.org")
+        yield site.as_host(Erase("zuzana@example.org"))
 
 
 def test_every_protection_is_backed_up_at_once_and_outlives_an_older_backup(system, harness, file):

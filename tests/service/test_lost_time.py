@@ -9,6 +9,8 @@ from datetime import UTC, datetime
 import pytest
 from click.testing import CliRunner
 
+from pbem.backups.restoring import restore
+from pbem.backups.taking import back_up
 from pbem.cli import main
 from pbem.service.club.members import enrol
 from pbem.service.club.open_tables import offer_table
@@ -20,7 +22,6 @@ from pbem.service.games.outages import HEARTBEAT, note_stop, record_heartbeat
 from pbem.service.games.pace import give_more_time, poke, snooze
 from pbem.service.games.proposals import propose
 from pbem.service.games.timetable import duties, timetable_of
-from pbem.service.games.transfer import back_up, restore
 from pbem.service.notifications import mailbox, outbox
 from pbem.service.problems import Problem
 from pbem.service.services import DAY, HOUR

@@ -12,6 +12,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from pbem.backups.restoring import restore
+from pbem.backups.taking import back_up
 from pbem.log.events import GameEnded, MovePlayed, SeatChanged
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.mail.writing import at_table
@@ -21,7 +23,6 @@ from pbem.service.games.absence import set_days_away
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import accept, decline, replace_player
 from pbem.service.games.timetable import awaited, timetable_of
-from pbem.service.games.transfer import back_up, restore
 from pbem.service.notifications.quiet import local
 from pbem.service.people.tokens import TABLE
 from pbem.service.problems import Problem

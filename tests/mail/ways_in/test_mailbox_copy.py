@@ -9,10 +9,10 @@ from email import message_from_bytes, policy
 import pytest
 from imapclient import SEEN
 
+from pbem.actions.host.people import Erase
 from pbem.backups.phrase import WrongPhrase, decrypt
 from pbem.backups.recovering import Recovery, copy_to_offer
 from pbem.bot.choice import greedy_move
-from pbem.mail.erasing import erase_person
 from pbem.mail.receiving.imap import Fetcher
 from pbem.mail.receiving.inbound import read_waiting_replies
 from pbem.service.people.sign_in import revoke_links
@@ -69,7 +69,7 @@ def test_the_mailbox_has_the_latest_backup_locked_and_without_the_password(old, 
     old.restart(PBEM_SMTP_URL=f"smtp://play:{PASSWORD}@127.0.0.1:1", PBEM_TIMEZONE="Asia/Tokyo")
     old.store.meta.put("oauth:app:play", "a-refresh-token")
     back_up_after(old)
-    erase_person(old.services, old.parts.mailbox, "boris@example.org")
+    old.as_host(Erase("boris@example.org"))
     back_up_after(old)
     (locked,) = copies_in(account)
     assert locked.startswith(b"age-encryption.org/v1") and account.uids("ALL") == []
@@ -131,7 +131,7 @@ def test_a_backup_that_outgrows_the_provider_is_told_and_the_stale_one_is_not_tr
 
     new = restored(harness, machine("new") | mailbox, site.parts.backups.report().phrase)
     assert ("have ended" in new.said, new.web.get(link).status_code) == (True, 403)
-    erase_person(site.services, site.parts.mailbox, "boris@example.org")
+    site.as_host(Erase("boris@example.org"))
     back_up_after(site)
     assert copies_in(small_mailbox) == []
 
@@ -223,7 +223,7 @@ def test_setup_offers_the_mailboxs_backup_after_an_older_file_was_restored(
     old, harness, machine, tmp_path
 ):
     old.parts.backups.save_as(tmp_path / "file")
-    erase_person(old.services, old.parts.mailbox, "boris@example.org")
+    old.as_host(Erase("boris@example.org"))
     back_up_after(old)
     assert copy_to_offer(old.parts.backups) is None
     run(machine("new") | {"PBEM_INBOUND_URL": ""}, "restore", tmp_path / "file")
