@@ -24,7 +24,7 @@ def move_out(backups: Backups, file: Path | None) -> None:
     try:
         if backups.account:
             with connected(backups.account) as client:
-                Claim(store).check(client)
+                Claim(backups.services).check(client)
     except MailboxTrouble as trouble:
         if file is None:
             raise BadBackup(f"nothing has moved, as the mailbox is shut: {trouble}") from None

@@ -10,6 +10,7 @@ from typing import Any
 
 from bech32 import bech32_encode, convertbits
 
+from pbem.service.services import Services
 from pbem.store.meta import NamedValues
 from pbem.store.store import new_id
 
@@ -53,5 +54,5 @@ def decrypt(data: bytes, phrase: str) -> bytes:
         raise WrongPhrase from None
 
 
-def note_phrase_kept(meta: NamedValues) -> None:
-    meta.put(PHRASE_STATE, "kept")
+def note_phrase_kept(services: Services) -> None:
+    services.store.meta.put(PHRASE_STATE, "kept")

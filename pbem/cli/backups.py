@@ -15,7 +15,7 @@ from pbem.backups.recovering import Recovery
 from pbem.backups.restoring import Restored, empty_store, require_replaceable
 from pbem.bootstrap import Parts, assemble, backup_folder, sqlite_file, wall_clock
 from pbem.cli.common import next_line, open_parts, own_command, start_logging
-from pbem.service.copies import is_empty
+from pbem.service.copies import count_games, has_content, retirement_reason
 from pbem.settings import Settings, find_settings
 from pbem.store.archive import is_corrupt, opened_archive
 from pbem.store.database import StoreUnavailable
@@ -153,11 +153,11 @@ def start_afresh(yes: bool) -> None:
     with closing(_open_to_refill(find_settings(os.environ))) as parts:
         services = parts.services
         require_replaceable(services, overwrite=True)
-        if not is_empty(services.store):
+        if has_content(services):
             if not yes:
-                question = f"This store has games: {services.store.games.count()}. Remove them?"
+                question = f"This store has games: {count_games(services)}. Remove them?"
                 click.confirm(question, abort=True)
-            if not services.store.retirement.reason():
+            if not retirement_reason(services):
                 parts.backups.take()
         empty_store(services)
     click.echo(f"The store is empty. Earlier backups stay in {parts.backups.folder.path}")

@@ -15,6 +15,7 @@ from pbem.mail.doctor.links import check_links
 from pbem.mail.doctor.round_trip import RoundTripCheck
 from pbem.mail.doctor.store import check_server, check_store, store_finding
 from pbem.mail.receiving.pipe import read_piped
+from pbem.service.copies import count_games
 from pbem.settings import BadSetting
 from pbem.store.database import StoreUnavailable
 from pbem.store.schema import NewerStore
@@ -67,7 +68,7 @@ def receive(sender: str | None, recipients: tuple[str, ...]) -> None:
     raw, mbox_sender = read_piped(sys.stdin.buffer)
     parts = open_parts()
     # A mail server passes on no settings, and a new, empty store would swallow every move.
-    if parts.settings.inbound_url is None and not parts.services.store.games.count():
+    if parts.settings.inbound_url is None and not count_games(parts.services):
         raise BadSetting("inbound_url", "is not set; give this command the server's PBEM_CONFIG")
     if sender is None:  # an empty one is the sign of a bounce, and click would take it for unset
         sender = os.environ.get("SENDER", mbox_sender)

@@ -15,6 +15,7 @@ from pbem.bot.choice import choose_move
 from pbem.cli.common import open_parts, own_command, start_logging
 from pbem.mail.receiving.inbound import read_waiting_replies
 from pbem.scheduler.once import list_due, run_once
+from pbem.service.copies import require_active
 from pbem.service.games.outages import record_tick
 from pbem.settings import find_settings
 
@@ -51,7 +52,7 @@ def tick(now: str | None, dry_run: bool) -> None:
     instant = _instant(now) if now else None
     parts = open_parts(wall_clock if instant is None else lambda: instant)
     services = parts.services
-    services.store.retirement.require_active()
+    require_active(services)
     if not (dry_run or now):
         record_tick(services)
     if not dry_run:

@@ -3,7 +3,9 @@
 from hashlib import sha256
 
 from pbem.service.keys import SECRET_KEY
+from pbem.service.services import Services
 from pbem.store.meta import NamedValues
+from pbem.store.retirement import Reason
 from pbem.store.store import ID_LENGTH, Store
 
 STORE_ID = "store-id"  # all copies and backups of a store have the same
@@ -33,3 +35,20 @@ def serial_of(meta: NamedValues) -> int:
 
 def is_empty(store: Store) -> bool:
     return not (store.games.count() or store.people.count())
+
+
+def has_content(services: Services) -> bool:
+    return not is_empty(services.store)
+
+
+def count_games(services: Services) -> int:
+    return services.store.games.count()
+
+
+def retirement_reason(services: Services) -> Reason | None:
+    return services.store.retirement.reason()
+
+
+def require_active(services: Services) -> None:
+    """This raises `Retired` if the games have gone on elsewhere."""
+    services.store.retirement.require_active()

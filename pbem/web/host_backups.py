@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from flask import Response, request
 
 from pbem.backups.phrase import note_phrase_kept
+from pbem.service.copies import retirement_reason
 from pbem.store.retirement import Retired
 from pbem.web.context import page, redirect_to, services, web_parts
 from pbem.web.errors import api_error
@@ -29,7 +30,7 @@ def download() -> Response:
 
 @blueprint.post("/backup/phrase")
 def phrase_kept() -> Response:
-    note_phrase_kept(services().store.meta)
+    note_phrase_kept(services())
     return redirect_to("host.home")
 
 
@@ -38,7 +39,7 @@ def refuse_if_retired() -> Response | None:
     """A move by the API is spared the query, as its transaction is refused anyway."""
     if request.endpoint == "static" or (request.blueprint == "api" and request.method == "POST"):
         return None
-    if not (reason := services().store.retirement.reason()):
+    if not (reason := retirement_reason(services())):
         return None
     if request.blueprint in ("api", "metrics"):
         return api_error(503, "unavailable", str(Retired(reason)))

@@ -13,6 +13,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
 from pbem.mail.own_folder import Item, OwnFolder
 from pbem.service.copies import TAKING_OVER, is_empty, store_id
+from pbem.service.services import Services
 from pbem.store.store import Store, new_id
 
 CLAIMS = "mailbox-claims"
@@ -24,8 +25,8 @@ logger = logging.getLogger(__name__)
 
 
 class Claim:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, services: Services) -> None:
+        self._store = services.store
         self._has_claimed = False
         self._next_try = time.monotonic()
 

@@ -21,7 +21,7 @@ from pbem.mail.reading.limits import MAX_BYTES, MAX_HEADER_BYTES
 from pbem.mail.receiving.claim import Claim
 from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.receiving.sorting import Sorter
-from pbem.service.copies import SKIP_READ_MAIL, is_empty
+from pbem.service.copies import has_content, require_active
 from pbem.service.notifications import mailbox
 from pbem.store.database import StoreUnavailable
 
@@ -111,13 +111,13 @@ def _describe(error: Exception) -> str:
 class Fetcher:
     def __init__(self, account: Endpoint, receiver: Receiver) -> None:
         self._account, self._receiver, self._sorter = account, receiver, Sorter(receiver)
-        self._services, self._store = receiver.services, receiver.services.store
-        self._claim = Claim(self._store)
+        self._services = receiver.services
+        self._claim = Claim(self._services)
         self.stopping = Event()
 
     def claim_mailbox(self) -> None:
         """This raises `Retired` if another copy of the games has taken the mailbox over."""
-        if not is_empty(self._store):
+        if has_content(self._services):
             with suppress(MailboxTrouble), connected(self._account) as client:  # `run` reports it
                 self._claim.check(client)
 
@@ -128,7 +128,7 @@ class Fetcher:
         while not self.stopping.is_set():
             has_read, longest = False, _LONGEST_PAUSE
             try:
-                self._store.retirement.require_active()
+                require_active(self._services)
                 try:
                     with connected(self._account) as client:
                         logger.info("fetching mail from %s", self._account.host)
@@ -160,21 +160,19 @@ class Fetcher:
 
     def fetch_new(self, client: IMAPClient) -> None:
         began, own = self._services.now(), _folder(self._account)
-        # After a restore, the flag is all that tells which replies the lost store dealt with.
-        skip_read = bool(self._store.meta.value(SKIP_READ_MAIL))
+        skip_read = mailbox.must_skip_read_mail(self._services)
         for name in dict.fromkeys([own, *_junk_folders(client)]):
             self._fetch_from(client, name, in_junk=name != own, skip_read=skip_read)
         if not self.stopping.is_set():
             if skip_read:
-                with self._store.transaction():
-                    self._store.meta.remove(SKIP_READ_MAIL)
+                mailbox.stop_skipping_read_mail(self._services)
             mailbox.note_read(self._services, began)
 
     def _fetch_from(self, client: IMAPClient, name: str, in_junk: bool, skip_read: bool) -> None:
-        place = f"imap-place:{self._account.user}@{self._account.host}/{name}"
+        place = f"{self._account.user}@{self._account.host}/{name}"
         folder = client.select_folder(name)
         validity, newest = folder[b"UIDVALIDITY"], folder.get(b"UIDNEXT", 1) - 1
-        last = self._last_uid(place, validity)
+        last = mailbox.last_uid(self._services, place, validity)
         nothing_new = not folder[b"EXISTS"] or last == newest != 0  # old servers give no UIDNEXT
         uids = [] if nothing_new else self._uids_after(client, last)
         for start in range(0, len(uids), _HEADERS_AT_ONCE):
@@ -187,14 +185,9 @@ class Fetcher:
                     continue
                 size = found[uid].get(b"RFC822.SIZE", 0)
                 self._consider(client, uid, _content(found[uid]), size, in_junk)
-            self._store.meta.put(place, f"{validity} {batch[-1]}")
+            mailbox.note_last_uid(self._services, place, validity, batch[-1])
         if newest > max(uids, default=-1 if last is None else last):
-            self._store.meta.put(place, f"{validity} {newest}")
-
-    def _last_uid(self, place: str, validity: int) -> int | None:
-        """None on a first start, and when the server has numbered its mail anew."""
-        noted_validity, _, uid = (self._store.meta.value(place) or "").partition(" ")
-        return int(uid) if noted_validity == str(validity) else None
+            mailbox.note_last_uid(self._services, place, validity, newest)
 
     def _uids_after(self, client: IMAPClient, last: int | None) -> list[int]:
         if last is None:

@@ -1,5 +1,6 @@
 """Whether replies may lie unread in an IMAP mailbox. While they may, nobody is late."""
 
+from pbem.service.copies import SKIP_READ_MAIL
 from pbem.service.notifications.host_kinds import MAILBOX_TROUBLE, MailboxMail
 from pbem.service.services import DAY, Services
 
@@ -27,6 +28,26 @@ def note_read(services: Services, began: int) -> None:
         with services.store.transaction():
             meta.put(_READ_AT, str(began))
             _clear_trouble(services)
+
+
+def last_uid(services: Services, place: str, validity: int) -> int | None:
+    """The result is None on a first start, and when the server has numbered its mail anew."""
+    noted, _, uid = (services.store.meta.value(f"imap-place:{place}") or "").partition(" ")
+    return int(uid) if noted == str(validity) else None
+
+
+def note_last_uid(services: Services, place: str, validity: int, uid: int) -> None:
+    services.store.meta.put(f"imap-place:{place}", f"{validity} {uid}")
+
+
+def must_skip_read_mail(services: Services) -> bool:
+    """After a restore, a mail's flag is all that tells whether the lost store dealt with it."""
+    return bool(services.store.meta.value(SKIP_READ_MAIL))
+
+
+def stop_skipping_read_mail(services: Services) -> None:
+    with services.store.transaction():
+        services.store.meta.remove(SKIP_READ_MAIL)
 
 
 def note_trouble(services: Services, text: str) -> None:
