@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from pbem.backups.opening import StoreVanished
 from pbem.bootstrap import Parts
 from pbem.cli.common import open_parts, start_logging
 from pbem.mail.doctor.findings import Finding
@@ -18,6 +19,7 @@ from pbem.mail.receiving.pipe import read_piped
 from pbem.service.copies import count_games
 from pbem.settings import BadSetting
 from pbem.store.database import StoreUnavailable
+from pbem.store.retirement import Retired
 from pbem.store.schema import NewerStore
 
 _EX_TEMPFAIL = 75  # of sysexits.h; on any other failure a mail server bounces the move
@@ -100,6 +102,8 @@ def _findings(wait: float) -> Iterator[Finding]:
         yield from _examine(open_parts(), wait)
     except BadSetting as error:
         yield Finding("FIX", "Settings", str(error))
+    except (StoreVanished, Retired) as error:  # these name the next step themselves
+        yield Finding("FIX", "Store", str(error))
     except StoreUnavailable as error:
         yield store_finding(error)
     except NewerStore as error:

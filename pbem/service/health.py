@@ -11,7 +11,8 @@ _TRIAL_BYTES = 200_000  # more than a move writes, so that a disk with a little 
 def current_trouble(services: Services) -> Trouble | None:
     """Return what is known to be wrong. This costs one small read."""
     try:
-        services.store.meta.value("format")
+        if services.store.retirement.reason():  # its work has stopped on purpose
+            return None
     except StoreUnavailable as error:
         return error.trouble
     stalled: Trouble | None = "stalled" if services.pulse.is_stalled() else None

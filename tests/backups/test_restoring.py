@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from pbem.actions.host.people import Erase
+from pbem.actions.addresses import AddAddress
+from pbem.actions.host.people import Erase, OfferAddress
 from pbem.audit.verify import verify
 from pbem.backups.restoring import restore
 from pbem.backups.taking import back_up
@@ -12,7 +13,7 @@ from pbem.service.club.joining import join_code, set_joining
 from pbem.service.games import talk
 from pbem.service.games.outages import HEARTBEAT, note_stop, record_heartbeat
 from pbem.service.notifications.answer_kinds import CommandMail
-from pbem.service.people.addresses import add_alias, confirm_address, offer_address, remove_alias
+from pbem.service.people.addresses import approve_by_player, confirm_by_mailbox, remove_alias
 from pbem.service.people.sign_in import end_session, revoke_links, session_holder, start_session
 from pbem.service.people.subscription import resume_mail, stop_mail
 from pbem.service.problems import Problem
@@ -106,7 +107,8 @@ def test_the_time_since_the_backup_is_left_to_count_as_lost(old, site, file):
 
 def _confirm(site, name):
     person = site.person(name)
-    confirm_address(site.services, person.id, person.pending.id)
+    confirm_by_mailbox(site.services, person.id, person.pending.id)
+    approve_by_player(site.services, person.id, person.pending.id)
 
 
 class Club:
@@ -118,7 +120,7 @@ class Club:
         self.other = site.new_game("Zuzana", "Emil")
         self.links = {each.to.partition("@")[0]: each.link for each in site.mail()}
         self.cookies = [start_session(services, site.person("Boris")) for _ in range(2)]
-        add_alias(services, site.person("Emil"), "emil@work.example.org")
+        site.perform("Emil", AddAddress("emil@work.example.org"))
         _confirm(site, "Emil")
         site.act(self.other, "Emil", lambda table, _: talk.share(table, True))
         self.spectators = site.parts.links.spectator(self.other, site.table(self.other).row.share)
@@ -130,7 +132,7 @@ class Club:
         site, services = self.site, self.site.services
         yield revoke_links(services, site.person("Anna").id)
         yield end_session(services, site.person("Boris"), self.cookies[0])
-        offer_address(services, "cyril@example.org", "cyril@new.example.org")
+        site.as_host(OfferAddress("cyril@example.org", "cyril@new.example.org"))
         yield _confirm(site, "Cyril")
         yield stop_mail(services, site.person("Dana").id, "unsubscribed")
         yield remove_alias(services, site.person("Emil"), "emil@work.example.org")
@@ -164,7 +166,7 @@ def test_two_people_who_have_swapped_addresses_keep_the_new_ones(site, harness, 
     anna, boris = site.person("Anna").id, site.person("Boris").id
     site.parts.backups.save_as(file)
     for name, to in (("Anna", "spare"), ("Boris", "anna"), ("Spare", "boris")):
-        offer_address(site.services, f"{name}@example.org", f"{to}@example.org")
+        site.as_host(OfferAddress(f"{name}@example.org", f"{to}@example.org"))
         _confirm(site, name)
     run(site.environment, "restore", file, "--replace")
     assert (site.person("Anna").id, site.person("Boris").id) == (boris, anna)

@@ -25,6 +25,7 @@ def test_a_lost_store_is_named_and_its_last_backup_offered(system, tmp_path):
     for command in (["games"], ["tick"], ["backup", tmp_path / "nightly"], ["doctor"]):
         said = run(settings, *command, status=1)
         assert all(e in said for e in ("2027-01-05 12:00", "pbem restore", "pbem start-afresh"))
+        assert "does not answer" not in said
     assert (tmp_path / "nightly").read_bytes() == good
     run(settings, "receive", status=75, typed="From: anna@example.org\n\nmove red\n")
     assert "Games restored: 1" in run(settings, "restore")

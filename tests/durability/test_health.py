@@ -15,6 +15,7 @@ from pbem.scheduler.watching import HealthWatch
 from pbem.service.health import current_trouble
 from pbem.store.database import StoreUnavailable
 from tests.durability.players import new_game
+from tests.support.backups import run
 from tests.support.servers import MailServer, Server, eventually, fetch, free_port, pbem
 
 
@@ -160,12 +161,24 @@ def test_a_stalled_job_shows_and_is_mailed_only_if_it_lasts(site):
     assert site.web.get("/healthz").status_code == 200
 
 
+def test_a_server_whose_games_have_moved_is_not_taken_for_a_stalled_one(site):
+    watch = Watch(site)
+    site.store.retirement.retire("moved")
+    site.services.pulse.beat("tick", next_within=-1)
+    assert (watch.after(0), watch.after(3600)) == ([], [])
+    assert "moved to another machine" in site.web.get("/healthz").json["message"]
+    said = run(site.environment, "doctor", status=1)
+    assert "moved to another machine" in said and "does not answer" not in said
+
+
 def test_a_scheduler_that_waits_for_a_lock_is_seen_to_stall(site, monkeypatch):
     monkeypatch.setitem(running._STALLED_AFTER, "tick", 0.2)
     site.now = int(time.time())
     with closing(sqlite3.connect(file_of(site), isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        with running.background_work(site.services, site.parts.postman, mails_host=False):
+        with running.background_work(
+            site.services, site.parts.postman, lambda: None, mails_host=False
+        ):
             eventually(lambda: current_trouble(site.services) == "stalled")
             monkeypatch.setitem(running._STALLED_AFTER, "tick", 300)
             other.rollback()

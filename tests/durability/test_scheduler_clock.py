@@ -23,7 +23,7 @@ def test_the_tick_goes_on_after_the_clock_jumps(site, monkeypatch, jump):
         monkeypatch.setattr(module, "datetime", Clock)
     monkeypatch.setattr(running, "TICK_SECONDS", 0.05)
     monkeypatch.setattr(running, "tick", lambda _: ticks.append(True) or [])
-    with running.background_work(site.services, site.parts.postman, mails_host=False):
+    with running.background_work(site.services, site.parts.postman, lambda: None, mails_host=False):
         eventually(lambda: ticks)
         Clock.offset = jump
         ticks.clear()
