@@ -110,12 +110,16 @@ class ProposePerson(_Propose, frozen=True, tag="propose-person"):
         return words._("Propose that {name} ({email}) takes over", name=name, email=self.email)
 
 
-def _confirm_ending(words: Translator, actor: Actor, scored: bool, yes: str) -> Confirmation:
+def _ending_details(words: Translator, actor: Actor, scored: bool) -> tuple[str, ...]:
     details = [words._("Once everyone has agreed, the game cannot go on.")]
     if scored and actor.table.aggregate.game:
         details.insert(0, standing_score(words, actor.table))
+    return tuple(details)
+
+
+def _confirm_ending(words: Translator, actor: Actor, scored: bool) -> Confirmation:
     question = words._("End {game}?", game=game_title(actor.table.row.id))
-    return Confirmation(question, yes, tuple(details))
+    return Confirmation(question, words._("End the game"), _ending_details(words, actor, scored))
 
 
 class ProposeEnd(_Propose, frozen=True, tag="propose-end"):
@@ -133,9 +137,11 @@ class ProposeEnd(_Propose, frozen=True, tag="propose-end"):
         return words._("Propose to end the game")
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
-        is_alone = len(actor.table.players) == 1
-        yes = words._("End the game") if is_alone else words._("Propose")
-        return _confirm_ending(words, actor, self.scored, yes)
+        if len(actor.table.players) == 1:  # nobody else is asked, so the game ends at once
+            return _confirm_ending(words, actor, self.scored)
+        question = f"{self.meaning(words, actor)}?"
+        details = _ending_details(words, actor, self.scored)
+        return Confirmation(question, words._("Propose"), details, is_final=False)
 
 
 class _AboutProposal(SeatAction, frozen=True):
@@ -158,7 +164,7 @@ class Agree(_AboutProposal, frozen=True, tag="agree"):
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
         proposal = actor.table.row.proposal
         scored = proposal is not None and proposal.outcome == "score"
-        return _confirm_ending(words, actor, scored, words._("End the game"))
+        return _confirm_ending(words, actor, scored)
 
     @classmethod
     def report(cls, words: Translator, outcome: Outcome) -> str:

@@ -44,6 +44,9 @@ def test_a_yes_to_a_score_names_it_and_lapses_with_a_move(site, door, step):
         site.receive(turn.reply("agree" if step == "agreeing" else "end game and score"))
         question = site.mail_to("Anna")
     assert "The score would be: Anna 0, Boris 0, Cyril 0." in question.text
+    if door == "page":
+        assert ("This cannot be undone." in question.text) == (step == "agreeing")
+        assert ("score it as it stands?" in question.text) == (step != "agreeing")
     site.move(game)
     if step == "agreeing":
         site.perform("Boris", ProposeEnd(scored=True), game)
