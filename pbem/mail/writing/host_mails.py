@@ -99,8 +99,6 @@ def _in_words(words: Translator, trouble: HostMail, email: str) -> str:
             )
         case "unsubscribed":
             return words._("{email} has unsubscribed, so no more mail is sent there.", email=email)
-        case "rejected":
-            return words._("A mail to {email} could not be sent.", email=email)
         case "damaged":
             return words._("A game's record is damaged. Restore a backup, or end that game.")
         case "unreadable":

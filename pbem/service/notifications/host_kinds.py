@@ -16,9 +16,7 @@ class ForHost(NeverOutOfDate, frozen=True):
 
 
 class HostMail(ForHost, frozen=True, tag="Trouble"):
-    topic: Literal[
-        "declined", "lapsed", "bounced", "unsubscribed", "rejected", "damaged", "unreadable"
-    ]
+    topic: Literal["declined", "lapsed", "bounced", "unsubscribed", "damaged", "unreadable"]
     about: str | None = None  # a person
 
 
