@@ -65,7 +65,7 @@ def say_yes(token: str) -> Response:
     if actor.seat_status == "seated":
         return _to_game(actor)
     submit(actor, action_from_form(actor, Accept.tag()))
-    return sign_in(redirect_to("game.show", key=actor.seat_id), actor.person)
+    return sign_in(_to_game(actor), actor.person)  # a browser may refuse the cookie
 
 
 @blueprint.post("/decline")
