@@ -36,8 +36,9 @@ def phrase_kept() -> Response:
 
 @blueprint.before_app_request
 def refuse_if_retired() -> Response | None:
-    """A move by the API is spared the query, as its transaction is refused anyway."""
-    if request.endpoint == "static" or (request.blueprint == "api" and request.method == "POST"):
+    """A move by the API is refused by its transaction, and `/healthz` looks for itself."""
+    is_api_post = request.blueprint == "api" and request.method == "POST"
+    if is_api_post or request.endpoint in ("static", "metrics.health"):
         return None
     if not (reason := retirement_reason(services())):
         return None

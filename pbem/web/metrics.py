@@ -12,7 +12,9 @@ from pbem.log.events import Via
 from pbem.present.health import trouble_in_words
 from pbem.present.words import words_in
 from pbem.service import overview
+from pbem.service.copies import retirement_reason
 from pbem.service.health import current_trouble
+from pbem.store.retirement import Retired
 from pbem.web.api import require_host
 from pbem.web.context import services
 from pbem.web.errors import api_error, as_json
@@ -28,6 +30,8 @@ def health() -> Response:
         response = api_error(503, "unavailable", message, trouble=trouble)
         response.headers["Retry-After"] = "5"
         return response
+    if reason := retirement_reason(services()):
+        return api_error(503, "unavailable", str(Retired(reason)))
     return as_json({"status": "ok"})
 
 
