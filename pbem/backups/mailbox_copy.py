@@ -12,8 +12,8 @@ from pbem.mail.endpoint import Endpoint
 from pbem.mail.own_folder import Item, OwnFolder
 from pbem.mail.receiving.claim import require_latest_claim
 from pbem.mail.receiving.imap import connected
+from pbem.service.services import Services
 from pbem.store.archive import BadBackup, opened_archive, save_archive
-from pbem.store.store import Store
 
 SIGN_IN_TOKENS = "oauth:"  # the values in `meta` that begin so stand for the mail password
 _HEADER = "X-PBEM-Backup"
@@ -55,11 +55,11 @@ def download(account: Endpoint, copy: MailboxCopy, phrase: str, path: Path) -> N
     path.write_bytes(decrypt(locked, phrase))
 
 
-def upload(store: Store, account: Endpoint, name: BackupName, file: Path) -> None:
+def upload(services: Services, account: Endpoint, name: BackupName, file: Path) -> None:
     """This does nothing if the backup is there. Older ones go once it has been read back."""
     with connected(account) as client:
         folder = OwnFolder(client)
-        require_latest_claim(store, folder)
+        require_latest_claim(services, folder)
         earlier = [each for each in _copies(folder) if each.name.store == name.store]
         if earlier and earlier[-1].name == name and not earlier[-1].lacks_protections:
             return
@@ -67,7 +67,8 @@ def upload(store: Store, account: Endpoint, name: BackupName, file: Path) -> Non
         older = [each for each in earlier if each.name.serial <= name.serial]
         folder.flag([each.item for each in older if each.name.protections != name.protections])
         try:
-            _add(folder, name, encrypt(_without_sign_in(file), recovery_phrase(store.meta)))
+            phrase = recovery_phrase(services.store.meta)
+            _add(folder, name, encrypt(_without_sign_in(file), phrase))
             folder.delete([each.item for each in older])
         except IMAPClientAbortError:
             raise

@@ -39,7 +39,7 @@ def move_out(backups: Backups, file: Path | None) -> None:
         if file:
             copy(last, file)
         if backups.account:
-            upload(store, backups.account, name, last)
+            upload(backups.services, backups.account, name, last)
     except (NotTaken, MailboxTrouble, OSError) as error:
         if isinstance(error, OSError) or file is None:
             raise BadBackup(

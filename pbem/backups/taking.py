@@ -7,8 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from pbem.mail.receiving.claim import CLAIMS
-from pbem.service.copies import REAL_MAIL, SERIAL, SKIP_READ_MAIL, TAKING_OVER
+from pbem.service.copies import CLAIMS, REAL_MAIL, SERIAL, SKIP_READ_MAIL, TAKING_OVER
 from pbem.service.games.outages import HEARTBEAT
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY
 from pbem.service.services import Services

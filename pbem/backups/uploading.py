@@ -62,7 +62,7 @@ def _try(
     store, was_told = services.store, bool(state.refusal)
     state.serial, state.tried = name.serial, services.now()
     try:
-        upload(store, account, name, folder.file(name))
+        upload(services, account, name, folder.file(name))
         state.failures, state.refusal, state.taken = 0, "", name.taken
     except (NotTaken, MailboxTrouble, BadBackup) as error:
         logger.warning("the mailbox has not taken the backup: %s", error)

@@ -22,6 +22,9 @@ JUST_RESTORED = "backup-due"  # a restore sets it, and the next automatic backup
 TAKING_OVER = "taking-over"  # it holds the serial of the newest backup that the restore knew
 SKIP_READ_MAIL = "skip-read-mail"
 
+CLAIMS = "mailbox-claims"  # the names of the claims on the mailbox that this copy knows
+_CLAIMS_REMEMBERED = 100
+
 
 def store_id(meta: NamedValues) -> str:
     """A store from before there were ids is known by its key, and so are its backups."""
@@ -52,3 +55,32 @@ def retirement_reason(services: Services) -> Reason | None:
 def require_active(services: Services) -> None:
     """This raises `Retired` if the games have gone on elsewhere."""
     services.store.retirement.require_active()
+
+
+def is_taking_over(services: Services) -> bool:
+    return services.store.meta.value(TAKING_OVER) is not None
+
+
+def end_taking_over(services: Services) -> None:
+    with services.store.transaction():
+        services.store.meta.remove(TAKING_OVER)
+
+
+def claim_prefix(services: Services) -> str:
+    return f"{store_id(services.store.meta)}-"
+
+
+def note_claims(services: Services, names: list[str]) -> None:
+    meta = services.store.meta
+    with services.store.transaction():
+        meta.generated_once(CLAIMS, str)
+        known = (meta.value(CLAIMS, lock=True) or "").split()
+        meta.put(CLAIMS, " ".join([*known, *names][-_CLAIMS_REMEMBERED:]))
+
+
+def require_own_claim(services: Services, latest: str) -> None:
+    """This retires the store, and raises `Retired`, if the latest claim is another copy's."""
+    store = services.store
+    if not (is_taking_over(services) or latest in (store.meta.value(CLAIMS) or "").split()):
+        store.retirement.retire("superseded")
+        require_active(services)

@@ -12,13 +12,11 @@ from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
 from pbem.mail.own_folder import Item, OwnFolder
-from pbem.service.copies import TAKING_OVER, is_empty, store_id
+from pbem.service import copies
 from pbem.service.services import Services
-from pbem.store.store import Store, new_id
+from pbem.store.store import new_id
 
-CLAIMS = "mailbox-claims"
 _HEADER = "X-PBEM-Claim"
-_REMEMBERED = 100
 _RETRY_SECONDS = 600
 
 logger = logging.getLogger(__name__)
@@ -26,19 +24,19 @@ logger = logging.getLogger(__name__)
 
 class Claim:
     def __init__(self, services: Services) -> None:
-        self._store = services.store
+        self._services = services
         self._has_claimed = False
         self._next_try = time.monotonic()
 
     def check(self, client: IMAPClient) -> None:
         """This raises `Retired` unless this copy may act."""
-        store = self._store
-        store.retirement.require_active()
-        if is_empty(store):
+        services = self._services
+        copies.require_active(services)
+        if not copies.has_content(services):
             return
         folder = OwnFolder(client)
-        claims = require_latest_claim(store, folder)
-        is_settled = claims and self._has_claimed and store.meta.value(TAKING_OVER) is None
+        claims = require_latest_claim(services, folder)
+        is_settled = claims and self._has_claimed and not copies.is_taking_over(services)
         if is_settled or time.monotonic() < self._next_try:
             return
         try:
@@ -50,26 +48,19 @@ class Claim:
             self._next_try = time.monotonic() + _RETRY_SECONDS
 
     def _renew(self, folder: OwnFolder, claims: list[Item]) -> None:
-        meta = self._store.meta
-        name = f"{store_id(meta)}-{new_id()}"
-        with self._store.transaction():  # first, so that no server of this store finds it strange
-            meta.generated_once(CLAIMS, str)
-            known = (meta.value(CLAIMS, lock=True) or "").split()
-            latest = [each.value for each in claims[-1:]]
-            meta.put(CLAIMS, " ".join([*known, *latest, name][-_REMEMBERED:]))
+        name = copies.claim_prefix(self._services) + new_id()
+        # It is noted first, so that no server of this store finds it strange.
+        copies.note_claims(self._services, [*(each.value for each in claims[-1:]), name])
         folder.add(_HEADER, name, "Which copy of the games is in use")
         self._has_claimed = True
-        with self._store.transaction():
-            meta.remove(TAKING_OVER)
+        copies.end_taking_over(self._services)
         folder.delete(claims[:-1])  # one stays, for a server that is listing them just now
 
 
-def require_latest_claim(store: Store, folder: OwnFolder) -> list[Item]:
+def require_latest_claim(services: Services, folder: OwnFolder) -> list[Item]:
     """This returns the claims of all copies, or retires the store if another's is the latest."""
-    prefix = f"{store_id(store.meta)}-"
+    prefix = copies.claim_prefix(services)
     claims = [each for each in folder.items(_HEADER) if each.value.startswith(prefix)]
-    is_ours = not claims or store.meta.value(TAKING_OVER) is not None
-    if not (is_ours or claims[-1].value in (store.meta.value(CLAIMS) or "").split()):
-        store.retirement.retire("superseded")
-        store.retirement.require_active()
+    if claims:
+        copies.require_own_claim(services, claims[-1].value)
     return claims
