@@ -1,1 +1,1 @@
-"""A play-by-email server for The Red Cathedral."""
+"""A play-by-email turn server."""

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -14,6 +15,7 @@ from platformdirs import user_data_path
 from pbem.backups.automatic import Backups
 from pbem.backups.folder import BackupFolder, place_tag
 from pbem.backups.opening import Opening
+from pbem.games.titles import DEFAULT_TITLE, titles
 from pbem.mail.addresses import Addresses
 from pbem.mail.endpoint import Endpoint
 from pbem.mail.erasing import erasing_from
@@ -28,17 +30,14 @@ from pbem.mail.writing.composer import Composer
 from pbem.mail.writing.signing import DkimKey
 from pbem.portable_settings import PortableSettings
 from pbem.present.links import Links
-from pbem.rules.component_checks import components_from
-from pbem.rules.components import Components
 from pbem.service.copies import REAL_MAIL, SETTINGS
+from pbem.service.games.ending import resume_mended_games
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY, Keys
 from pbem.service.services import Services
 from pbem.settings import BadSetting, Settings
 from pbem.store.database import Database
 from pbem.store.sqlite import SQLite
 from pbem.store.store import Store
-from pbem.textfiles import UnreadableFile, read_toml
-from pbem.validation import Invalid
 from pbem.web.context import WebParts
 
 DEFAULT_PORT = 8000
@@ -70,6 +69,7 @@ class Parts:
         self.services.store.retirement.require_active()
         self.services.store.meta.put(SECRET_KEY, self.services.keys.secret_key)
         self.services.store.meta.put(_LAST_SERVED, self.links.base)
+        resume_mended_games(self.services)
 
     def close(self) -> None:
         """A command or a stopping server may just have revoked or erased something."""
@@ -207,10 +207,14 @@ def _database(settings: Settings) -> Database:
     return PostgreSQL(str(settings.database_url))
 
 
-def _components(settings: Settings) -> Components:
+def _components(settings: Settings) -> dict[str, Any]:
+    """The setting names the default title's file. Any other title brings its own values."""
     try:
-        return components_from(read_toml(settings.components))
-    except (UnreadableFile, Invalid) as error:
+        return {
+            name: title.load_components(settings.components if name == DEFAULT_TITLE else None)
+            for name, title in titles().items()
+        }
+    except ValueError as error:
         raise BadSetting("components", f"{settings.components}: {error}") from None
 
 

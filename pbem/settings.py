@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_config_path, user_data_path
 from tzlocal import get_localzone_name
 
+from pbem.games.titles import DEFAULT_LABEL
 from pbem.mail.addresses import MAX_LOCAL_PART
 from pbem.mail.endpoint import Endpoint, fit_for_secrets, is_loopback, parse_endpoint
 from pbem.present.problems import problem_in_words
@@ -23,7 +24,6 @@ from pbem.service.problems import Problem
 from pbem.textfiles import UnreadableFile, read_toml
 
 _PREFIX = "PBEM_"
-_SENDER_NAME = "The Red Cathedral"
 
 
 class BadSetting(Exception):
@@ -50,7 +50,7 @@ class Settings:
     timezone: str = field(default_factory=_machine_zone)
     secret_key: str | None = field(default=None, repr=False)
     host_token: str | None = field(default=None, repr=False)
-    mail_from: Address = field(default_factory=lambda: Address(_SENDER_NAME, "play", "localhost"))
+    mail_from: Address = field(default_factory=lambda: Address(DEFAULT_LABEL, "play", "localhost"))
     smtp_url: Endpoint | None = None
     inbound_url: Endpoint | None = None
     oauth_client_id: str | None = None
@@ -94,7 +94,7 @@ def _mail_from(text: str) -> Address:
     user, _, domain = clean_email(text).rpartition("@")
     if "+" in user:
         raise ValueError("cannot hold a +, as replies go to name+TOKEN")
-    return Address(one_line(name) or _SENDER_NAME, user, domain)
+    return Address(one_line(name) or DEFAULT_LABEL, user, domain)
 
 
 def _inbound_url(text: str) -> Endpoint:

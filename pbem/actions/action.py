@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from pbem.actions.actor import Actor, Proof
-from pbem.present.words import Translator
 from pbem.service.problems import require
+from pbem.translator import Translator
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):

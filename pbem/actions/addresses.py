@@ -3,10 +3,10 @@
 from pbem.actions.action import Action, Outcome
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.personal import PersonalAction
-from pbem.present.words import Translator
 from pbem.service.notifications.personal_kinds import AddressMail
 from pbem.service.people import addresses
 from pbem.service.problems import about, require
+from pbem.translator import Translator
 
 
 class _AskForAddress(PersonalAction, frozen=True):

@@ -6,8 +6,7 @@ from pbem.actions.action import Confirmation, GameAction, Outcome
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.personal import PersonalAction
 from pbem.present.club import open_table_in_words
-from pbem.present.names import game_title, sanitize_name
-from pbem.present.words import Translator
+from pbem.present.names import game_name, sanitize_name
 from pbem.service.club import open_tables, own_games
 from pbem.service.club.contacts import Contact, contact_named, contacts_of, require_member
 from pbem.service.club.inviting import check_invitation
@@ -18,6 +17,7 @@ from pbem.service.games.seats import Guest, cleaned
 from pbem.service.inputs import comparable
 from pbem.service.problems import Problem, require
 from pbem.store.club import OpenTable
+from pbem.translator import Translator
 
 
 class Pick(Struct, frozen=True, omit_defaults=True):
@@ -55,7 +55,7 @@ class Pick(Struct, frozen=True, omit_defaults=True):
 
 
 def _called(words: Translator, outcome: Outcome) -> list[str]:
-    return [words._("The game is called {title}.", title=game_title(e)) for e in outcome.games]
+    return [words._("The game is called {title}.", title=game_name(e)) for e in outcome.games]
 
 
 class StartGame(PersonalAction, frozen=True, tag="new-game"):
@@ -90,11 +90,11 @@ class _AsStarter(GameAction, frozen=True):
 
 
 class RenameTable(_AsStarter, frozen=True, tag="rename"):
-    title: str = ""
+    name: str = ""
     needs = Proof.TABLE
 
     def run(self, actor: Actor) -> None:
-        actor.table.row.title = own_games.clean_title(self.title)
+        actor.table.row.name = own_games.clean_table_name(self.name)
 
     def meaning(self, words: Translator, actor: Actor) -> str:
         return words._("Give your table a name")
@@ -137,7 +137,7 @@ class CancelTable(_BeforeTheStart, frozen=True, tag="cancel"):
         return words._("Call this game off before it begins")
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
-        question = words._("End {game}?", game=game_title(actor.table.row.id))
+        question = words._("End {game}?", game=game_name(actor.table.row.id))
         return Confirmation(question, words._("Cancel the game"))
 
     @classmethod
@@ -184,7 +184,7 @@ class AtOpenTable(_AsMember, frozen=True):
     def _about(self, words: Translator, actor: Actor) -> str:
         table = actor.services.store.open_tables.get(self.table)
         about = open_table_in_words(words, actor.services, table) if table else ""
-        return about.rstrip(".") or game_title(self.table)
+        return about.rstrip(".") or game_name(self.table)
 
 
 class Join(AtOpenTable, frozen=True, tag="join"):

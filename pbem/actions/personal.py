@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 from pbem.actions.action import Action, Confirmation, Outcome
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.answering import answer
-from pbem.present.words import Translator, words_in
+from pbem.present.words import words_in
 from pbem.service.club.contacts import require_member
 from pbem.service.games.absence import set_days_away
 from pbem.service.inputs import in_range
@@ -16,6 +16,7 @@ from pbem.service.people.sign_in import revoke_links
 from pbem.service.people.subscription import resume_mail, stop_mail
 from pbem.service.problems import about, require
 from pbem.service.services import DAY
+from pbem.translator import Translator
 
 
 class PersonalAction(Action, frozen=True):

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pbem.actions.action import Confirmation, Outcome, SeatAction
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.table import check_newcomer
-from pbem.present.names import game_title, name_of, sanitize_name
-from pbem.present.words import Translator
+from pbem.present.names import game_name, name_of, sanitize_name
 from pbem.service.games import pace, regrouping, starting
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.people.preferences import suggest_timezone
 from pbem.service.problems import require
+from pbem.translator import Translator
 
 
 class _AnswerInvitation(SeatAction, frozen=True):
@@ -60,7 +60,7 @@ class Decline(_AnswerInvitation, frozen=True, tag="decline"):
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
         table, seat = actor.table, actor.seat
         others = words.all_of(name_of(words, each) for each in table.seats if each != seat)
-        facts = {"name": name_of(words, seat), "game": game_title(table.row.id)}
+        facts = {"name": name_of(words, seat), "game": game_name(table.row.id)}
         return Confirmation(
             words._("{name}, decline the invitation to {game}?", **facts),
             words._("Decline"),
@@ -97,7 +97,7 @@ class Resign(SeatAction, frozen=True, tag="resign"):
         return words._("Resign, and leave your seat to the bot for good")
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
-        facts = {"name": name_of(words, actor.seat), "game": game_title(actor.table.row.id)}
+        facts = {"name": name_of(words, actor.seat), "game": game_name(actor.table.row.id)}
         return Confirmation(
             words._("{name}, resign from {game}?", **facts),
             words._("Resign"),

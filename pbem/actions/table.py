@@ -2,13 +2,13 @@
 
 from pbem.actions.action import Confirmation, Outcome, SeatAction
 from pbem.actions.actor import Actor, Proof
-from pbem.present.names import game_title, sanitize_name
+from pbem.present.names import game_name, sanitize_name
 from pbem.present.proposals import standing_score
-from pbem.present.words import Translator
 from pbem.service.club.inviting import check_invitation, count_invitation
 from pbem.service.games import pace, proposals, talk
 from pbem.service.games.seats import BOT, Guest, cleaned
 from pbem.service.problems import about, require
+from pbem.translator import Translator
 
 
 class Say(SeatAction, frozen=True, tag="say"):
@@ -112,13 +112,13 @@ class ProposePerson(_Propose, frozen=True, tag="propose-person"):
 
 def _ending_details(words: Translator, actor: Actor, scored: bool) -> tuple[str, ...]:
     details = [words._("Once everyone has agreed, the game cannot go on.")]
-    if scored and actor.table.aggregate.game:
+    if scored and actor.table.aggregate.has_begun:
         details.insert(0, standing_score(words, actor.table))
     return tuple(details)
 
 
 def _confirm_ending(words: Translator, actor: Actor, scored: bool) -> Confirmation:
-    question = words._("End {game}?", game=game_title(actor.table.row.id))
+    question = words._("End {game}?", game=game_name(actor.table.row.id))
     return Confirmation(question, words._("End the game"), _ending_details(words, actor, scored))
 
 

@@ -2,19 +2,17 @@
 
 from pbem.actions.action import Outcome, SeatAction
 from pbem.actions.actor import Actor, Proof
-from pbem.notation.refusals import Refusal
-from pbem.notation.writing import write_move
+from pbem.games.values import IllegalMove
 from pbem.present.chronicle import last_seen
-from pbem.present.notation_help import in_own_words
-from pbem.present.words import Translator
 from pbem.service.games import hints, pace, plans, talk
 from pbem.service.games.playing import play_move
 from pbem.service.problems import Problem, about, require
 from pbem.store.seats import PlannedMove
+from pbem.translator import Translator
 
 
 class Play(SeatAction, frozen=True, tag="play"):
-    """Raises `Stale` if the prompt is not the open one, and `Refusal` if the rules say no."""
+    """Raises `Stale` if the prompt is not the open one, and `IllegalMove` if the rules say no."""
 
     move: str = ""
     prompt: str = ""
@@ -26,7 +24,7 @@ class Play(SeatAction, frozen=True, tag="play"):
     def run(self, actor: Actor) -> Outcome:
         entry, move = play_move(actor.table, actor.seat, self.prompt, self.move, actor.via)
         how = "goes-on" if actor.table.prompt_of(actor.seat) else ""
-        return Outcome(how, number=entry.seq, text=write_move(move.defaults))
+        return Outcome(how, number=entry.seq, text=move.added)
 
     @classmethod
     def report(cls, words: Translator, outcome: Outcome) -> str:
@@ -96,34 +94,28 @@ class KeepPlan(SeatAction, frozen=True, tag="plan"):
     needs = Proof.PERSON
 
     def check(self, actor: Actor) -> None:
-        plans.check_planning(actor.table, actor.seat)
+        plans.position_for(actor.table, actor.seat)
 
     def stakes(self, actor: Actor) -> object:
         """A yes that comes after the turn that it was for plans no later one."""
         plan = self._plan(actor) if self.planned else None
-        return last_seen(actor.table, actor.seat), plan and (plan.shown, plan.is_last_turn)
+        return last_seen(actor.table, actor.seat), plan and plan.shown
 
     def _plan(self, actor: Actor) -> PlannedMove:
         try:
             return plans.preview(actor.table, actor.seat, self.planned, actor.via)
-        except Refusal:
+        except IllegalMove:
             raise Problem("plan-changed") from None
 
     def run(self, actor: Actor) -> None:
         actor.table.set_plan(actor.seat, self._plan(actor))
 
     def meaning(self, words: Translator, actor: Actor) -> str:
-        move = in_own_words(words, self.planned)
         try:
             plan = self._plan(actor)
         except Problem:  # the game has gone on since
             return words._("Leave your next move in advance")
-        return words._(
-            "Plan [{move}] for your next turn, if it then still costs {paid} and gives {gained}",
-            move=move,
-            paid=words.goods(plan.paid),
-            gained=words.goods(plan.gained),
-        )
+        return plans.planner_of(actor.table).order(words, plan)
 
 
 class WithdrawPlan(SeatAction, frozen=True, tag="withdraw-plan"):

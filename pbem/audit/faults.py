@@ -13,10 +13,6 @@ class Unsound(ValueError):
         self.why, self.line = why, line
 
 
-class Fault(Exception):
-    """What is wrong with one event. The caller knows its line."""
-
-
 def printable(text: str) -> str:
     """Escape line breaks and terminal controls, so that a log cannot write its own verdict."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -3,17 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pbem.audit.luck import luck_lines, rolls_of
-from pbem.audit.moves import outcome
+from pbem.audit.chance import rolls_in
+from pbem.audit.luck import luck_lines
 from pbem.audit.stretches import Stretch
+from pbem.games.auditing import outcome
 from pbem.log import events
 from pbem.log.aggregate import GameAggregate
-from pbem.resources import SHIPPED_COMPONENTS
-from pbem.rules.component_checks import components_from
-from pbem.rules.components import Components
-from pbem.rules.scoring import score
-from pbem.textfiles import UnreadableFile, read_toml
-from pbem.validation import Invalid
 
 _ENDINGS = {
     "agreed": "was ended by agreement",
@@ -27,10 +22,13 @@ def findings(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator
     moves = [move for stretch in stretches for move in stretch.events(events.MovePlayed)]
     yield f"The log is sound: its chain of {_count(aggregate.version, 'event')} is unbroken."
     yield from _moves(moves, aggregate)
-    yield _components(aggregate.components)
+    title = aggregate.title
+    yield from title.auditor().about_components(aggregate.components)
     yield from _chance(stretches, aggregate)
     logged = (line.entry.event for stretch in stretches for line in stretch.lines)
-    yield from luck_lines(list(rolls_of(logged)))
+    yield from luck_lines(
+        [roll for each in logged for roll in rolls_in(title, each)], title.auditor.dice
+    )
     yield _outcome(aggregate)
 
 
@@ -48,18 +46,6 @@ def _moves(moves: Sequence[events.MovePlayed], aggregate: GameAggregate) -> Iter
     if by_bot := Counter(move.player for move in moves if move.via == "bot"):
         shares = (f"{_count(number, 'move')} for {colour}" for colour, number in by_bot.items())
         yield f"The bot made {', '.join(shares)}."
-
-
-def _components(components: Components) -> str:
-    try:
-        shipped = components_from(read_toml(SHIPPED_COMPONENTS))
-    except (UnreadableFile, Invalid) as error:
-        return f"The components could not be compared with the set that ships with pbem: {error}."
-    if components == shipped:
-        return "The components are the set that ships with pbem."
-    parts = Components.__struct_fields__
-    changed = [part for part in parts if getattr(components, part) != getattr(shipped, part)]
-    return f"The components are not the set that ships with pbem: see {', '.join(changed)}."
 
 
 def _chance(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator[str]:
@@ -123,12 +109,12 @@ def _resumption(before: Stretch, stretch: Stretch, played: int) -> str:
 
 def _outcome(aggregate: GameAggregate) -> str:
     if aggregate.ending and aggregate.scored:
-        standing = outcome(score(aggregate.position))
+        standing = outcome(aggregate.standing)
         return f"The game {_ENDINGS[aggregate.ending]}, and scored as it stood: {standing}."
     if aggregate.ending:
         return f"The game {_ENDINGS[aggregate.ending]}, with no result here."
     if aggregate.game is None:
         return "The game has not started."
-    if aggregate.game.result:
-        return f"The game is finished: {outcome(aggregate.game.result)}."
-    return f"The game is unfinished: {aggregate.game.to_move} is to move."
+    if aggregate.to_move is None:
+        return f"The game is finished: {outcome(aggregate.standing)}."
+    return f"The game is unfinished: {aggregate.to_move} is to move."

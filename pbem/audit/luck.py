@@ -1,20 +1,14 @@
-"""How often each face came up, and whether ordinary luck explains it."""
+"""How often each face of the six-sided dice came up, and whether ordinary luck explains it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import exp, lgamma, log
-from typing import TypeAlias
 
 from msgspec import Struct
 
-from pbem.audit.chance import PIPS, rolls_in
-from pbem.log.events import Event, GameStarted, MovePlayed
-from pbem.rules.goods import DICE
+from pbem.games.auditing import Roll
 
-Roll: TypeAlias = tuple[str, int]
-
+PIPS = range(1, 7)
 ONE_GAME_IN = 100  # fair games, of which at most one raises doubt
-# Each face, of each die and of all together, can be too common or too rare. They share the risk.
-_LOOKS = len(PIPS) * (len(DICE) + 1) * 2
 
 
 class Count(Struct, frozen=True):
@@ -24,23 +18,17 @@ class Count(Struct, frozen=True):
     rolls: int
 
 
-def rolls_of(events: Iterable[Event]) -> Iterator[Roll]:
-    for event in events:
-        if isinstance(event, GameStarted):
-            yield from ((name, die.pips) for name, die in event.deal.dice.items())
-        elif isinstance(event, MovePlayed):
-            yield from rolls_in(event)
-
-
 def counts(rolls: Sequence[Roll], die: str | None = None) -> list[Count]:
-    faces = [pips for name, pips in rolls if die in (None, name)]
+    faces = [each.face for each in rolls if die in (None, each.die)]
     return [Count(die, face, faces.count(face), len(faces)) for face in PIPS]
 
 
-def oddity(rolls: Sequence[Roll]) -> Count | None:
+def oddity(rolls: Sequence[Roll], dice: Sequence[str]) -> Count | None:
     """The least likely count, if it is beyond ordinary luck."""
-    oddest = min((count for die in (None, *DICE) for count in counts(rolls, die)), key=_tail)
-    return oddest if _tail(oddest) * _LOOKS * ONE_GAME_IN < 1 else None
+    oddest = min((count for die in (None, *dice) for count in counts(rolls, die)), key=_tail)
+    # Each face, of each die and of all together, can be too common or too rare. All share the risk.
+    looks = len(PIPS) * (len(dice) + 1) * 2
+    return oddest if _tail(oddest) * looks * ONE_GAME_IN < 1 else None
 
 
 def _tail(count: Count) -> float:
@@ -52,12 +40,14 @@ def _tail(count: Count) -> float:
     )
 
 
-def luck_lines(rolls: Sequence[Roll]) -> Iterator[str]:
+def luck_lines(rolls: Sequence[Roll], dice: Sequence[str]) -> Iterator[str]:
+    """`dice` are the names of those that are also counted apart."""
+    rolls = [each for each in rolls if each.sides == len(PIPS)]
     if not rolls:
         return
     shown = ", ".join(f"{count.face}: {count.times}" for count in counts(rolls))
     yield f"Faces in {len(rolls)} rolls: {shown}. Chance gives each about {(len(rolls) + 3) // 6}."
-    if odd := oddity(rolls):
+    if odd := oddity(rolls, dice):
         yield (
             f"That is unusual: the {f'{odd.die} die' if odd.die else 'dice'} showed {odd.face} in "
             f"{odd.times} of {odd.rolls} rolls, and fair dice are that uneven in at most 1 game "

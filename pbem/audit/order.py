@@ -1,6 +1,6 @@
 """Which event a server can write next."""
 
-from pbem.audit.faults import Fault
+from pbem.games.auditing import Fault
 from pbem.log import events
 from pbem.log.aggregate import GameAggregate
 
@@ -21,7 +21,11 @@ def check_order(aggregate: GameAggregate, event: events.Event) -> None:
     if isinstance(event, events.GameResumed):
         _check_resumption(aggregate, event)
     elif isinstance(event, events.ScoredAsItStood):
-        if aggregate.ending not in ("agreed", "host") or aggregate.scored or not aggregate.game:
+        if (
+            aggregate.ending not in ("agreed", "host")
+            or aggregate.scored
+            or not aggregate.has_begun
+        ):
             raise Fault(f"{name} can come only once, after a game that had begun was ended")
     elif aggregate.commitment is None:
         raise Fault(f"{name} cannot come once the dice secret is revealed")

@@ -9,7 +9,8 @@ from typing import Any
 import rfc8785
 from msgspec import Struct
 
-from pbem.audit.faults import Fault, Unsound
+from pbem.audit.faults import Unsound
+from pbem.games.auditing import Fault
 from pbem.log.chain import NO_HASH, Entry, seal, unseal
 from pbem.log.events import FORMAT
 from pbem.textfiles import UnreadableFile, decode_text

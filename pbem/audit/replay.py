@@ -1,19 +1,20 @@
 """Walk through a log, checking each event against the game so far."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
 from pbem.audit.chance import check_rolls, check_start
-from pbem.audit.faults import Fault, Unsound
-from pbem.audit.moves import check_move, known_rules
+from pbem.audit.faults import Unsound
+from pbem.audit.moves import check_move, unknown_rules
 from pbem.audit.order import check_order
 from pbem.audit.stretches import Stretch
+from pbem.games.auditing import Fault, as_json
+from pbem.games.titles import UnknownTitle, title_named
 from pbem.log import commands, events
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.dice import commitment_to
-from pbem.rules.component_checks import components_from
-from pbem.validation import Invalid
 
 
 def replay(stretches: Sequence[Stretch]) -> GameAggregate | None:
@@ -51,20 +52,24 @@ class _Auditor:
             self._check_commitment(_checked_creation(event).commitment)
             return
         check_order(aggregate, event)
+        title = aggregate.title
         match event:
             case events.GameResumed():
                 self._check_commitment(event.commitment)
             case events.RandomnessAdded():
                 self._check_place(aggregate, event.place)
             case events.GameStarted():
+                _typed(event.deal, title.deal_type)
                 check_start(aggregate, event, self._secret)
             case events.MovePlayed():
-                check_move(aggregate.position, event, self._rules_version)
+                for effect in event.effects:
+                    _typed(effect, title.effect_type)
+                check_move(aggregate, event, self._rules_version)
                 check_rolls(aggregate, event, self._secret)
                 self._rules_version = event.rules_version
             case events.ScoredAsItStood() if event != commands.score_as_it_stands(aggregate):
                 raise Fault("the scores are not those that the rules count in that position")
-            case events.SeatChanged() if event.player not in aggregate.position.players:
+            case events.SeatChanged() if event.player not in aggregate.colours:
                 raise Fault(f"this game has no {event.player!r} seat")
             case events.SecretRevealed() if commitment_to(event.secret) != aggregate.commitment:
                 raise Fault("the revealed secret is not the one that the log committed to")
@@ -87,9 +92,25 @@ def _checked_creation(event: events.Event) -> events.GameCreated:
         raise Fault("the first event does not create a game")
     if not 1 <= event.format <= events.FORMAT:
         raise Fault(f"there is no log format {event.format}")
-    known_rules(event.rules)
     try:
-        components_from(msgspec.to_builtins(event.components))
-    except Invalid as error:
-        raise Fault(f"the components cannot make a game: {error}") from None
+        title = title_named(event.title_name)
+    except UnknownTitle as error:
+        raise Fault(f"{error}, so its log cannot be checked") from None
+    components = _typed(event.components, title.components_type)
+    if event.rules not in title.rule_sets:
+        raise unknown_rules(event.rules)
+    if not title.fewest_players <= event.players <= len(title.colours):
+        raise Fault(f"{title.label} is not played by {event.players}")
+    title.auditor().check_components(components)
     return event
+
+
+def _typed(logged: object, kind: Any) -> Any:
+    """Reads a value of the game's own, which must hold nothing that the game would overlook."""
+    try:
+        value = msgspec.convert(logged, kind)
+    except msgspec.ValidationError as error:
+        raise Fault(f"it is not an event of format {events.FORMAT}: {error}") from None
+    if as_json(value) != logged:
+        raise Fault("it has a field, or a form of time, that pbem does not write")
+    return value

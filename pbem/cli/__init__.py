@@ -9,7 +9,7 @@ from pbem.cli.common import Commands
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pbem")
 def main() -> None:
-    """Play The Red Cathedral by mail."""
+    """Play board games by mail."""
 
 
 for _module in (setup, running, backups, games, club, hosting, mail):

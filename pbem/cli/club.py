@@ -14,7 +14,7 @@ from pbem.actions.host.club import (
     SetJoining,
     StartSeason,
 )
-from pbem.cli.common import ENGLISH, YES, as_host, open_parts, run_action
+from pbem.cli.common import ENGLISH, TITLE, YES, as_host, open_parts, run_action
 from pbem.cli.games import pace_from, pace_options
 from pbem.present.club import bad_rows_in_words, standing_in_words, standings_csv, standings_rows
 from pbem.service.club import spreadsheet
@@ -25,7 +25,7 @@ from pbem.service.club.seasons import SeasonPlan, season_named
 from pbem.service.games.loading import load_table
 from pbem.service.games.table import Table
 from pbem.service.people.lookup import known_person
-from pbem.store.standings import ALL_TIME
+from pbem.store.standings import all_time
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -110,10 +110,18 @@ def season() -> None:
 @click.option("--table", "size", type=int, required=True, help="Players at a table.")
 @click.option("--days", type=int, help="After so many, a round's games are scored as they stand.")
 @click.option("--start", "vouched", is_flag=True, help="Skip the invitations, in every round.")
+@TITLE
 @pace_options
 @_JSON
 def start(
-    name: str, rounds: int, size: int, days: int | None, vouched: bool, as_json: bool, **pace: Any
+    name: str,
+    rounds: int,
+    size: int,
+    days: int | None,
+    vouched: bool,
+    title: str,
+    as_json: bool,
+    **pace: Any,
 ) -> None:
     """Seat all members for the first round."""
     plan = SeasonPlan(
@@ -123,6 +131,7 @@ def start(
         vouched=vouched,
         days=days,
         pace=pace_from(**pace),
+        title=title,
     )
     host = as_host()
     games = run_action(host, StartSeason(plan)).games
@@ -142,11 +151,12 @@ def _addresses(table: Table) -> list[str]:
 @click.option("--season", "name", metavar="NAME", help="Otherwise all rated games, by rating.")
 @click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), default="text")
 @click.option("--rebuild", is_flag=True, help="First work everything out afresh from the logs.")
-def standings(name: str | None, form: str, rebuild: bool) -> None:
+@TITLE
+def standings(name: str | None, form: str, rebuild: bool, title: str) -> None:
     """Print the standings, best first."""
     services = open_parts().services
     (rebuild_standings if rebuild else count_finished_games)(services)
-    lines = standings_of(services, season_named(services, name).id if name else ALL_TIME)
+    lines = standings_of(services, season_named(services, name).id if name else all_time(title))
     if form == "json":
         _print_json(standings_rows(lines))
     elif form == "csv":

@@ -17,6 +17,7 @@ from pbem.audit.verify import Unsound
 from pbem.backups.opening import StoreVanished
 from pbem.backups.phrase import WrongPhrase
 from pbem.bootstrap import Parts, assemble, wall_clock
+from pbem.games.titles import DEFAULT_TITLE, titles
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.present.problems import problem_in_words
 from pbem.present.words import words_in
@@ -59,6 +60,13 @@ def open_parts(now: Callable[[], int] = wall_clock) -> Parts:
     return parts
 
 
+TITLE = click.option(
+    "--title",
+    type=click.Choice(list(titles()), case_sensitive=False),
+    default=DEFAULT_TITLE,
+    show_default=True,
+    help="Which game.",
+)
 YES = click.option("--yes", is_flag=True, help="Do not ask.")
 
 

@@ -9,13 +9,13 @@ import click
 from pbem.actions.host.games import CreateGame, HandOver, ImportGame
 from pbem.audit import verify as audit
 from pbem.audit.reading import MAX_BYTES
-from pbem.cli.common import ENGLISH, GAME, YES, as_host, guest_from, open_parts, run_action
+from pbem.cli.common import ENGLISH, GAME, TITLE, YES, as_host, guest_from, open_parts, run_action
+from pbem.games.titles import titles
 from pbem.present import exports
 from pbem.present.api_state import creation
-from pbem.present.names import game_title
+from pbem.present.names import game_name
 from pbem.present.status import status_line
 from pbem.present.words import words_in
-from pbem.rules.rulesets import RULE_SETS
 from pbem.service.games.loading import load_table
 from pbem.service.games.starting import NewGame, hours_from
 from pbem.store.games import Pace
@@ -46,6 +46,10 @@ def pace_from(turn_hours: int, reminder_hours: str, on_timeout: Literal["wait", 
     return Pace(turn_hours, hours_from(reminder_hours), on_timeout)
 
 
+def _rule_sets() -> str:
+    return "; ".join(f"{name}: {' or '.join(each.rule_sets)}" for name, each in titles().items())
+
+
 def _create(action: CreateGame | ImportGame, with_seats: bool, as_json: bool) -> None:
     host = as_host()
     table = load_table(host.services, run_action(host, action).games[0])
@@ -53,23 +57,21 @@ def _create(action: CreateGame | ImportGame, with_seats: bool, as_json: bool) ->
         click.echo(json.dumps(creation(table, with_seats)))
     else:
         status = status_line(ENGLISH, table, table.services.timezone)
-        click.echo(f"Game {table.row.id} ({game_title(table.row.id)}). {status}")
+        click.echo(f"Game {table.row.id} ({game_name(table.row.id)}). {status}")
 
 
 @click.command()
 @_PLAYERS
 @click.option("--start", is_flag=True, help="Vouch for the addresses, and start now in this order.")
-@click.option(
-    "--rules",
-    type=click.Choice(RULE_SETS, case_sensitive=False),
-    default=RULE_SETS[0],
-    show_default=True,
-)
+@TITLE
+@click.option("--rules", default="standard", show_default=True, help=_rule_sets())
 @pace_options
 @_JSON
-def new(players: tuple[str, ...], start: bool, rules: str, as_json: bool, **pace: Any) -> None:
+def new(
+    players: tuple[str, ...], start: bool, title: str, rules: str, as_json: bool, **pace: Any
+) -> None:
     """Invite two to four players to a game."""
-    plan = NewGame(tuple(map(guest_from, players)), rules, start, pace_from(**pace))
+    plan = NewGame(tuple(map(guest_from, players)), rules.lower(), start, pace_from(**pace), title)
     _create(CreateGame(plan), start, as_json)
 
 

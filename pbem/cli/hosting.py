@@ -15,7 +15,7 @@ from pbem.actions.host.people import (
 )
 from pbem.cli.common import ENGLISH, GAME, YES, as_host, guest_from, open_parts, run_action
 from pbem.log.chain import iso_time
-from pbem.present.names import game_title, name_of
+from pbem.present.names import game_name, name_of
 from pbem.present.remedies import remedy
 from pbem.present.status import status_line
 from pbem.service import overview
@@ -44,7 +44,7 @@ def games() -> None:
             return
         for table in tables:
             status = status_line(ENGLISH, table, services.timezone)
-            click.echo(f"{table.row.id}  {game_title(table.row.id)}  {status}")
+            click.echo(f"{table.row.id}  {game_name(table.row.id)}  {status}")
             for seat in table.seats:
                 address = f" <{person.email}>" if (person := table.person(seat)) else ""
                 click.echo(f"    {seat.colour or seat.status:8}  {name_of(ENGLISH, seat)}{address}")

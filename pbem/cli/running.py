@@ -11,11 +11,11 @@ import click
 
 from pbem import server
 from pbem.bootstrap import DEFAULT_PORT, Parts, wall_clock
-from pbem.bot.choice import choose_move
 from pbem.cli.common import open_parts, own_command, start_logging
 from pbem.mail.receiving.inbound import read_waiting_replies
 from pbem.scheduler.once import list_due, run_once
 from pbem.service.copies import require_active
+from pbem.service.games.bots import think_here
 from pbem.service.games.outages import record_tick
 from pbem.settings import find_settings
 
@@ -59,7 +59,7 @@ def tick(now: str | None, dry_run: bool) -> None:
         click.get_current_context().call_on_close(parts.back_up_if_due)  # even if no mail can go
         read_waiting_replies(parts.settings.inbound_url, parts.receiver)
     lines = (
-        list_due(services, not now) if dry_run else run_once(services, parts.postman, choose_move)
+        list_due(services, not now) if dry_run else run_once(services, parts.postman, think_here)
     )
     for line in lines:
         click.echo(f"(dry run) {line}" if dry_run else line)

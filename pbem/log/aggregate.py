@@ -3,38 +3,39 @@
 from base64 import b32decode, b32encode
 from collections.abc import Mapping
 from functools import lru_cache, reduce
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from pbem.games.interface import AnyTitle
+from pbem.games.titles import title_named
+from pbem.games.values import Result, Setup
 from pbem.log import events
 from pbem.log.chain import NO_HASH, Entry
-from pbem.rules.components import Components
-from pbem.rules.evolve import evolve
-from pbem.rules.rulesets import rules_named
-from pbem.rules.setup import begin
-from pbem.rules.state import Game
 
 Status: TypeAlias = Literal["inviting", "playing", "finished", "ended"]
 
 
 class Moment(Struct, frozen=True):
     seq: int
-    game: Game
+    game: Any
 
 
 class GameAggregate(Struct, frozen=True):
     version: int
     head: str
+    title: AnyTitle
     rules: str
     players: int
-    components: Components
+    components: Any
     commitment: str | None  # None once its secret is revealed
     additions: tuple[str, ...] = ()
     draws: int = 0
-    game: Game | None = None
+    game: Any = None  # the position, once the game has begun
+    to_move: str | None = None  # by the rules, even if the game was ended
+    turn_number: int = 1
     prompt: str | None = None
     moves: int = 0
     ending: events.Ending | None = None
@@ -47,10 +48,27 @@ class GameAggregate(Struct, frozen=True):
             return "ended"
         if self.game is None:
             return "inviting"
-        return "finished" if self.game.result else "playing"
+        return "playing" if self.to_move else "finished"
 
     @property
-    def position(self) -> Game:
+    def has_begun(self) -> bool:
+        return self.game is not None
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.rules, self.players, self.components)
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        return self.title.colours[: self.players]
+
+    @property
+    def standing(self) -> Result:
+        """The result, or what it would be if the game ended here."""
+        return Result(self.title.scores(self.position), self.title.winners(self.position))
+
+    @property
+    def position(self) -> Any:
         if self.game is None:
             raise ValueError("the game has not started")
         return self.game
@@ -82,14 +100,17 @@ def project(aggregate: GameAggregate | None, entry: Entry) -> GameAggregate:
         return replace(_apply(aggregate, entry), version=entry.seq, head=entry.hash)
     if not isinstance(event := entry.event, events.GameCreated):
         raise BrokenChain("the first event does not create a game")
-    components = _shared(msgspec.json.encode(event.components, order="deterministic"))
-    return GameAggregate(1, entry.hash, event.rules, event.players, components, event.commitment)
+    title = title_named(event.title_name)
+    components = _shared(title, msgspec.json.encode(event.components, order="deterministic"))
+    return GameAggregate(
+        1, entry.hash, title, event.rules, event.players, components, event.commitment
+    )
 
 
 @lru_cache(maxsize=8)
-def _shared(components: bytes) -> Components:
+def _shared(title: AnyTitle, components: bytes) -> Any:
     """Most games have the same components, so keep one copy in memory."""
-    return msgspec.json.decode(components, type=Components)
+    return msgspec.json.decode(components, type=title.components_type)
 
 
 def _apply(aggregate: GameAggregate, entry: Entry) -> GameAggregate:
@@ -99,14 +120,11 @@ def _apply(aggregate: GameAggregate, entry: Entry) -> GameAggregate:
         case events.RandomnessAdded():
             return replace(aggregate, additions=(*aggregate.additions, event.digest))
         case events.GameStarted():
-            # The latest version, for the next move. Earlier moves are replayed from their effects.
-            game = begin(
-                aggregate.components, rules_named(aggregate.rules), aggregate.players, event.deal
-            )
-            return replace(aggregate, game=game, draws=event.draws, prompt=prompt_of(entry))
-        case events.SeatChanged() if (
-            aggregate.prompt and event.player == aggregate.position.to_move
-        ):
+            title = aggregate.title
+            game = title.begin(aggregate.setup, msgspec.convert(event.deal, title.deal_type))
+            aggregate = replace(aggregate, game=game, to_move=title.to_move(game))
+            return replace(aggregate, draws=event.draws, prompt=prompt_of(entry))
+        case events.SeatChanged() if aggregate.prompt and event.player == aggregate.to_move:
             return replace(aggregate, prompt=prompt_of(entry))
         case events.SeatChanged():
             return aggregate
@@ -119,22 +137,26 @@ def _apply(aggregate: GameAggregate, entry: Entry) -> GameAggregate:
         case events.GameResumed():
             aggregate = replace(aggregate, commitment=event.commitment, additions=(), draws=0)
             return replace(
-                aggregate, ending=None, prompt=prompt_of(entry) if aggregate.game else None
+                aggregate, ending=None, prompt=prompt_of(entry) if aggregate.has_begun else None
             )
         case events.GameCreated():
             raise BrokenChain("the game is created twice")
 
 
 def _after_move(aggregate: GameAggregate, entry: Entry, move: events.MovePlayed) -> GameAggregate:
-    game = reduce(evolve, move.effects, aggregate.position)
-    last_turns = aggregate.last_turns
-    if move.via != "bot" and not game.turn.rerolled:
+    title, last_turns = aggregate.title, aggregate.last_turns
+    game = reduce(title.apply, title.effects_from(move.effects), aggregate.position)
+    to_move = title.to_move(game)
+    ends_turn = to_move != move.player
+    if move.via != "bot" and ends_turn:
         last_turns = {**last_turns, move.player: Moment(entry.seq, game)}
     return replace(
         aggregate,
         game=game,
+        to_move=to_move,
+        turn_number=aggregate.turn_number + ends_turn,
         draws=move.draws,
         moves=aggregate.moves + 1,
         last_turns=last_turns,
-        prompt=None if game.result else prompt_of(entry),
+        prompt=prompt_of(entry) if to_move else None,
     )

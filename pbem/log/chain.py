@@ -7,7 +7,7 @@ import msgspec
 import rfc8785
 from msgspec import Raw, Struct
 
-from pbem.log.events import EVENT_TYPES, Event, GameCreated
+from pbem.log.events import EVENT_TYPES, Event
 
 NO_HASH = "0" * 64
 
@@ -46,10 +46,7 @@ def seal(seq: int, at: int, event: Event, prev: str) -> Entry:
         "data": data,
         "prev": prev,
     }
-    # Sorted JSON is RFC 8785 for whole numbers and ASCII keys, and ten times as fast. Only the
-    # components can have other keys.
-    plain = not isinstance(event, GameCreated)
-    canonical = msgspec.json.encode(line, order="sorted") if plain else rfc8785.dumps(line)
+    canonical = rfc8785.dumps(line)
     return Entry(seq, at, event, prev, sha256(canonical).hexdigest(), canonical)
 
 

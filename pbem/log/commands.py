@@ -1,5 +1,8 @@
 """The commands that ask the rules or the dice. Each returns an event and stores nothing."""
 
+from pbem.games.auditing import Drawn, as_json
+from pbem.games.interface import AnyTitle
+from pbem.games.values import Move, Setup
 from pbem.log.aggregate import GameAggregate
 from pbem.log.dice import Dice, commitment_to
 from pbem.log.events import (
@@ -12,38 +15,45 @@ from pbem.log.events import (
     ScoredAsItStood,
     Via,
 )
-from pbem.notation.moves import Move, play
-from pbem.rules.components import Components
-from pbem.rules.scoring import score
-from pbem.rules.setup import deal, roll_die, shuffled
 
 
-def create(rules: str, players: int, components: Components, secret: str) -> GameCreated:
-    return GameCreated(FORMAT, rules, players, components, commitment_to(secret))
+def create(title: AnyTitle, setup: Setup, secret: str) -> GameCreated:
+    components, commitment = as_json(setup.components), commitment_to(secret)
+    return GameCreated(FORMAT, setup.rules, setup.players, components, commitment, title.name)
 
 
 def start(aggregate: GameAggregate, secret: str, draw_seating: bool) -> GameStarted:
     dice = Dice(secret, aggregate.additions, aggregate.draws)
-    places = range(aggregate.players)
-    seating = shuffled(places, dice.draw) if draw_seating else places
-    dealt = deal(aggregate.components, aggregate.players, dice.draw)
-    return GameStarted(tuple(seating), draw_seating, dealt, dice.counter)
+    places = list(range(aggregate.players))
+    seating = [places.pop(dice.draw(len(places)) if draw_seating else 0) for _ in places[:]]
+    dice.drawn.clear()
+    dealt = as_json(aggregate.title.deal(aggregate.setup, dice))
+    return GameStarted(tuple(seating), draw_seating, dealt, dice.counter, _logged(aggregate, dice))
 
 
 def move(aggregate: GameAggregate, secret: str, text: str, via: Via) -> tuple[MovePlayed, Move]:
-    """Decide a move under the latest version of the game's rules. Raises `Refusal`."""
+    """Decides a move under the latest version of the game's rules, or raises `IllegalMove`."""
     dice = Dice(secret, aggregate.additions, aggregate.draws)
-    game = aggregate.position
-    played = play(game, text, lambda die: roll_die(dice.draw))
-    version = game.rules.version
-    return MovePlayed(
-        game.to_move, played.notation, via, version, played.effects, dice.counter
-    ), played
+    title, position = aggregate.title, aggregate.position
+    played = title.play(position, text, dice)
+    event = MovePlayed(
+        player=str(aggregate.to_move),
+        move=played.notation,
+        via=via,
+        rules_version=title.rules_version(position),
+        effects=tuple(as_json(played.effects)),
+        draws=dice.counter,
+        drawn=_logged(aggregate, dice),
+    )
+    return event, played
+
+
+def _logged(aggregate: GameAggregate, dice: Dice) -> Drawn:
+    return tuple(dice.drawn) if aggregate.title.auditor.logs_draws else ()
 
 
 def score_as_it_stands(aggregate: GameAggregate) -> ScoredAsItStood:
-    result = score(aggregate.position)
-    return ScoredAsItStood({colour: s.total for colour, s in result.scores.items()}, result.winners)
+    return ScoredAsItStood(aggregate.standing.scores, aggregate.standing.winners)
 
 
 def resume(aggregate: GameAggregate, secret: str, why: Resumption) -> GameResumed:

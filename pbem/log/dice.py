@@ -27,6 +27,7 @@ class Dice:
         self._key = bytes.fromhex(secret)
         self._additions = ",".join(additions)
         self.counter = counter
+        self.drawn: list[tuple[int, int]] = []
 
     def draw(self, choices: int) -> int:
         """A number from 0 to `choices - 1`. Values that would favour the low ones are skipped."""
@@ -35,4 +36,8 @@ class Dice:
             self.counter += 1
             value = int.from_bytes(hmac.digest(self._key, message, "sha256")[:4])
             if value < _RANGE - _RANGE % choices:
+                self.drawn.append((choices, value % choices))
                 return value % choices
+
+    def roll(self, sides: int = 6) -> int:
+        return self.draw(sides) + 1

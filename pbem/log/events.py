@@ -1,12 +1,14 @@
-"""The events of a game. Logs store these under their class and field names, so keep both."""
+"""The events of a game. Logs store these under their class and field names, so keep both.
 
-from typing import Annotated, Literal, TypeAlias, get_args
+Components, deals and effects are the game's own, and are held here as plain JSON values.
+"""
+
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 
-from pbem.rules.components import Components
-from pbem.rules.effects import Effect
-from pbem.rules.setup import Deal
+from pbem.games.auditing import Drawn
+from pbem.games.titles import DEFAULT_TITLE
 
 FORMAT = 2  # what a new log names; a log of format 1 may go on with the events of format 2
 
@@ -17,7 +19,7 @@ Ending: TypeAlias = Literal["agreed", "host", "lapsed", "handed-over"]
 Resumption: TypeAlias = Literal["import", "restore"]
 
 
-class _Data(Struct, frozen=True, forbid_unknown_fields=True):
+class _Data(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
@@ -25,8 +27,13 @@ class GameCreated(_Data, frozen=True):
     format: int
     rules: str
     players: Annotated[int, Meta(ge=2, le=4)]
-    components: Components
+    components: Any
     commitment: Digest
+    title: str = ""  # format 1 has none
+
+    @property
+    def title_name(self) -> str:
+        return self.title or DEFAULT_TITLE
 
 
 class RandomnessAdded(_Data, frozen=True):
@@ -37,10 +44,11 @@ class RandomnessAdded(_Data, frozen=True):
 
 
 class GameStarted(_Data, frozen=True):
-    seating: tuple[int, ...]  # the place of red, blue and so on
+    seating: tuple[int, ...]  # the place of each colour, in order of play
     seating_drawn: bool
-    deal: Deal
+    deal: Any
     draws: int  # the dice counter after this event
+    drawn: Drawn = ()  # the deal's draws, unless the deal itself spells them out
 
 
 class MovePlayed(_Data, frozen=True):
@@ -48,8 +56,9 @@ class MovePlayed(_Data, frozen=True):
     move: str
     via: Via
     rules_version: int
-    effects: tuple[Effect, ...]
+    effects: tuple[Any, ...]
     draws: int
+    drawn: Drawn = ()
 
 
 class SeatChanged(_Data, frozen=True):

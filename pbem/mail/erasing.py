@@ -11,7 +11,7 @@ from msgspec import Struct
 from pbem.mail.addresses import token_in_message_id
 from pbem.mail.reading.marks import defuse
 from pbem.mail.sending.maildir import LocalMailbox
-from pbem.present.names import game_title, sanitize_name
+from pbem.present.names import game_name, sanitize_name
 from pbem.service.services import Services
 from pbem.store.people import Person
 
@@ -22,7 +22,7 @@ def erasing_from(mailbox: LocalMailbox, services: Services, person: Person) -> I
     traces = _traces(services, person)
     games = {seat.game for seat in services.store.seats.of_person(person.id)}
     yield
-    titles = [game_title(game) for game in games]
+    titles = [game_name(game) for game in games]
     for key, headers in mailbox.newest():
         token = token_in_message_id(str(headers["Message-ID"]).strip()) or ""
         if (

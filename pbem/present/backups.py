@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pbem.present.words import Translator
+from pbem.translator import Translator
 
 
 def backup_news(

@@ -1,6 +1,7 @@
 """A game's events as people read them, for mails, the history page and the exports."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -8,15 +9,10 @@ from pbem.log import events
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry
 from pbem.present.names import name_of
-from pbem.present.sentences import tell
-from pbem.present.totals import sums
-from pbem.present.words import Translator
-from pbem.rules.effects import DiceRolled
-from pbem.rules.goods import Goods
-from pbem.rules.state import Game
 from pbem.service.games.table import Table
-from pbem.service.games.timeline import Timeline, aggregate_at, timeline_of, totals
+from pbem.service.games.timeline import Timeline, aggregate_at, timeline_of
 from pbem.store.seats import Seat
+from pbem.translator import Translator
 
 MOST_NEWS = 12
 
@@ -25,6 +21,7 @@ class Item(Struct, frozen=True):
     entry: Entry
     sentences: list[str]
     names: dict[str, str]  # of those who sat there then, by colour
+    effects: Sequence[Any] = ()  # of a move, in the game's own types
 
     @property
     def name(self) -> str:
@@ -34,18 +31,6 @@ class Item(Struct, frozen=True):
     def move(self) -> events.MovePlayed | None:
         return self.entry.event if isinstance(self.entry.event, events.MovePlayed) else None
 
-    @property
-    def rolls(self) -> list[tuple[str, int]]:
-        effects = self.move.effects if self.move else ()
-        return [
-            roll for each in effects if isinstance(each, DiceRolled) for roll in each.pips.items()
-        ]
-
-    @property
-    def points(self) -> Goods:
-        _, gained = sums(self.move.effects if self.move else ())
-        return {kind: gained[kind] for kind in ("recognition", "prestige") if kind in gained}
-
 
 class Stage(Struct, frozen=True):
     """An item of the whole history, with the game as it left it."""
@@ -53,7 +38,7 @@ class Stage(Struct, frozen=True):
     item: Item
     aggregate: GameAggregate
     scores: dict[str, int]
-    before: Game | None
+    before: Any
 
 
 def items(words: Translator, table: Table, entries: Sequence[Entry]) -> list[Item]:
@@ -90,7 +75,7 @@ def last_seen(table: Table, seat: Seat | None) -> int:
     return moment.seq if moment else 0
 
 
-def as_last_seen(table: Table, seat: Seat | None) -> Game | None:
+def as_last_seen(table: Table, seat: Seat | None) -> Any:
     moment = table.aggregate.last_turns.get(seat.colour or "") if seat else None
     return moment.game if moment else None
 
@@ -109,9 +94,8 @@ def stages(
     for item in items(words, table, [*entries, *later])[: len(entries)]:
         before = aggregate.game if aggregate else None
         aggregate = project(aggregate, item.entry)
-        told.append(
-            Stage(item, aggregate, totals(aggregate.game) if aggregate.game else {}, before)
-        )
+        scores = table.title.scores(aggregate.game) if aggregate.has_begun else {}
+        told.append(Stage(item, aggregate, scores, before))
     return told
 
 
@@ -119,9 +103,12 @@ def _item(words: Translator, table: Table, seats: dict[str, Seat], entry: Entry)
     names = {colour: name_of(words, seat) for colour, seat in seats.items()}
     match event := entry.event:
         case events.MovePlayed():
-            return Item(entry, tell(words, names, event.player, event.effects), names)
+            effects = table.title.effects_from(event.effects)
+            sentences = table.title.tell(words, names, event.player, effects)
+            return Item(entry, sentences, names, effects)
         case events.SeatChanged():
-            return Item(entry, [_seat_change(words, seats[event.player], event.player)], names)
+            colour = table.title.colour_label(words, event.player)
+            return Item(entry, [_seat_change(words, seats[event.player], colour)], names)
         case events.RandomnessAdded():
             return Item(entry, [_addition(words, table, event)], names)
     return Item(entry, [_happening(words, event)], names)
@@ -129,7 +116,7 @@ def _item(words: Translator, table: Table, seats: dict[str, Seat], entry: Entry)
 
 def _seat_change(words: Translator, seat: Seat, colour: str) -> str:
     """The log records the offer of a seat, whether or not it is then accepted."""
-    facts = {"name": name_of(words, seat), "colour": words.colour(colour)}
+    facts = {"name": name_of(words, seat), "colour": colour}
     if seat.status == "seated" or (seat.status == "left" and seat.played):
         return words._("{name} takes over a seat ({colour}).", **facts)
     return words._("{name} is invited to a seat ({colour}).", **facts)

@@ -4,11 +4,11 @@ import csv
 import re
 from io import StringIO
 
+from pbem.games.titles import title_named, titles
 from pbem.present.exports import as_text
-from pbem.present.names import full_title, game_title, sanitize_name
+from pbem.present.names import full_name, game_name, sanitize_name
 from pbem.present.problems import problem_in_words
 from pbem.present.status import score_lines, status_line, terms_line, verdict
-from pbem.present.words import Translator
 from pbem.service.club.contacts import label_of
 from pbem.service.club.ratings import StandingsLine, standings_of
 from pbem.service.club.spreadsheet import BadRows
@@ -16,6 +16,7 @@ from pbem.service.games.loading import load_table
 from pbem.service.games.timetable import awaited
 from pbem.service.services import Services
 from pbem.store.club import Announcement, OpenTable
+from pbem.translator import Translator
 
 STANDINGS_COLUMNS = ("name", "games", "wins", "points", "rating")
 _LINES_IN_CHAT = 10
@@ -51,7 +52,7 @@ def open_table_in_words(words: Translator, services: Services, table: OpenTable)
         sanitize_name(label_of(services, each.person, each.name)) for each in table.players
     )
     title = " ".join(
-        filter(None, (game_title(table.id), table.title and f"({sanitize_name(table.title)})"))
+        filter(None, (game_name(table.id), table.name and f"({sanitize_name(table.name)})"))
     )
     seats = words._(
         "{title}: {names}; {taken} of {size} seats taken.",
@@ -60,7 +61,7 @@ def open_table_in_words(words: Translator, services: Services, table: OpenTable)
         taken=len(table.players),
         size=table.size,
     )
-    return f"{seats} {terms_line(words, table.rules, table.pace)}"
+    return f"{seats} {terms_line(words, title_named(table.title), table.rules, table.pace)}"
 
 
 def bad_rows_in_words(words: Translator, error: BadRows) -> list[str]:
@@ -84,7 +85,7 @@ def _announcement(words: Translator, services: Services, news: Announcement) -> 
     store = services.store
     if news.topic == "open-table":
         offer = store.open_tables.get(news.about)
-        if offer is None or offer.game:
+        if offer is None or offer.game or offer.title not in titles():
             return ""
         return words._("An open table. {table}", table=open_table_in_words(words, services, offer))
     if news.topic == "standings":
@@ -97,9 +98,9 @@ def _announcement(words: Translator, services: Services, news: Announcement) -> 
     table = load_table(services, news.about)
     if news.topic == "result":
         scores = ", ".join(f"{line.name} {line.total}" for line in score_lines(words, table))
-        return f"{full_title(table)}: {verdict(words, table)} ({scores})"
+        return f"{full_name(table)}: {verdict(words, table)} ({scores})"
     return (
-        f"{full_title(table)}: {status_line(words, table, services.timezone)}"
+        f"{full_name(table)}: {status_line(words, table, services.timezone)}"
         if awaited(table)
         else ""
     )

@@ -5,10 +5,10 @@ from io import StringIO
 
 from pbem.log.chain import iso_time
 from pbem.present.chronicle import Stage, history, via_in_words
-from pbem.present.names import FENCES, full_title, names_at
-from pbem.present.status import score_lines, score_notes, status_line
-from pbem.present.words import Translator
+from pbem.present.names import FENCES, full_name, names_at
+from pbem.present.status import score_lines, status_line
 from pbem.service.games.table import Table
+from pbem.translator import Translator
 
 EXTENSIONS = {"log": "jsonl", "transcript": "txt", "csv": "csv"}
 MEDIA_TYPES = {"log": "application/jsonl", "transcript": "text/plain", "csv": "text/csv"}
@@ -22,13 +22,14 @@ def export(words: Translator, table: Table, form: str, zone: str) -> bytes:
     return _spreadsheet(words, table).encode("utf-8-sig") if form == "csv" else table.log()
 
 
-def file_name(game: str, form: str) -> str:
-    return f"cathedral-{game}.{EXTENSIONS[form]}"
+def file_name(table: Table, form: str) -> str:
+    return f"{table.title.name}-{table.row.id}.{EXTENSIONS[form]}"
 
 
 def _transcript(words: Translator, table: Table, zone: str) -> str:
-    lines = [f"{words._('The Red Cathedral')}: {full_title(table)}"]
-    lines += [f"{words.colour(colour)}: {name}" for colour, name in names_at(words, table).items()]
+    title, names = table.title, names_at(words, table)
+    lines = [f"{words.lookup(title.label)}: {full_name(table)}"]
+    lines += [f"{title.colour_label(words, colour)}: {name}" for colour, name in names.items()]
     lines.append(words._("Time zone: {zone}", zone=zone))
     for stage in history(words, table):
         item, heading = stage.item, words.moment(stage.item.entry.at, zone)
@@ -43,36 +44,20 @@ def _transcript(words: Translator, table: Table, zone: str) -> str:
 
 
 def _scores(words: Translator, table: Table) -> list[str]:
-    lines = [
-        words._(
-            "{name}: {total} (prestige {track}, leftovers {leftovers}, towers {towers})",
-            name=line.name,
-            total=line.total,
-            track=line.track,
-            leftovers=line.leftovers,
-            towers=sum(line.towers.values()),
-        )
-        for line in score_lines(words, table)
-    ]
-    return [f"    {line}" for line in (*lines, *score_notes(words, table))]
+    lines = []
+    for line in score_lines(words, table):
+        parts = ", ".join(f"{each.heading.lower()} {each.points}" for each in line.parts)
+        lines.append(f"{line.name}: {line.total}" + (f" ({parts})" if parts else ""))
+    lines += table.title.score_notes(words, table.aggregate.position)
+    return [f"    {line}" for line in lines]
 
 
 def _spreadsheet(words: Translator, table: Table) -> str:
     """Times are in UTC and the headings in English, so that scripts can rely on them."""
-    colours = list(table.aggregate.game.players) if table.aggregate.game else []
+    colours = table.aggregate.colours if table.aggregate.has_begun else ()
     file = StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    headings = [
-        "move",
-        "time",
-        "colour",
-        "name",
-        "via",
-        "notation",
-        "rolls",
-        "recognition",
-        "prestige",
-    ]
+    headings = ["move", "time", "colour", "name", "via", "notation", *table.title.columns(())]
     writer.writerow([*headings, *(f"score_{colour}" for colour in colours), "description", "hash"])
     for stage in history(words, table):
         if stage.item.move:
@@ -80,7 +65,7 @@ def _spreadsheet(words: Translator, table: Table) -> str:
     return file.getvalue()
 
 
-def _cells(stage: Stage, colours: list[str]) -> list[str | int]:
+def _cells(stage: Stage, colours: tuple[str, ...]) -> list[str | int]:
     item, move = stage.item, stage.item.move
     assert move
     return [
@@ -92,8 +77,7 @@ def _cells(stage: Stage, colours: list[str]) -> list[str | int]:
             move.via,
             move.move,
         ),
-        ", ".join(f"{die} {pips}" for die, pips in item.rolls),
-        *(item.points.get(kind, 0) for kind in ("recognition", "prestige")),
+        *stage.aggregate.title.columns(item.effects).values(),
         *(stage.scores[colour] for colour in colours),
         " ".join(item.sentences),
         item.entry.hash,

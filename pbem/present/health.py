@@ -1,7 +1,7 @@
 """What the host reads about a server that is unwell."""
 
-from pbem.present.words import Translator
 from pbem.service.pulse import Trouble
+from pbem.translator import Translator
 
 
 def trouble_in_words(words: Translator, trouble: Trouble) -> tuple[str, str]:

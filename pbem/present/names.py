@@ -3,9 +3,9 @@
 from unicodedata import bidirectional
 from zlib import crc32
 
-from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.store.seats import Seat
+from pbem.translator import Translator
 
 FENCES = "\u2068\u2069"  # what <bdi> is to HTML
 
@@ -15,7 +15,7 @@ _TOWNS = (
 )
 
 
-def game_title(game: str) -> str:
+def game_name(game: str) -> str:
     """Easier to tell apart than an id, and free of users' text, so it is safe in a subject."""
     number, town = divmod(crc32(game.encode()), len(_TOWNS))
     return f"{_TOWNS[town]} {number % 90 + 10}"
@@ -37,7 +37,7 @@ def names_at(words: Translator, table: Table) -> dict[str, str]:
     return {seat.colour: name_of(words, seat) for seat in table.seats if seat.colour}
 
 
-def full_title(table: Table) -> str:
+def full_name(table: Table) -> str:
     """With the name that its starter gave it, so not for a subject."""
-    title = game_title(table.row.id)
-    return f"{sanitize_name(table.row.title)} ({title})" if table.row.title else title
+    town = game_name(table.row.id)
+    return f"{sanitize_name(table.row.name)} ({town})" if table.row.name else town

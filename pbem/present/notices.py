@@ -4,13 +4,13 @@ from msgspec import Struct
 
 from pbem.log.events import MovePlayed
 from pbem.present.chronicle import item_at
-from pbem.present.names import game_title, name_of
+from pbem.present.names import game_name, name_of
 from pbem.present.proposals import proposal_in_words
 from pbem.present.status import status_line
-from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.store.seats import Seat
+from pbem.translator import Translator
 
 
 class News(Struct, frozen=True):
@@ -23,7 +23,7 @@ def notice_in_words(
 ) -> News:
     for subject in (_seats, _time, _proposals, _game):
         if found := subject(_Telling(words, table, notice, zone, reader)):
-            return News(f"{game_title(table.row.id)}: {found[0]}", found[1:])
+            return News(f"{game_name(table.row.id)}: {found[0]}", found[1:])
     raise NotImplementedError(notice)
 
 

@@ -1,9 +1,9 @@
 """Why a request was turned down."""
 
-from pbem.present.words import Translator
 from pbem.service.club.contacts import known_name, marked
-from pbem.service.problems import Problem, ProblemFacts
+from pbem.service.problems import GameProblem, Problem, ProblemFacts
 from pbem.service.services import Services
+from pbem.translator import Translator
 
 
 def stored_problem_in_words(words: Translator, services: Services, stored: ProblemFacts) -> str:
@@ -51,6 +51,8 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("“{zone}” is not a time zone. One looks like Europe/Prague.", **facts)
         case "bad-rules":
             return words._("The rule sets are: {known}.", **facts)
+        case "bad-title":
+            return words._("The games here are: {known}.", **facts)
         case "bad-number":
             return words._("“{given}” must be a whole number from {low} to {high}.", **facts)
         case "not-now":
@@ -167,18 +169,13 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("It is your turn now, so there is nothing to plan.")
         case "no-turn-left":
             return words._("You have had your last turn.")
-        case "plan-with-reroll":
-            return words._("A planned move cannot hold a reroll.")
         case "plan-changed":
             return words._("The board has changed since you saw that move, so it was not kept.")
         case "no-hint":
             return words._("Hints are for your own turn, and only against bots.")
-        case "card-costs-nothing":
-            return words._("A card must need at least one material.")
-        case "too-many-towers":
-            return words._("A plan may have 8 towers at most.")
-        case "box-has-mistakes":
-            return words._("Mend the mistakes first.")
+        case "worded-by-game":
+            assert isinstance(problem, GameProblem)
+            return problem.explain(words)
         case "changed":
             return words._("Nothing was done, as things have changed since you saw them.")
         case "nothing-said":

@@ -2,10 +2,10 @@
 
 from pbem.log.commands import score_as_it_stands
 from pbem.present.names import name_of, names_at
-from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.store.games import Proposal
 from pbem.store.seats import Seat
+from pbem.translator import Translator
 
 
 def proposal_in_words(

@@ -2,8 +2,8 @@
 
 from typing import assert_never
 
-from pbem.present.words import Translator
 from pbem.store.outbox import Fault
+from pbem.translator import Translator
 
 
 def remedy(words: Translator, fault: Fault | None) -> str:

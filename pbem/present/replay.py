@@ -1,19 +1,20 @@
 """One step of a replay: a move, the board that it left, and what was said with it."""
 
+from typing import Any
+
 from msgspec import Struct
 
-from pbem.present.board.view import BoardView, board_view
 from pbem.present.chronicle import Stage, stages
 from pbem.present.names import name_of
-from pbem.present.words import Translator
 from pbem.service.games.table import Table
 from pbem.service.games.timeline import Timeline
 from pbem.store.seats import Remark
+from pbem.translator import Translator
 
 
 class ReplayStep(Struct, frozen=True):
     stages: list[Stage]  # the move, then whatever else happened before the next one
-    board: BoardView
+    board: Any
 
 
 def replay_step(words: Translator, table: Table, timeline: Timeline, number: int) -> ReplayStep:
@@ -21,7 +22,7 @@ def replay_step(words: Translator, table: Table, timeline: Timeline, number: int
     seqs = (*timeline.seqs[number : number + 2], table.row.version + 1)
     told = stages(words, table, timeline, seqs[0], seqs[1] - 1)
     move = told[0]
-    board = board_view(words, move.aggregate.position, move.item.names, None, move.before)
+    board = table.title.board(words, move.aggregate.position, move.item.names, None, move.before)
     return ReplayStep(told, board)
 
 

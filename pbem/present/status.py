@@ -1,27 +1,25 @@
 """Where a game stands: who is awaited, until when, and the final scores."""
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
+from pbem.games.interface import AnyTitle
+from pbem.games.titles import titles
+from pbem.games.values import Result, ScorePart
 from pbem.present.chronicle import ending_in_words
-from pbem.present.names import game_title, name_of, names_at
+from pbem.present.names import game_name, name_of, names_at
 from pbem.present.proposals import proposal_in_words
-from pbem.present.words import Translator
-from pbem.rules.cathedral import completed_by
-from pbem.rules.scoring import tower_value
-from pbem.rules.state import Game, Result
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, timetable_of
 from pbem.store.games import Pace
 from pbem.store.seats import Seat
+from pbem.translator import Translator
 
 
 class ScoreLine(Struct, frozen=True):
     colour: str
     name: str
-    track: int
-    leftovers: int
-    towers: dict[str, int]
+    colour_label: str
+    parts: list[ScorePart]
     total: int
     won: bool
 
@@ -51,7 +49,7 @@ def _ending(words: Translator, table: Table) -> str:
     if table.aggregate.scored:
         return f"{words._('The game is scored as it stood.')} {verdict(words, table)}"
     if table.row.rematch and table.aggregate.game is None:
-        return words._("This table goes on as the game {game}.", game=game_title(table.row.rematch))
+        return words._("This table goes on as the game {game}.", game=game_name(table.row.rematch))
     return ending_in_words(words, table.aggregate.ending)
 
 
@@ -96,7 +94,8 @@ def absence_lines(words: Translator, table: Table, zone: str, reader: Seat | Non
 def table_lines(words: Translator, table: Table, zone: str, reader: Seat) -> list[str]:
     """Who sits where, who is away and what is proposed. Every mail of a running game has them."""
     seats = [
-        name_of(words, seat) + (f" ({words.colour(seat.colour)})" if seat.colour else "")
+        name_of(words, seat)
+        + (f" ({table.title.colour_label(words, seat.colour)})" if seat.colour else "")
         for seat in table.seats
         if seat.status != "declined"
     ]
@@ -122,7 +121,7 @@ def _result(table: Table) -> Result:
 def verdict(words: Translator, table: Table) -> str:
     result, names = _result(table), names_at(words, table)
     winners = words.all_of(names[colour] for colour in result.winners)
-    points = result.scores[result.winners[0]].total
+    points = result.scores[result.winners[0]]
     if len(result.winners) > 1:
         won = words.ngettext(
             "{names} share the win with {n} point.",
@@ -134,42 +133,34 @@ def verdict(words: Translator, table: Table) -> str:
         won = words.ngettext(
             "{name} wins with {n} point.", "{name} wins with {n} points.", points, name=winners
         )
-    return " ".join([won, *_tie_break(words, table.aggregate.position, result)])
-
-
-def _tie_break(words: Translator, game: Game, result: Result) -> list[str]:
-    best = result.scores[winner := result.winners[0]].total
-    beaten = [c for c, s in result.scores.items() if s.total == best and c not in result.winners]
-    if not beaten:
-        return []
-    if any(completed_by(game, colour) == completed_by(game, winner) for colour in beaten):
-        return [words._("With points and sections level, more ornaments decide.")]
-    return [words._("With points level, more completed sections decide.")]
-
-
-def score_notes(words: Translator, table: Table) -> list[str]:
-    """What the figures alone would leave a player wondering about."""
-    game, scores = table.aggregate.position, _result(table).scores.values()
-    return [
-        words._(
-            "Tower {tower} is tied, and with two players a tied tower gives nothing.", tower=name
-        )
-        for name, tower in game.towers.items()
-        if tower_value(tower) and not any(score.towers[name] for score in scores)
-    ]
+    return f"{won} {table.title.tie_break(words, table.aggregate.position)}".rstrip()
 
 
 def score_lines(words: Translator, table: Table) -> list[ScoreLine]:
-    result, names = _result(table), names_at(words, table)
+    result, names, title = _result(table), names_at(words, table), table.title
+    parts = title.score_parts(words, table.aggregate.position)
     lines = [
-        ScoreLine(colour, names[colour], **asdict(s), won=colour in result.winners)
-        for colour, s in result.scores.items()
+        ScoreLine(
+            colour,
+            names[colour],
+            title.colour_label(words, colour),
+            parts.get(colour, []),
+            total,
+            won=colour in result.winners,
+        )
+        for colour, total in result.scores.items()
     ]
     return sorted(lines, key=lambda line: (-line.total, not line.won))
 
 
-def terms_line(words: Translator, rules: str, pace: Pace) -> str:
-    kind = words._("Simple rules.") if rules == "simple" else words._("Standard rules.")
+def game_in_words(words: Translator, title: AnyTitle, rules: str) -> str:
+    """Names the rules, and the title too where there is more than one."""
+    label = f"{words.lookup(title.label)}." if len(titles()) > 1 else ""
+    return f"{label} {title.rules_label(words, rules)}".strip()
+
+
+def terms_line(words: Translator, title: AnyTitle, rules: str, pace: Pace) -> str:
+    kind = game_in_words(words, title, rules)
     time = words.ngettext(
         "A turn may take {n} hour.", "A turn may take {n} hours.", pace.turn_hours
     )

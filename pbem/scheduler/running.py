@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from threading import Event, Thread
+from typing import Any
 
-from pbem.bot.review import CostlyTurn, costliest_turns
+from pbem.games.extras import Reviewer
 from pbem.mail.sending.postman import Postman
 from pbem.mail.sending.transport import ServerTrouble
-from pbem.rules.state import Game
 from pbem.scheduler.chat import tell_chat
 from pbem.scheduler.intervals import IntervalJobs
 from pbem.scheduler.thinking import BotProcess
@@ -101,8 +101,8 @@ class _Workers:
                 if not self._stopping.is_set():
                     raise
 
-    def _review(self, moves: list[tuple[Game, str]]) -> dict[str, tuple[CostlyTurn, ...]]:
-        return self._reviewer.run(costliest_turns, moves)
+    def _review(self, reviewer: Reviewer, moves: list[tuple[Any, str]]) -> dict[str, Any]:
+        return self._reviewer.run(reviewer.work_out, moves)
 
     def interrupt_children(self, bot_too: bool) -> None:
         self._reviewer.interrupt()

@@ -7,12 +7,10 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Timer
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from pbem.bot.choice import choose_move
-from pbem.rules.state import Game
+from pbem.games.interface import AnyTitle
 
-Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
 
@@ -26,10 +24,10 @@ class BotProcess:
         self._niceness, self._patience = niceness, patience
         self._process: subprocess.Popen[bytes] | None = None
 
-    def __call__(self, game: Game) -> str:
-        return self.run(choose_move, game)
+    def __call__(self, title: AnyTitle, position: Any) -> str:
+        return self.run(title.bot_move, position)
 
-    def run(self, work: Callable[[Question], Answer], question: Question) -> Answer:
+    def run(self, work: Callable[..., Answer], *question: object) -> Answer:
         if self._process is None or self._process.poll() is not None:
             self.close()
             self._process = subprocess.Popen(
@@ -71,7 +69,7 @@ def _answer_questions() -> None:
     with suppress(EOFError, BrokenPipeError):
         while True:
             work, question = pickle.load(sys.stdin.buffer)
-            pickle.dump(work(question), sys.stdout.buffer)
+            pickle.dump(work(*question), sys.stdout.buffer)
             sys.stdout.flush()
 
 

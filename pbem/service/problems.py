@@ -6,6 +6,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from pbem.translator import Translator
+
 Cause: TypeAlias = Literal[
     "no-such-game",
     "no-such-person",
@@ -20,6 +22,7 @@ Cause: TypeAlias = Literal[
     "bad-language",
     "bad-timezone",
     "bad-rules",
+    "bad-title",
     "bad-number",
     "not-now",
     "not-playing",
@@ -46,12 +49,9 @@ Cause: TypeAlias = Literal[
     "request-gone",
     "your-turn-now",
     "no-turn-left",
-    "plan-with-reroll",
     "plan-changed",
     "no-hint",
-    "card-costs-nothing",
-    "too-many-towers",
-    "box-has-mistakes",
+    "worded-by-game",
     "not-a-member",
     "name-unknown",
     "name-unclear",
@@ -115,6 +115,16 @@ class Problem(Exception):
     def to_store(self) -> ProblemFacts:
         facts = {k: str(v) for k, v in self.facts.items() if not (self.people and k == "names")}
         return ProblemFacts(self.cause, facts, self.people)
+
+
+class GameProblem(Problem):
+    """A refusal on a page of a game's own, which that game puts into words."""
+
+    def __init__(self) -> None:
+        super().__init__("worded-by-game")
+
+    def explain(self, words: Translator) -> str:
+        raise NotImplementedError
 
 
 @contextmanager

@@ -1,13 +1,13 @@
 """The parts that every service is handed."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
-from pbem.rules.components import Components
+from pbem.games.interface import AnyTitle
 from pbem.service.keys import Keys
 from pbem.service.notifications.kind import MailKind
 from pbem.service.pulse import Pulse
@@ -24,7 +24,7 @@ class Services:
     store: Store
     now: Callable[[], int]
     keys: Keys
-    components: Components  # those of the settings; see `components_for_new_games`
+    components: Mapping[str, Any]  # as they were loaded, by title
     language: str
     timezone: str
     host_email: str | None
@@ -40,6 +40,9 @@ class Services:
 
     def timezone_of(self, person: Person | None) -> str:
         return (person and person.preferences.timezone) or self.timezone
+
+    def components_for_new_games(self, title: AnyTitle) -> Any:
+        return title.components_in_use(self.components[title.name], self.store.meta.value)
 
     def consume_quota(self, what: str, times: int, period: int) -> bool:
         """Count an attempt, and say whether it is within its limit."""

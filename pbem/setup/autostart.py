@@ -13,7 +13,7 @@ from platformdirs import user_config_path
 _COMMAND = (sys.executable, "-m", "pbem", "serve")
 _UNIT = """\
 [Unit]
-Description=pbem, The Red Cathedral by mail
+Description=pbem, games by mail
 
 [Service]
 Environment={environment}

@@ -1,8 +1,9 @@
 """What the bot is asked to think about besides its own moves."""
 
+from typing import Any
+
 from msgspec import Struct
 
-from pbem.bot.review import CostlyTurn
 from pbem.store.rows import Rows
 
 
@@ -26,7 +27,7 @@ class Hints(Rows[HintRow]):
 class ReviewRow(Struct):
     id: str  # the game's
     ended: int
-    turns: dict[str, tuple[CostlyTurn, ...]]
+    turns: dict[str, Any]  # what the game's reviewer has worked out
     is_done: bool = False
 
 

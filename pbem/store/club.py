@@ -1,9 +1,11 @@
 """The club: its members, those who ask to join, open tables, seasons and news for its chat."""
 
+from collections.abc import Container
 from typing import Literal
 
 from msgspec import Struct
 
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.store.games import Pace
 from pbem.store.rows import Rows
 
@@ -79,6 +81,7 @@ class OpenTable(Struct):
     players: tuple[Waiting, ...]
     expires: int
     game: str | None = None  # once it is full
+    name: str = ""  # which that person gave it
 
 
 class OpenTables(Rows[OpenTable]):
@@ -105,6 +108,7 @@ class Season(Struct):
     days: int | None  # that a round may last
     round: int = 0
     is_over: bool = False
+    title: str = DEFAULT_TITLE
 
 
 class Seasons(Rows[Season]):
@@ -113,8 +117,9 @@ class Seasons(Rows[Season]):
     def newest_first(self) -> list[Season]:
         return self.where("TRUE ORDER BY is_over, created DESC")
 
-    def running(self) -> list[str]:
-        return self.ids("NOT is_over")
+    def running(self, titles: Container[str]) -> list[str]:
+        """A season waits while its title is not among those installed."""
+        return [each.id for each in self.where("NOT is_over") if each.title in titles]
 
 
 class DrawnTable(Struct):

@@ -71,7 +71,7 @@ class GameRow(Struct):
     rematch: str | None = None  # the game that this table went on to
     damaged: bool = False
     starter: str | None = None  # the person who set the table up, unless that was the host
-    title: str = ""
+    name: str = ""  # which its starter gave it
     season: str | None = None
     round: int | None = None
     closes_at: int | None = None  # its round's last day
@@ -96,6 +96,9 @@ class Games(Rows[GameRow]):
     def running_then_newest(self, limit: int, offset: int) -> list[str]:
         order = f"TRUE ORDER BY NOT {RUNNING}, created DESC, id LIMIT ? OFFSET ?"
         return self.ids(order, limit, offset)
+
+    def running_damaged(self) -> list[str]:
+        return self.ids(f"damaged AND {RUNNING}")
 
     def due(self, now: int) -> list[str]:
         return self.ids("wake_at <= ? ORDER BY wake_at", now)
@@ -149,7 +152,7 @@ class Games(Rows[GameRow]):
         self.change("announced = ?", "id = ?", version, game)
 
     def erase(self, person: str) -> None:
-        self.change("starter = NULL, title = ''", "starter = ?", person)
+        self.change("starter = NULL, name = ''", "starter = ?", person)
 
     def postpone(self, game: str, until: int) -> None:
         self.change("wake_at = ?", "id = ?", until, game)

@@ -4,25 +4,18 @@ from typing import Literal
 
 from msgspec import Struct
 
+from pbem.games.extras import Plan
 from pbem.log.events import Via
-from pbem.rules.effects import Effect
-from pbem.rules.goods import Goods
 from pbem.store.games import RUNNING
 from pbem.store.rows import Rows
 
 _PRESENT = "person = ? AND status IN ('invited', 'seated')"
 
 
-class PlannedMove(Struct, frozen=True):
+class PlannedMove(Plan, frozen=True):
     """A move left for the next turn."""
 
-    move: str
-    shown: str  # a digest of all that it costs and gives
-    paid: Goods
-    gained: Goods
     via: Via
-    effects: tuple[Effect, ...] = ()  # what its planner was shown
-    is_last_turn: bool = False
 
 
 class Seat(Struct):

@@ -2,9 +2,20 @@
 
 from msgspec import Struct
 
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.store.rows import Rows
 
-ALL_TIME = ""  # in place of a season
+ALL_TIME = ""  # in place of a season, for the default title
+_ALL_TIME_OF = "all:"
+
+
+def all_time(title: str) -> str:
+    """Gives what stands in place of a season for all games of one title, which is rated apart."""
+    return ALL_TIME if title == DEFAULT_TITLE else _ALL_TIME_OF + title
+
+
+def is_all_time(season: str) -> bool:
+    return season == ALL_TIME or season.startswith(_ALL_TIME_OF)
 
 
 class Placing(Struct):
@@ -21,6 +32,7 @@ class Placing(Struct):
     rated: bool
     season: str | None
     rating: int | None = None  # after this game
+    title: str = DEFAULT_TITLE
 
 
 class Placings(Rows[Placing]):
@@ -72,7 +84,7 @@ class Standings(Rows[Standing]):
         return found
 
     def best_first(self, season: str, limit: int, offset: int) -> list[Standing]:
-        order = _ORDER[season != ALL_TIME]
+        order = _ORDER[not is_all_time(season)]
         return self.where(f"season = ? ORDER BY {order} LIMIT ? OFFSET ?", season, limit, offset)
 
     def reset(self) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import Any
 
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.log import commands
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import seal, unseal
@@ -110,6 +111,7 @@ def _to_format_3(database: Database) -> None:
     _log_scores(database)
     _store_answers_as_facts(database)
     _store_orders_as_actions(database)
+    _make_room_for_titles(database)
     # Two markers among the rate limits became a part of the game's row.
     database.execute(
         "UPDATE games SET last_day_told = TRUE WHERE 'last-day:' || id IN (SELECT id FROM counters)"
@@ -156,6 +158,24 @@ def _store_orders_as_actions(database: Database) -> None:
                 pending["answerer"] = details["answerer"]
                 pending["to_new_mailbox"] = command == "confirm address"
         pending["orders"] = [{"action": each} for each in actions]
+
+
+def _make_room_for_titles(database: Database) -> None:
+    """`title` was a table's name, and a plan had columns that only the default game fills."""
+    database.execute("UPDATE open_tables SET name = title, title = ?", (DEFAULT_TITLE,))
+    if "title" in database.columns_of("games"):
+        database.execute("UPDATE games SET name = title")
+        database.execute("ALTER TABLE games DROP COLUMN title")
+    for _, plan in _edited(database, "seats", "plan"):
+        _gather_facts(plan)
+    for _, mail in _edited(database, "outbox", "content"):
+        if mail["type"] == "PlanFailed":
+            _gather_facts(mail["plan"])
+
+
+def _gather_facts(plan: dict[str, Any]) -> None:
+    plan["shown"] += "!" if plan.pop("is_last_turn", False) else ""
+    plan["facts"] = {name: plan.pop(name, []) for name in ("paid", "gained", "effects")}
 
 
 def _log_scores(database: Database) -> None:

@@ -7,19 +7,12 @@ from flask import Blueprint, Response, request
 from pbem.actions.actor import Actor
 from pbem.actions.performing import is_offered, offered_at_table
 from pbem.actions.turn import KeepPlan
-from pbem.notation.moves import play
-from pbem.notation.refusals import Refusal
-from pbem.present.advice import hint_in_words, terms_of
-from pbem.present.board.view import board_view
+from pbem.games.values import IllegalMove
 from pbem.present.names import names_at
-from pbem.present.notation_help import in_own_words
 from pbem.present.problems import problem_in_words
-from pbem.present.ready_moves import ready_moves
-from pbem.present.refusals import explain
-from pbem.present.sentences import tell
 from pbem.service.games import hints, plans
 from pbem.service.problems import Problem
-from pbem.web.context import page, redirect_to, words
+from pbem.web.context import page, redirect_to, title_page, words
 from pbem.web.viewer import viewer_of
 
 blueprint = Blueprint("advice", __name__, url_prefix="/t/<key>")
@@ -32,8 +25,8 @@ def hint(key: str) -> Response:
     if asked is None:
         return redirect_to("game.show", key=at.key)
     game, names = at.table.aggregate.position, names_at(words(), at.table)
-    lines = hint_in_words(words(), game, names, asked.move) if asked.move else []
-    response = page("hint", at=at, move=asked.move, lines=lines)
+    lines = at.table.title.hint(words(), game, names, asked.move) if asked.move else []
+    response = title_page(at.table.title, "hint", at=at, move=asked.move, lines=lines)
     if not asked.move:
         response.headers["Refresh"] = "1"
     return response
@@ -47,14 +40,16 @@ def plan(key: str) -> Response:
     if not at.may("plan"):
         return page("sign_in", person_id=at.seat.person)
     game, kept = plans.position_for(at.table, at.seat), at.seat.plan
-    board = board_view(words(), game, names_at(words(), at.table), at.seat.colour)
-    return page(
+    title, planner = at.table.title, plans.planner_of(at.table)
+    board = title.board(words(), game, names_at(words(), at.table), at.seat.colour, None)
+    return title_page(
+        title,
         "plan",
         at=at,
-        kept=kept and (in_own_words(words(), kept.move), terms_of(words(), kept.paid, kept.gained)),
+        kept=kept and (title.spelling(words(), kept.move), planner.terms(words(), kept)),
         board=board,
         can=offered_at_table(at.actor),
-        choices=ready_moves(words(), game),
+        choices=title.offers(words(), game),
         **_draft(at.actor, request.args.get("move", "")),
     )
 
@@ -64,16 +59,16 @@ def _draft(actor: Actor, text: str) -> dict[str, Any]:
     nothing = {"typed": text, "draft": None, "refusal": ""}
     try:
         draft = plans.preview(table, seat, text) if text.strip() else None
-    except Refusal as refusal:
-        return nothing | {"refusal": explain(words(), refusal)}
+    except IllegalMove as refusal:
+        return nothing | {"refusal": refusal.explain(words())}
     except Problem as problem:
         return nothing | {"refusal": problem_in_words(words(), problem)}
     if draft is None:
         return nothing
     game = plans.position_for(table, seat)
-    story = tell(words(), names_at(words(), table), game.to_move, play(game, text).effects)
+    story = table.title.foretell(words(), game, names_at(words(), table), text)
     return nothing | {
         "draft": draft,
         "shown": KeepPlan(draft.move).shown(actor),
-        "story": [*story, terms_of(words(), draft.paid, draft.gained)],
+        "story": [*story, plans.planner_of(table).terms(words(), draft)],
     }

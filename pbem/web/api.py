@@ -11,11 +11,8 @@ from pbem.actions.actor import Actor, Proof
 from pbem.actions.host.games import CreateGame
 from pbem.actions.performing import perform
 from pbem.actions.turn import Play
-from pbem.notation import moves
-from pbem.notation.refusals import Refusal
-from pbem.notation.writing import write_step
+from pbem.games.values import IllegalMove
 from pbem.present.api_state import creation, listing, table_state
-from pbem.present.refusals import explain
 from pbem.present.words import words_in
 from pbem.service.games.loading import load_table
 from pbem.service.games.starting import NewGame
@@ -77,9 +74,9 @@ def _body(kind: type[Body]) -> Body:
         raise BadRequest(str(error)) from None
 
 
-def _refused(actor: Actor, refusal: Refusal) -> dict[str, str]:
+def _refused(actor: Actor, refusal: IllegalMove) -> dict[str, str]:
     words = words_in(services().language_of(actor.person))
-    return {"error": refusal.code, "message": explain(words, refusal)}
+    return {"error": refusal.code, "message": refusal.explain(words)}
 
 
 @blueprint.post("")
@@ -126,7 +123,7 @@ def move(game: str) -> Response:
         perform(actor, Play(body.move, body.prompt))
     except Stale as stale:
         return api_error(409, "stale", _STALE, **({"played": stale.played} if stale.played else {}))
-    except Refusal as refusal:
+    except IllegalMove as refusal:
         return as_json(_refused(actor, refusal), 422)
     return as_json(table_state(actor.table, actor.seat.colour))
 
@@ -137,18 +134,14 @@ def preview(game: str) -> Response:
     table = actor.table
     if not table.prompt_of(actor.seat):
         return api_error(409, "stale", "It is not this seat's turn.")
-    position = table.aggregate.position
+    title, position = table.title, table.aggregate.position
     try:
-        draft = moves.draft(position, text)
-    except Refusal as refusal:
+        after, steps = title.draft(position, text)
+    except IllegalMove as refusal:
         return as_json(_refused(actor, refusal), 422)
-    outcome = moves.attempt(position, text)
-    return as_json(
-        {
-            "state": table_state(table, actor.seat.colour, draft.after),
-            "next": [write_step(step) for step in moves.continuations(position, draft)],
-            "if_played": _refused(actor, outcome)
-            if isinstance(outcome, Refusal)
-            else outcome.notation,
-        }
-    )
+    try:
+        if_played: object = title.preview(position, text).notation
+    except IllegalMove as refusal:
+        if_played = _refused(actor, refusal)
+    state = table_state(table, actor.seat.colour, after)
+    return as_json({"state": state, "next": steps, "if_played": if_played})

@@ -2,10 +2,10 @@
 
 from flask import Flask, Response
 
+from pbem.games.titles import titles
 from pbem.web import (
     advice,
     api,
-    box,
     club,
     errors,
     game,
@@ -61,9 +61,11 @@ def create_app(web_parts: WebParts) -> Flask:
         host_backups,
         joining,
         advice,
-        box,
     ):
         app.register_blueprint(module.blueprint)
+    for title in titles().values():
+        for blueprint in title.blueprints():
+            app.register_blueprint(blueprint)
     app.register_error_handler(Exception, errors.answer)
     app.before_request(once.earlier_answer)
     app.after_request(once.remember)

@@ -6,8 +6,9 @@ from flask import Blueprint, Response, g, request
 
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.club import FillSeat, OfferTable, Pick, StartGame
+from pbem.games.titles import titles
 from pbem.present.club import open_table_in_words, standings_csv
-from pbem.present.names import full_title, game_title
+from pbem.present.names import full_name, game_name
 from pbem.present.status import status_line
 from pbem.service.club.contacts import contacts_of, is_member, require_member
 from pbem.service.club.inviting import may_invite_strangers
@@ -22,12 +23,12 @@ from pbem.service.people.lookup import find_person
 from pbem.service.problems import about, require
 from pbem.store.games import Pace
 from pbem.store.people import Person
-from pbem.store.standings import ALL_TIME
+from pbem.store.standings import ALL_TIME, all_time
 from pbem.web.acting import action_from_form, done, reads, submit
 from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import is_signed_in
 from pbem.web.errors import DeadLink
-from pbem.web.forms.new_game import bots_from_form, pace_from_form
+from pbem.web.forms.new_game import bots_from_form, game_from_form, pace_from_form
 
 blueprint = Blueprint("club", __name__, url_prefix="/me/<person_id>/club")
 
@@ -61,7 +62,7 @@ def club_summary(person: Person) -> dict[str, Any]:
     record = record_of(services(), person.id)
     return {
         "record": record,
-        "placings": [(each, game_title(each.game)) for each in record.rated],
+        "placings": [(each, game_name(each.game)) for each in record.rated],
         "has_season": any(not each.is_over for each in all_seasons(services())),
         "open_tables": [
             (
@@ -95,7 +96,8 @@ def _picks(actor: Actor) -> tuple[Pick, ...]:
 
 
 def _plan() -> TablePlan:
-    return TablePlan(field("title"), field("rules") or "standard", pace_from_form())
+    title, rules = game_from_form()
+    return TablePlan(field("name"), rules, pace_from_form(), title)
 
 
 @reads(StartGame)
@@ -145,7 +147,7 @@ def table(game: str) -> Response:
     return page(
         "club/table",
         table=own,
-        title=full_title(own),
+        title=full_name(own),
         status=status_line(words(), own, zone()),
         own_seat=own.seat_of(g.person.id),
         **_choices(),
@@ -169,7 +171,8 @@ def standings_page(template: str, **context: Any) -> Response:
     seasons = all_seasons(services())
     chosen = request.args.get("season", seasons[0].id if seasons else ALL_TIME)
     season = next((each for each in seasons if each.id == chosen), None)
-    key = season.id if season else ALL_TIME
+    rated = {all_time(name): each for name, each in titles().items()}
+    key = chosen if season or chosen in rated else ALL_TIME
     if request.args.get("format") == "csv":
         response = Response(standings_csv(standings_of(services(), key)), mimetype="text/csv")
         response.headers.set("Content-Disposition", "attachment", filename="standings.csv")
@@ -181,6 +184,8 @@ def standings_page(template: str, **context: Any) -> Response:
         template,
         seasons=seasons,
         season=season,
+        key=key,
+        rated=rated,
         lines=lines[:PAGE],
         skipped=skipped,
         more=more,

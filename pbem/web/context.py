@@ -8,13 +8,16 @@ from flask import Response, current_app, g, request, url_for
 
 from pbem.actions.action import Outcome, all_actions
 from pbem.backups.automatic import Backups
+from pbem.games.interface import AnyTitle
+from pbem.games.titles import default_title
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.links import Links
 from pbem.present.templating import render
-from pbem.present.words import Translator, words_in
+from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.service.services import Services
 from pbem.store.people import Person
+from pbem.translator import Translator
 from pbem.web.forms.state import Forms
 
 
@@ -64,13 +67,29 @@ def _report(done: str) -> str:
 
 
 def page(template: str, status_code: int = 200, /, **context: Any) -> Response:
-    game_key = (request.view_args or {}).get("key")
+    """Answers with a page that is about no one title."""
+    return title_page(default_title(), template, status_code, **context)
+
+
+def title_page(
+    title: AnyTitle, template: str, status_code: int = 200, /, **context: Any
+) -> Response:
+    """Answers with a page about this title, whose own templates come before the server's."""
+
+    def own_or_usual(name: str) -> list[str]:
+        return [f"{title.name}/{name}.html", f"web/{name}.html"]
+
+    about: dict[str, Any] = {"game": (request.view_args or {}).get("key")}
+    about |= {} if title is default_title() else {"title": title.name}
     html = render(
-        f"web/{template}.html",
-        words(),
+        own_or_usual(template),
+        title.translator(words()),
+        game_title=title,
+        part=lambda name: own_or_usual(f"parts/{name}"),
         url_for=url_for,
         static=lambda name: url_for("static", filename=name),
-        how_to_play_url=url_for("public.how_to_play", language=words().language, game=game_key),
+        own_static=lambda name: url_for("public.title_file", title=title.name, name=name),
+        how_to_play_url=url_for("public.how_to_play", language=words().language, **about),
         moment=lambda instant: words().moment(instant, zone()),
         languages=[words_in(language) for language in LANGUAGES],
         mail_is_local=web_parts().mail_is_local,

@@ -10,12 +10,13 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from pbem.actions.performing import Unconfirmed
 from pbem.present.health import trouble_in_words
 from pbem.present.problems import problem_in_words
-from pbem.present.words import Translator, words_in
+from pbem.present.words import words_in
 from pbem.service.games.ending import report_damage
 from pbem.service.problems import Cause, Problem
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.store.people import Person
+from pbem.translator import Translator
 from pbem.web.acting import AGREED
 from pbem.web.context import page, services, words
 from pbem.web.forms.returning import form_again

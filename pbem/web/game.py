@@ -5,18 +5,17 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, request
 
 from pbem.actions.performing import offered_at_table
-from pbem.present.board.turn import turn_view
-from pbem.present.board.view import board_view
 from pbem.present.chronicle import as_last_seen, last_seen, news
-from pbem.present.names import full_title, name_of, names_at
+from pbem.present.names import full_name, name_of, names_at
 from pbem.present.proposals import proposal_in_words
-from pbem.present.status import absence_lines, score_lines, score_notes, status_line, terms_line
+from pbem.present.status import absence_lines, score_lines, status_line, terms_line
 from pbem.service.games.playing import answer_to
+from pbem.service.games.review import has_review
 from pbem.service.games.table import Table
 from pbem.service.games.talk import count_remarks, remarks
 from pbem.service.games.timetable import awaited
 from pbem.store.seats import Remark
-from pbem.web.context import page, redirect_to, services, web_parts, words, zone
+from pbem.web.context import redirect_to, services, title_page, web_parts, words, zone
 from pbem.web.viewer import Viewer, viewer_of
 
 blueprint = Blueprint("game", __name__, url_prefix="/t/<key>")
@@ -35,19 +34,21 @@ def show(key: str) -> Response:
     failure = g.get("failure")
     draft = (failure.typed if failure else {}).get("move", request.args.get("move", ""))
     table, aggregate = at.table, at.table.aggregate
-    return page(
+    return title_page(
+        table.title,
         "game",
         at=at,
         draft=draft or None,
         has_other_address=failure is not None or key != at.key,
-        title=full_title(table),
+        title=full_name(table),
         status=status_line(words(), table, zone(), at.seat),
-        terms=terms_line(words(), aggregate.rules, table.row.pace),
+        terms=terms_line(words(), table.title, aggregate.rules, table.row.pace),
         version=_version(table),
         news=news(words(), table, at.seat),
         played=answer_to(table, at.linked_prompt) if not at.prompt else None,
         scores=score_lines(words(), table) if table.result else [],
-        score_notes=score_notes(words(), table) if table.result else [],
+        score_notes=table.title.score_notes(words(), aggregate.position) if table.result else [],
+        has_review=has_review(table),
         seats=[(seat, name_of(words(), seat), table.person(seat)) for seat in table.seats],
         addition=at.seat.addition if at.seat and aggregate.game is None else None,
         **_board(at, draft),
@@ -61,7 +62,7 @@ def talk(key: str) -> Response:
     at = viewer_of(key)
     if at.seat is None:
         abort(404)
-    return page("talk", at=at, title=full_title(at.table), **_talk(at))
+    return title_page(at.table.title, "talk", at=at, title=full_name(at.table), **_talk(at))
 
 
 @blueprint.get("/version")
@@ -81,11 +82,13 @@ def _version(table: Table) -> str:
 def _board(at: Viewer, draft: str) -> dict[str, Any]:
     game, names = at.table.aggregate.game, names_at(words(), at.table)
     before = as_last_seen(at.table, at.seat)
-    if game and at.prompt:
-        turn = turn_view(words(), game, names, draft, before)
+    title, you = at.table.title, at.seat.colour if at.seat else None
+    if game is None:
+        return {"turn": None, "board": None}
+    if at.prompt:
+        turn = title.turn(words(), game, names, draft, before)
         return {"turn": turn, "board": turn.board}
-    you = at.seat.colour if at.seat else None
-    return {"turn": None, "board": game and board_view(words(), game, names, you, before)}
+    return {"turn": None, "board": title.board(words(), game, names, you, before)}
 
 
 def _talk(at: Viewer, most: int | None = None) -> dict[str, Any]:

@@ -5,12 +5,11 @@ from flask import Blueprint, Response, request
 from pbem.present import exports
 from pbem.present.chart import score_chart
 from pbem.present.chronicle import stages, via_in_words
-from pbem.present.names import full_title, names_at
+from pbem.present.names import full_name, names_at
 from pbem.present.replay import replay_step, talk_beside
-from pbem.present.review import review_view
-from pbem.service.games.review import review_of
+from pbem.service.games.review import has_review, review_of
 from pbem.service.games.timeline import Timeline, timeline_of
-from pbem.web.context import page, redirect_to, words, zone
+from pbem.web.context import redirect_to, title_page, words, zone
 from pbem.web.viewer import Viewer, viewer_of
 
 blueprint = Blueprint("history", __name__, url_prefix="/t/<key>")
@@ -29,26 +28,29 @@ def show(key: str) -> Response:
     newest = at.table.row.version
     last = min(max(request.args.get("upto", newest, type=int), 1), newest)
     first = max(last - EVENTS_A_PAGE + 1, 1)
-    return page(
+    return title_page(
+        at.table.title,
         "history",
         at=at,
-        title=full_title(at.table),
+        title=full_name(at.table),
         via=via_in_words,
         stages=stages(words(), at.table, timeline, first, last),
         older=first - 1,
         newer=last < newest and last + EVENTS_A_PAGE,
         names=names_at(words(), at.table),
         scores=timeline.scores,
+        has_review=has_review(at.table),
         chart=score_chart(timeline.scores),
         addition=at.seat.addition if at.seat else None,
     )
 
 
 def _step(at: Viewer, timeline: Timeline, number: int) -> Response:
-    return page(
+    return title_page(
+        at.table.title,
         "history_step",
         at=at,
-        title=full_title(at.table),
+        title=full_name(at.table),
         via=via_in_words,
         number=number,
         last=len(timeline.seqs) - 1,
@@ -60,14 +62,16 @@ def _step(at: Viewer, timeline: Timeline, number: int) -> Response:
 @blueprint.get("/review")
 def review(key: str) -> Response:
     at = viewer_of(key)
-    if not (at.table.result and at.table.aggregate.moves):
+    if not has_review(at.table):
         return redirect_to(".show", key=key)
-    found = review_of(at.table)
-    response = page(
+    found, reviewer = review_of(at.table), at.table.title.reviewer
+    assert reviewer
+    response = title_page(
+        at.table.title,
         "review",
         at=at,
-        title=full_title(at.table),
-        review=found and review_view(words(), at.table, found),
+        title=full_name(at.table),
+        review=None if found is None else reviewer.view(words(), at.table, found),
     )
     if found is None:
         response.headers["Refresh"] = str(_REVIEW_REFRESH_SECONDS)
@@ -81,6 +85,6 @@ def export(key: str, form: str) -> Response:
         exports.export(words(), table, form, zone()), mimetype=exports.MEDIA_TYPES[form]
     )
     response.headers.set(
-        "Content-Disposition", "attachment", filename=exports.file_name(table.row.id, form)
+        "Content-Disposition", "attachment", filename=exports.file_name(table, form)
     )
     return response

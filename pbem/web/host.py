@@ -10,7 +10,7 @@ from pbem.actions.host.games import CreateGame
 from pbem.actions.host.people import CancelAddress
 from pbem.present.backups import backup_news
 from pbem.present.health import trouble_in_words
-from pbem.present.names import game_title, name_of
+from pbem.present.names import game_name, name_of
 from pbem.present.remedies import remedy
 from pbem.present.status import status_line
 from pbem.service import overview
@@ -27,10 +27,20 @@ from pbem.service.problems import about
 from pbem.store.games import Pace
 from pbem.store.people import Person
 from pbem.web.acting import action_from_form, done, reads, submit
-from pbem.web.context import field, page, redirect_to, services, speak_to, web_parts, words, zone
+from pbem.web.context import (
+    field,
+    page,
+    redirect_to,
+    services,
+    speak_to,
+    title_page,
+    web_parts,
+    words,
+    zone,
+)
 from pbem.web.cookies import sign_in, signed_in_people
 from pbem.web.errors import DeadLink
-from pbem.web.forms.new_game import bots_from_form, pace_from_form
+from pbem.web.forms.new_game import bots_from_form, game_from_form, pace_from_form
 
 
 def host_blueprint(name: str) -> Blueprint:
@@ -64,7 +74,7 @@ def _summary(table: Table, signed_in: list[Person]) -> dict[str, Any]:
     return {
         "own_seat": next((seat for seat in table.players if seat.person in own), None),
         "table": table,
-        "title": game_title(table.row.id),
+        "title": game_name(table.row.id),
         "status": status_line(words(), table, zone()),
         "seats": [(seat, name_of(words(), seat), table.person(seat)) for seat in table.seats],
     }
@@ -122,8 +132,9 @@ def _new_game(actor: Actor) -> CreateGame:
     """The first row is the host's own, who need not be invited."""
     host = _guest("0")
     guests = [host, *map(_guest, "1234"), *bots_from_form()]
+    title, rules = game_from_form()
     plan = NewGame(
-        tuple(filter(None, guests)), field("rules"), "start" in request.form, pace_from_form()
+        tuple(filter(None, guests)), rules, "start" in request.form, pace_from_form(), title
     )
     return CreateGame(plan, host is not None, field("timezone"))
 
@@ -139,7 +150,8 @@ def _to_new_game(table: Table, host_plays: bool) -> Response:
 
 @blueprint.get("/games/<game>")
 def game(game: str) -> Response:
-    return page(
+    return title_page(
+        load_table(services(), game).title_if_known,
         "host/game",
         game=_summary(overview.checked_table(services(), game), signed_in_people()),
         key=spectator_token(services(), game, services().keys.host_token),

@@ -8,6 +8,7 @@ from flask import Response, request
 
 from pbem.actions.actor import Actor
 from pbem.actions.host.club import Imported, ImportMembers, StartSeason
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.present.club import bad_rows_in_words
 from pbem.service.club import spreadsheet
 from pbem.service.club.inviting import may_invite_strangers
@@ -87,6 +88,7 @@ def _season(actor: Actor) -> StartSeason:
         vouched=vouched,
         days=days,
         pace=pace_from_form(),
+        title=field("title") or DEFAULT_TITLE,
     )
     return StartSeason(plan)
 

@@ -4,12 +4,11 @@ from flask import Blueprint, Response
 
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.seat import Accept, Decline
-from pbem.present.cards import stand_in_line
-from pbem.present.names import game_title, name_of
+from pbem.present.names import game_name, name_of
 from pbem.present.status import status_line, terms_line
 from pbem.service.people.tokens import LOOK, occupant, open_seat, seat_token
 from pbem.web.acting import action_from_form, submit
-from pbem.web.context import page, redirect_to, services, speak_to, words, zone
+from pbem.web.context import redirect_to, services, speak_to, title_page, words, zone
 from pbem.web.cookies import is_signed_in, sign_in, signed_out_at
 from pbem.web.errors import DeadLink, SignInNeeded
 
@@ -45,16 +44,17 @@ def show(token: str) -> Response:
     if actor.seat_status == "seated":
         return _to_game(actor)
     table = actor.table
-    return page(
+    return title_page(
+        table.title,
         "invitation",
         token=token,
         table=table,
         seat=actor.seat,
-        title=game_title(table.row.id),
+        title=game_name(table.row.id),
         others=[name_of(words(), seat) for seat in table.seats if seat.id != actor.seat_id],
         status=status_line(words(), table, zone()),
-        terms=terms_line(words(), table.aggregate.rules, table.row.pace),
-        stand_ins=stand_in_line(words(), table.aggregate.components),
+        terms=terms_line(words(), table.title, table.aggregate.rules, table.row.pace),
+        caveat=table.title.caveat(words(), table.aggregate.components),
     )
 
 

@@ -5,7 +5,7 @@ from flask import Blueprint, Response, request
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.addresses import CancelAddress
 from pbem.actions.personal import GoAway, SetPreferences
-from pbem.present.names import full_title, game_title, name_of
+from pbem.present.names import full_name, game_name, name_of
 from pbem.present.status import status_line
 from pbem.service import overview
 from pbem.service.games.absence import DAYS_AWAY_A_YEAR, days_left
@@ -46,7 +46,7 @@ def show(person_id: str) -> Response:
         return page("sign_in", person_id=person.id)
     games = [
         {
-            "title": full_title(table),
+            "title": full_name(table),
             "to_tend": table.row.starter == person.id and table.row.status == "inviting",
             "names": [name_of(words(), each) for each in table.seats],
             "status": status_line(words(), table, zone()),
@@ -75,7 +75,7 @@ def show(person_id: str) -> Response:
 def _games_left(person: Person) -> list[tuple[str, str]]:
     """The title of each, and the key to its history."""
     return [
-        (game_title(seat.game), spectator_token(services(), seat.game, history_share(seat, person)))
+        (game_name(seat.game), spectator_token(services(), seat.game, history_share(seat, person)))
         for seat in overview.seats_left(services(), person)
     ]
 

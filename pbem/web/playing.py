@@ -7,7 +7,7 @@ from pbem.actions.actor import Actor
 from pbem.actions.performing import NotProven, is_offered
 from pbem.actions.table import Say
 from pbem.actions.turn import KeepNotes, Play, Snooze
-from pbem.notation.refusals import Refusal
+from pbem.games.values import IllegalMove
 from pbem.service.games.loading import load_table
 from pbem.service.problems import Stale
 from pbem.web.acting import action_from_form, done, reads, submit
@@ -53,7 +53,7 @@ def play(key: str) -> Response:
         outcome = submit(at.actor, action := _move(at.actor), [*_edited_notes(), *said])
     except (Stale, NotProven):
         return _refused(409, words()._("Nothing was played, as that turn is no longer open."))
-    except Refusal:
+    except IllegalMove:
         if not move.strip():
             return _refused(422, words()._("Nothing was played, as no move was chosen."))
         return _refused(422, words()._("Nothing was played"))  # the page says why

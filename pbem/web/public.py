@@ -5,15 +5,13 @@ from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 
-from flask import Blueprint, Response, current_app, request, url_for
+from flask import Blueprint, Response, abort, current_app, request, send_from_directory, url_for
 
-from pbem.present.board.lesson import lesson
-from pbem.present.cards import stand_in_line
-from pbem.service.box.editing import components_for_new_games
+from pbem.games.titles import DEFAULT_TITLE, folder_of, titles
 from pbem.service.people.sign_in import ask_to_sign_in_by_address
 from pbem.service.problems import about
 from pbem.store.people import Person
-from pbem.web.context import field, page, redirect_to, services, speak, words
+from pbem.web.context import field, page, redirect_to, services, speak, title_page, words
 from pbem.web.cookies import signed_in_people
 from pbem.web.viewer import viewer_of
 
@@ -43,8 +41,15 @@ def ask_for_link() -> Response:
 @blueprint.get("/how-to-play")
 def how_to_play() -> Response:
     _choose_language(signed_in_people())
-    stand_ins = stand_in_line(words(), components_for_new_games(services()))
-    return page("how_to_play", lesson=lesson(words()), stand_ins=stand_ins, back=_way_back())
+    title = titles().get(request.args.get("title", DEFAULT_TITLE)) or abort(404)
+    caveat = title.caveat(words(), services().components_for_new_games(title))
+    return title_page(title, "how_to_play", caveat=caveat, back=_way_back())
+
+
+@blueprint.get("/static/games/<title>/<name>")
+def title_file(title: str, name: str) -> Response:
+    folder = folder_of(titles()[title], "static") if title in titles() else None
+    return send_from_directory(folder or abort(404), name)
 
 
 def _way_back() -> str | None:

@@ -6,7 +6,7 @@ from pbem.actions.club import Pick, StartGame
 from pbem.actions.seat import Decline, InviteToSeat
 from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepPlan
-from pbem.present.advice import failed_plan_in_words
+from pbem.games.cathedral.text.hints import failed_plan_in_words
 from pbem.present.club import announcement_in_words
 from pbem.present.words import words_in
 from pbem.service.club.inviting import allow_inviting

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from pbem.games.cathedral.text.ready_moves import ready_moves
 from pbem.mail.receiving import interpreting
-from pbem.present.ready_moves import ready_moves
 from tests.support.games import FIXTURES
 from tests.support.replies import quotations
 

@@ -7,8 +7,8 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.notation.moves import play
-from pbem.present.notation_help import in_own_words
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.rules.goods import DICE

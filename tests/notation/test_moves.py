@@ -1,12 +1,12 @@
 import pytest
 from msgspec.structs import fields
 
+from pbem.games.cathedral.text.refusals import explain, reason_in_words
 from pbem.notation import refusals as wording
 from pbem.notation.moves import continuations, draft, play
 from pbem.notation.reading import read_move
 from pbem.notation.refusals import Refusal
 from pbem.notation.writing import write_move
-from pbem.present.refusals import explain, reason_in_words
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.rules import refusals

@@ -7,11 +7,11 @@ from string import Formatter
 import pytest
 from babel.messages.catalog import Catalog
 
+from pbem.games.cathedral.text.notation_help import in_own_words, notation_help
+from pbem.games.cathedral.text.sentences import tell
 from pbem.notation.moves import play
 from pbem.notation.reading import read_move
 from pbem.notation.vocabulary import VERBS, tokens
-from pbem.present.notation_help import in_own_words, notation_help
-from pbem.present.sentences import tell
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
 from pbem.rules import effects

@@ -1,6 +1,7 @@
 """Finds every message in the source. `make messages` brings the catalogues up to date with it.
 
 To add a language, create an empty `config/locales/CODE.po`, run `make messages` and fill it in.
+A message that only the Cathedral uses goes into its own catalogue.
 """
 
 import ast
@@ -13,8 +14,12 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment, nodes
 
+from pbem.games.titles import DEFAULT_LABEL
+
 ROOT = Path(__file__).parents[2]
-CATALOGUES = sorted((ROOT / "config" / "locales").glob("*.po"))
+GAME = "pbem/games/cathedral"
+SERVER_CATALOGUES = sorted((ROOT / "config" / "locales").glob("*.po"))
+CATALOGUES = [*SERVER_CATALOGUES, *(ROOT / GAME / "locales" / e.name for e in SERVER_CATALOGUES)]
 
 _LITERALS = {"_": 1, "ngettext": 2, "pgettext": 2}
 _NOTE = re.compile(r"#\s*Translators: (.*?)\s*(?:#\})?$")
@@ -33,8 +38,17 @@ class Use:
 
 def all_uses():
     paths = [*ROOT.glob("pbem/**/*.py"), *ROOT.glob("templates/**/*.*")]
+    paths += ROOT.glob(f"{GAME}/templates/**/*.*")
+    yield Use(DEFAULT_LABEL, None, frozenset(), f"{GAME}/title.py", None)
     for path in sorted(paths):
         yield from uses_in(path.relative_to(ROOT).as_posix(), path.read_text("utf-8"))
+
+
+def uses_for(path, uses):
+    """Those that belong in this catalogue."""
+    of_server = {(each.id, each.context) for each in uses if not each.path.startswith(GAME)}
+    is_servers = path in SERVER_CATALOGUES
+    return [each for each in uses if ((each.id, each.context) in of_server) == is_servers]
 
 
 def uses_in(path, source):
@@ -81,7 +95,7 @@ def _calls_under(node, statement_line):
 
 def _is_lookup_in_catalogue(call):
     """`Translator` itself hands its callers' messages on to gettext."""
-    return ast.unparse(call.func).startswith("self._catalogue.")
+    return ast.unparse(call.func).startswith("self.catalogue.")
 
 
 def _template_calls(source):
@@ -97,7 +111,9 @@ def _template_calls(source):
 
 
 def read(path):
-    return read_po(BytesIO(path.read_bytes()), locale=path.stem, abort_invalid=True)
+    return read_po(
+        BytesIO(path.read_bytes() if path.exists() else b""), locale=path.stem, abort_invalid=True
+    )
 
 
 def updated(old, uses):
@@ -135,13 +151,16 @@ def forms(text):
     return [text] if isinstance(text, str) else list(text or [""])
 
 
-def main():
+def updated_catalogues():
     uses = list(all_uses())
-    for path in CATALOGUES:
-        catalogue = updated(read(path), uses)
+    return [(path, updated(read(path), uses_for(path, uses))) for path in CATALOGUES]
+
+
+def main():
+    for path, catalogue in updated_catalogues():
         path.write_text(as_text(catalogue), "utf-8")
         waiting = sum(each.fuzzy or not all(forms(each.string)) for each in catalogue if each.id)
-        print(f"{path.name}: {len(catalogue)} messages, {waiting} to translate")
+        print(f"{path.relative_to(ROOT)}: {len(catalogue)} messages, {waiting} to translate")
 
 
 if __name__ == "__main__":

@@ -4,14 +4,15 @@ import json
 from collections import Counter
 from functools import cache
 
+from pbem.games.cathedral.reading.clauses import CathedralWords
+from pbem.games.cathedral.reading.verdict import Certain, Likely, as_written, judge
+from pbem.games.cathedral.text.notation_help import in_own_words
+from pbem.games.cathedral.text.ready_moves import ready_moves
+from pbem.games.values import Offer
 from pbem.mail.commands.patterns import PATTERNS
 from pbem.mail.reading.body import Body
-from pbem.mail.reading.moves.clauses import CathedralWords
-from pbem.mail.reading.moves.verdict import Certain, Likely, Listed, as_written, judge
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.notation.moves import play
-from pbem.present.notation_help import in_own_words
-from pbem.present.ready_moves import ready_moves
 from pbem.present.words import words_in
 from tests.support.games import FIXTURES, position, worked_game
 
@@ -25,7 +26,7 @@ def read(text, *names):
 
 def listed(game, language="en"):
     words = words_in(language)
-    return [Listed(in_own_words(words, each.move), each.label) for each in ready_moves(words, game)]
+    return [Offer(in_own_words(words, each.move), each.label) for each in ready_moves(words, game)]
 
 
 def outcome(text, game=START, choices=(), names=()):

@@ -5,10 +5,10 @@ import tomllib
 
 import msgspec
 
-from pbem.present.cards import stand_in_line
+from pbem.games.cathedral.box.editing import Draft, save_item
+from pbem.games.cathedral.text.cards import stand_in_line
 from pbem.present.words import words_in
 from pbem.rules.component_checks import components_from
-from pbem.service.box.editing import Draft, save_item
 from tests.support.forms import Forms, press
 
 

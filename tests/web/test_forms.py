@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pbem.present.names import game_title
+from pbem.present.names import game_name
 from pbem.resources import TEMPLATES
 from pbem.service.games.talk import remarks
 from tests.support.forms import Forms, press
@@ -147,7 +147,7 @@ def test_what_cannot_be_undone_asks_first_by_name(site, label):
     page = site.web.get(host if label == "Erase" else f"{host}/games/{game}")
     before = site.table(game).row.version
     question = press(site.web, page, label, email="anna@example.org")
-    assert ("Anna" in question.text, game_title(game) in question.text) == (True, True)
+    assert ("Anna" in question.text, game_name(game) in question.text) == (True, True)
     assert site.table(game).row.version == before
     assert press(site.web, question, label).status_code == 200
     assert site.table(game).row.version > before
@@ -158,7 +158,7 @@ def test_a_question_is_asked_again_if_its_answer_would_now_do_more(site):
     page = site.web.get(site.parts.links.host())
     question = press(site.web, page, "Erase", email="anna@example.org")
     another = site.new_game("Anna", "Cyril")
-    assert game_title(another) in press(site.web, question, "Erase").text
+    assert game_name(another) in press(site.web, question, "Erase").text
     assert site.person("Anna")
 
 

@@ -2,7 +2,6 @@
 
 from pbem.actions.action import Confirmation, HostAction, Outcome
 from pbem.actions.actor import Actor
-from pbem.present.words import Translator
 from pbem.service.club.announcing import set_chat
 from pbem.service.club.contacts import label_of, require_member
 from pbem.service.club.inviting import allow_inviting
@@ -11,6 +10,7 @@ from pbem.service.club.members import Change, import_members, remove_member
 from pbem.service.club.seasons import SeasonPlan, start_season
 from pbem.service.club.spreadsheet import MemberRow
 from pbem.service.problems import about
+from pbem.translator import Translator
 
 
 class Imported(Outcome, frozen=True):

@@ -2,8 +2,7 @@
 
 from pbem.actions.action import Confirmation, GameAction, HostAction, Outcome
 from pbem.actions.actor import Actor, Proof
-from pbem.present.names import game_title, name_of
-from pbem.present.words import Translator
+from pbem.present.names import game_name, name_of
 from pbem.service.games.ending import close_game, hand_over
 from pbem.service.games.pace import mail_again
 from pbem.service.games.seats import BOT, Guest, cleaned
@@ -14,6 +13,7 @@ from pbem.service.people.preferences import suggest_timezone
 from pbem.service.problems import about, require
 from pbem.store.games import Pace
 from pbem.store.seats import Seat
+from pbem.translator import Translator
 
 
 class CreateGame(HostAction, frozen=True, tag="new"):
@@ -73,7 +73,7 @@ class _GiveSeatAway(GameAction, frozen=True):
 
     def _facts(self, words: Translator, actor: Actor) -> dict[str, str]:
         table = actor.table
-        return {"name": name_of(words, table.seat(self.seat)), "game": game_title(table.row.id)}
+        return {"name": name_of(words, table.seat(self.seat)), "game": game_name(table.row.id)}
 
 
 class GiveSeatToBot(_GiveSeatAway, frozen=True, tag="to-bot"):
@@ -141,7 +141,7 @@ class EndGame(_CloseGame, frozen=True, tag="end"):
         close_game(actor.services, actor.table.row.id)
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
-        question = words._("End {game}?", game=game_title(actor.table.row.id))
+        question = words._("End {game}?", game=game_name(actor.table.row.id))
         return Confirmation(question, words._("End the game"), self._details(words, actor))
 
     @classmethod
@@ -158,5 +158,5 @@ class HandOver(_CloseGame, frozen=True, tag="hand-over"):
         actor.forget_table()
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
-        question = words._("Close {game} here, to hand it over?", game=game_title(str(actor.game)))
+        question = words._("Close {game} here, to hand it over?", game=game_name(str(actor.game)))
         return Confirmation(question, words._("Hand the game over"), self._details(words, actor))

@@ -2,8 +2,7 @@
 
 from pbem.actions.action import Confirmation, HostAction, Outcome
 from pbem.actions.actor import Actor
-from pbem.present.names import game_title
-from pbem.present.words import Translator
+from pbem.present.names import game_name
 from pbem.service import overview
 from pbem.service.club.contacts import known_name
 from pbem.service.notifications import failures
@@ -12,6 +11,7 @@ from pbem.service.people.erasure import erase
 from pbem.service.people.lookup import known_person
 from pbem.service.problems import about, require
 from pbem.store.people import Person
+from pbem.translator import Translator
 
 
 class _AboutAddress(HostAction, frozen=True):
@@ -69,7 +69,7 @@ class Erase(HostAction, frozen=True, tag="erase"):
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
         person = self._person(actor)
         details = [words._("Their name, addresses, talk and stored mail go for good.")]
-        if running := words.all_of(map(game_title, self._running_games(actor))):
+        if running := words.all_of(map(game_name, self._running_games(actor))):
             details.append(words._("The bot takes their seat in: {games}.", games=running))
         name = known_name(actor.services, person.id)
         who = f"{name} ({person.email})" if name else person.email

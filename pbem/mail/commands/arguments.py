@@ -11,26 +11,23 @@ from pbem.actions.personal import GoAway, SetPreferences
 from pbem.actions.seat import Accept, InviteToSeat
 from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepNotes, KeepPlan
+from pbem.games.titles import default_title
 from pbem.mail.commands.patterns import LANGUAGE_CODES, LANGUAGE_NAMES
 from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import ADDRESS, Request
-from pbem.mail.reading.moves.clauses import CathedralWords
-from pbem.mail.reading.moves.verdict import Certain, Likely, as_written, judge
+from pbem.mail.reading.move_reader import reader_of
 from pbem.mail.reading.periods import days_in
 from pbem.mail.reading.phrasebook import PHRASES, fold
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.reading.wording import NUMBERS, plain_words
-from pbem.present.names import game_title
-from pbem.present.notation_help import in_own_words
-from pbem.present.refusals import explain
+from pbem.present.names import game_name
 from pbem.present.words import words_in
-from pbem.rules.goods import COLOURS
 from pbem.service.club.contacts import contacts_of
-from pbem.service.club.own_games import TablePlan, clean_title
+from pbem.service.club.own_games import TablePlan, clean_table_name
 from pbem.service.games import plans
 from pbem.service.games.absence import DAYS_AWAY_A_YEAR
 from pbem.service.games.seats import BOT, EASY_BOT, Guest, cleaned
-from pbem.service.games.starting import checked_pace
+from pbem.service.games.starting import check_size, checked_pace
 from pbem.service.inputs import (
     clean_email,
     clean_language,
@@ -84,15 +81,13 @@ def notes(actor: Actor, request: Request) -> KeepNotes:
 
 def plan(actor: Actor, request: Request) -> KeepPlan:
     words = words_in(actor.services.language_of(actor.person))
-    game = plans.position_for(actor.table, actor.seat)
-    text = _written_parts(_MOVE, request.line)["move"]
-    verdict = judge(read_reply(Body(text), {}, Sender(), CathedralWords()), game)
-    if isinstance(verdict, Certain):
-        return KeepPlan(verdict.text.replace("\n", "; "))
-    if isinstance(verdict, Likely):
-        return KeepPlan(as_written(verdict.move))
-    why = [explain(words, verdict.refusal)]
-    if readings := [f"[{in_own_words(words, as_written(each))}]" for each in verdict.readings]:
+    title, text = actor.table.title, _written_parts(_MOVE, request.line)["move"]
+    reader = reader_of(words, title, plans.position_for(actor.table, actor.seat))
+    reading = reader.read(read_reply(Body(text), {}, Sender(), reader.move_words()))
+    if reading.move:
+        return KeepPlan(reading.move.replace("\n", "; "))
+    why = [reading.refusal]
+    if readings := [f"[{title.spelling(words, each)}]" for each in reading.candidates]:
         moves = words.one_of(readings)
         why.append(words._("Reply “plan” with the whole move, such as {moves}.", moves=moves))
     raise Problem("move-refused", why=" ".join(why))
@@ -120,15 +115,15 @@ def ending(actor: Actor, request: Request) -> ProposeEnd:
 
 
 def table_name(actor: Actor, request: Request) -> RenameTable:
-    return RenameTable(clean_title(_written_parts(_TITLE, request.line)["title"]))
+    return RenameTable(clean_table_name(_written_parts(_TITLE, request.line)["title"]))
 
 
 def new_game(actor: Actor, request: Request) -> StartGame:
     found = _written_parts(_PLAYERS, request.line)
     picks = tuple(_picks(actor, found["players"]))
     require(bool(picks), "opponents-missing")
-    require(len(picks) < len(COLOURS), "player-count", low=2, high=len(COLOURS))
-    return StartGame(picks, TablePlan(clean_title(found["title"].strip('"“”„'))))
+    check_size(default_title(), 1 + len(picks))
+    return StartGame(picks, TablePlan(clean_table_name(found["title"].strip('"“”„'))))
 
 
 def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
@@ -147,19 +142,19 @@ def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
 
 def offer(actor: Actor, request: Request) -> OfferTable:
     typed = request.details.get("size", "2")
-    size = whole_number(NUMBERS.get(typed) or typed, 2, len(COLOURS))
+    size = whole_number(NUMBERS.get(typed) or typed, 2, len(default_title().colours))
     pace = checked_pace(Pace(int(request.details.get("hours", Pace().turn_hours))))
     return OfferTable(size, TablePlan(pace=pace))
 
 
 def _open_table(actor: Actor, request: Request, action: AtOpenTable) -> str:
-    """By its title or its name, which may be left out if there is only one."""
+    """By either of its names, which may be left out if there is only one."""
     typed = set(request.details.get("table", request.details.get("text", "")).split())
     named = {
         table.id
         for table in action.candidates(actor)
-        for title in (game_title(table.id), table.title)
-        if typed <= set(plain_words(title))
+        for name in (game_name(table.id), table.name)
+        if typed <= set(plain_words(name))
     }
     require(len(named) == 1, "table-unclear")
     return named.pop()

@@ -2,8 +2,9 @@
 
 from pbem.actions.actor import Actor
 from pbem.actions.performing import is_offered
+from pbem.games.titles import default_title
 from pbem.mail.commands.commands import COMMANDS
-from pbem.present.words import Translator
+from pbem.translator import Translator
 
 
 def listed_commands(words: Translator, actor: Actor) -> list[tuple[str, str]]:
@@ -28,7 +29,7 @@ def examples(words: Translator) -> dict[str, str]:
         "decline": words.pgettext("command", "decline"),
         "snooze": words.pgettext("command", "snooze"),
         "notes": words.pgettext("command", "notes: save gold for B2"),
-        "plan": words.pgettext("command", "plan move red"),
+        "plan": words.pgettext("command", "plan {move}", move=default_title().example_move(words)),
         "cancel plan": words.pgettext("command", "cancel plan"),
         "undo": words.pgettext("command", "undo"),
         "poke": words.pgettext("command", "poke"),

@@ -45,6 +45,10 @@ class Passage(Struct, frozen=True):
     number: int | None = None  # with which it began, like an item of a list
     has_request: bool = False
 
+    @property
+    def has_mentions(self) -> bool:
+        return any(clause.mentions for clause in self.clauses)
+
 
 class Reply(Struct, frozen=True):
     passages: tuple[Passage, ...] = ()
@@ -63,7 +67,7 @@ class Reply(Struct, frozen=True):
 
     @property
     def mentions_a_move(self) -> bool:
-        return any(clause.mentions for each in self.passages for clause in each.clauses)
+        return any(each.has_mentions for each in self.passages)
 
 
 def line_key(text: str) -> str:
@@ -163,7 +167,7 @@ class _Reader:
         self.asks |= account.asks and account.has_mentions
         if account.has_small_talk:
             self.small_talk.append(line.text)
-        has_begun = any(clause.mentions for each in self.passages for clause in each.clauses)
+        has_begun = any(each.has_mentions for each in self.passages)
         # `I will` may lead up to a move, but after one it is the start of something else.
         trails_off = has_begun and bool(account.clauses) and not account.has_mentions
         trails_off &= not _JOINT.fullmatch(" ".join(plain_words(text)))

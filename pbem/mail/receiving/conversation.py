@@ -7,10 +7,10 @@ from pbem.actions.actor import Actor, Proof
 from pbem.actions.answering import answer, send
 from pbem.actions.performing import NotProven, Unconfirmed, perform_part
 from pbem.actions.turn import Play
-from pbem.mail.reading.moves.verdict import Unplayable
+from pbem.games.values import IllegalMove
+from pbem.mail.reading.move_reader import Reading
 from pbem.mail.receiving.interpreting import Answer, CarryOut, Intent, Interpreter, excerpts
 from pbem.mail.receiving.outcomes import Outcome
-from pbem.notation.refusals import Refusal
 from pbem.service.notifications.answer_kinds import Deed, DoneMail, ReceiptMail, RefusalMail
 from pbem.service.notifications.incoming import drop_own_copies
 from pbem.service.people.questions import close_question
@@ -46,8 +46,8 @@ def _carry_out(interpreter: Interpreter, what: CarryOut) -> Answer:
         played = perform_part(actor, move) if pending.move else None
     except (Stale, NotProven):
         return interpreter.too_late()
-    except Refusal as refusal:
-        return interpreter.refusal_of_move(Unplayable(refusal))
+    except IllegalMove as refusal:
+        return interpreter.refusal_of_move(Reading(refusal=refusal.explain(interpreter.words)))
     deeds: list[Deed] = []
     for order in pending.orders:
         try:

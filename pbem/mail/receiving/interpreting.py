@@ -15,29 +15,15 @@ from pbem.actions.answering import is_at_table
 from pbem.actions.performing import is_offered
 from pbem.actions.personal import IgnoreLines
 from pbem.actions.table import Say
+from pbem.games.titles import default_title
+from pbem.games.values import Offer
 from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.body import Wrapping
 from pbem.mail.reading.clauses import ANSWERS, Request
-from pbem.mail.reading.moves.verdict import (
-    Certain,
-    Likely,
-    Listed,
-    Unplayable,
-    as_written,
-    judge,
-    judge_after,
-    odd_lines,
-)
+from pbem.mail.reading.move_reader import MoveReader, Reading, reader_of
 from pbem.mail.reading.reply import Reply, line_key
 from pbem.mail.receiving.outcomes import Outcome
-from pbem.notation.moves import Move, attempt
-from pbem.notation.refusals import Ambiguous, EmptyMove, Refusal
-from pbem.present.notation_help import in_own_words
-from pbem.present.readings import labelled
-from pbem.present.ready_moves import ready_moves
-from pbem.present.refusals import explain
-from pbem.present.words import Translator, words_in
-from pbem.rules.state import Game
+from pbem.present.words import words_in
 from pbem.service.inputs import one_line
 from pbem.service.notifications.answer_kinds import (
     AnswerMail,
@@ -51,6 +37,7 @@ from pbem.service.people.addresses import CODE_DIGITS
 from pbem.service.people.reply_tokens import AnsweredMail, digest_of_choices
 from pbem.service.problems import Problem
 from pbem.store.questions import Order, Pending
+from pbem.translator import Translator
 
 _MOST_QUOTED = 12
 _LONGEST_QUOTED = 200
@@ -76,10 +63,28 @@ class Intent(Struct, frozen=True):
     then: Answer | CarryOut
 
 
+def move_reader(actor: Actor, answered: AnsweredMail) -> MoveReader:
+    """Gives the game's reader, with the position only if the answered mail holds the open turn."""
+    words = words_in(actor.services.language_of(actor.person))
+    title = actor.table.title if is_at_table(actor) else default_title()
+    if not actor.holds_open_turn:
+        return reader_of(words, title, None)
+    position = actor.table.aggregate.position
+    if answered.question:
+        offered = title.labelled(words, position, answered.question.moves)
+    else:
+        offered = title.offers(words, position) if answered.choices_digest else []
+        if digest_of_choices(each.move for each in offered) != answered.choices_digest:
+            offered = []
+    listed = [Offer(title.spelling(words, each.move), each.label) for each in offered]
+    return reader_of(words, title, position, listed)
+
+
 @dataclass
 class Interpreter:
     actor: Actor
     answered: AnsweredMail
+    reader: MoveReader
     reply: Reply
     in_junk: bool = False
     wrapping: Wrapping | None = None
@@ -104,9 +109,9 @@ class Interpreter:
             return self._take_answer(self.answered.question.id, self._pending)
         return self._take_move() if self._is_move else self._take_commands()
 
-    @cached_property
-    def _words(self) -> Translator:
-        return words_in(self.actor.services.language_of(self.actor.person))
+    @property
+    def words(self) -> Translator:
+        return self.reader.words
 
     @property
     def _pending(self) -> Pending | None:
@@ -132,10 +137,8 @@ class Interpreter:
         return is_plain or not self._requests or self._fits_a_move()
 
     def _fits_a_move(self) -> bool:
-        verdict = judge(self.reply, self._position, self._listed) if self._position else None
-        return isinstance(verdict, Likely) or (
-            isinstance(verdict, Unplayable) and bool(verdict.readings)
-        )
+        reading = self.reader.read(self.reply) if self._may_move else Reading()
+        return bool(reading.candidates or reading.move) and not reading.is_certain
 
     @cached_property
     def _requests(self) -> list[Request]:
@@ -149,23 +152,9 @@ class Interpreter:
         guesses = (each for each in found if is_offered(self.actor, COMMANDS[each.name].action))
         return list(plain.values()) or list(guesses)[:1]
 
-    @cached_property
-    def _position(self) -> Game | None:
-        """The position, if the mail that was answered holds the open turn."""
-        return self.actor.table.aggregate.position if self.actor.holds_open_turn else None
-
-    @cached_property
-    def _listed(self) -> list[Listed]:
-        words, game, question = self._words, self._position, self.answered.question
-        if game is None:
-            return []
-        if question:
-            offered = labelled(words, game, question.moves)
-        else:
-            offered = ready_moves(words, game) if self.answered.choices_digest else []
-            if digest_of_choices(each.move for each in offered) != self.answered.choices_digest:
-                offered = []
-        return [Listed(in_own_words(words, each.move), each.label) for each in offered]
+    @property
+    def _may_move(self) -> bool:
+        return self.reader.position is not None
 
     def _take_word_of_mailbox(self, pending: Pending) -> Answer | CarryOut:
         """Whoever reads there may be a stranger, so nothing but a yes or a code is heard."""
@@ -179,7 +168,7 @@ class Interpreter:
 
     def _take_answer(self, question: str, pending: Pending) -> Answer | CarryOut:
         said = {each.name for each in self.reply.requests}
-        if pending.move and not self._position:
+        if pending.move and not self._may_move:
             return self.too_late()
         if "no" not in said and self._doubts and self._is_asking:
             return self._ask(pending)
@@ -227,21 +216,19 @@ class Interpreter:
 
     def _take_move(self) -> Answer | CarryOut:
         actions = self._actions_beside_a_move()
-        if (game := self._position) is None:
+        if not self._may_move:
             return self.too_late()
-        verdict = judge(self.reply, game, self._listed)
+        reading = self.reader.read(self.reply)
         asked = self._pending.move if self._pending and self.reply.says("yes") else ""
-        if asked and not _is_same(game, verdict, asked):
-            longer = judge_after(self.reply, game, asked)
-            verdict = longer if isinstance(longer, Likely) else verdict
+        if asked and not (reading.is_certain and self.reader.is_same(reading.move, asked)):
+            reading = self.reader.read_after_yes(self.reply, asked)
             self._doubts += [each.line for each in self.reply.requests if each.name == "yes"]
-        if isinstance(verdict, Unplayable):
-            return self.refusal_of_move(verdict)
-        text = verdict.text if isinstance(verdict, Certain) else as_written(verdict.move)
-        pending = self._pending_of(text, actions)
+        if not reading.move:
+            return self.refusal_of_move(reading)
+        pending = self._pending_of(reading.move, actions)
         # Without a receipt, nothing else would tell them that their chat went nowhere.
         untold = self.reply.small_talk and not self.actor.person.preferences.receipts
-        if isinstance(verdict, Likely) or self._doubts or actions or self.in_junk or untold:
+        if not reading.is_certain or self._doubts or actions or self.in_junk or untold:
             return self._ask(pending)
         return CarryOut(pending)
 
@@ -260,7 +247,7 @@ class Interpreter:
         return actions
 
     def _ask(self, pending: Pending) -> Answer:
-        odd = odd_lines(self.reply, self._position, self._listed)
+        odd = self.reader.odd_lines(self.reply)
         keys = tuple(dict.fromkeys((*pending.odd_lines, *map(line_key, odd))))
         is_question = self.reply.asks and pending.move
         mail = ConfirmMail(
@@ -283,13 +270,8 @@ class Interpreter:
         mail = RefusalMail(problem.to_store(), readings, doubts, of_move, not_said=not_said)
         return Answer("refused", mail)
 
-    def refusal_of_move(self, verdict: Unplayable) -> Answer:
-        readings = tuple(map(as_written, verdict.readings))
-        is_open = isinstance(verdict.refusal.reason, Ambiguous)
-        if is_open and 0 < len(readings) < len(verdict.refusal.instead):
-            verdict.refusal.instead = ()  # the numbered few say it better
-        why = explain(self._words, verdict.refusal)
-        return self.refusal(Problem("move-refused", why=why), True, readings)
+    def refusal_of_move(self, reading: Reading) -> Answer:
+        return self.refusal(Problem("move-refused", why=reading.refusal), True, reading.candidates)
 
     def _refuse_empty(self) -> Answer:
         if self.wrapping == "winmail":
@@ -299,13 +281,10 @@ class Interpreter:
             return self.refusal(Problem("in-envelope", format=envelope), of_move=True)
         if self._is_invited:
             return self.refusal(Problem("invitation-unanswered"))
-        if self._pending and self._is_asking and (self._position or not self._pending.move):
+        if self._pending and self._is_asking and (self._may_move or not self._pending.move):
             return self._ask(self._pending)  # so that `yes` to the latest mail still works
-        if self._position:
-            verdict = judge(self.reply, self._position)
-            return self.refusal_of_move(
-                verdict if isinstance(verdict, Unplayable) else Unplayable(Refusal(EmptyMove()))
-            )
+        if self._may_move:
+            return self.refusal_of_move(self.reader.read_nothing(self.reply))
         return self.too_late() if self.answered.prompt else self.refusal(Problem("nothing-to-do"))
 
     def too_late(self) -> Answer:
@@ -325,9 +304,3 @@ def excerpts(lines: Sequence[str]) -> tuple[str, ...]:
         e if len(e) <= _LONGEST_QUOTED else f"{e[:_LONGEST_QUOTED]}…" for e in dict.fromkeys(lines)
     )
     return tuple(one_line(each) for each in cut)[:_MOST_QUOTED]
-
-
-def _is_same(game: Game, verdict: object, move: str) -> bool:
-    typed = attempt(game, verdict.text) if isinstance(verdict, Certain) else None
-    asked = attempt(game, move)
-    return isinstance(typed, Move) and isinstance(asked, Move) and typed.after == asked.after

@@ -10,6 +10,7 @@ from pbem.actions.addresses import AddSender
 from pbem.actions.answering import is_at_table, send
 from pbem.actions.performing import is_possible, perform
 from pbem.actions.personal import StopMail
+from pbem.games.titles import default_title
 from pbem.mail.addresses import (
     Addresses,
     has_token_shape,
@@ -23,11 +24,12 @@ from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import Request
 from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
-from pbem.mail.reading.moves.clauses import CathedralWords
+from pbem.mail.reading.move_reader import reader_of
+from pbem.mail.reading.move_words import MoveWords
 from pbem.mail.reading.reply import Reply, Sender, read_reply
 from pbem.mail.receiving.automatic import take_automatic
 from pbem.mail.receiving.conversation import respond
-from pbem.mail.receiving.interpreting import Answer, Intent, Interpreter, is_answer
+from pbem.mail.receiving.interpreting import Answer, Intent, Interpreter, is_answer, move_reader
 from pbem.mail.receiving.newcomers import join_code_in, take_join_answer, take_join_request
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.games.ending import report_damage
@@ -52,6 +54,7 @@ from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 from pbem.store.outbox import MailThread
 from pbem.store.questions import Order, Pending
+from pbem.translator import ENGLISH
 
 _GAMES_SUBJECT = re.compile(r"\s*pbem\s*(?::|$)", re.IGNORECASE)
 
@@ -155,8 +158,13 @@ class Receiver:
             thread=_thread(letter, letter.subject if is_theirs else ""),
             message_id=letter.message_id or letter.fingerprint,
         )
-        reply = self._read(letter, actor, pending) if is_theirs or is_asked else Reply()
-        interpreter = Interpreter(actor, answered, reply, in_junk, letter.body.wrapping)
+        reader = move_reader(actor, answered)
+        reply = (
+            self._read(letter, actor, pending, reader.move_words())
+            if is_theirs or is_asked
+            else Reply()
+        )
+        interpreter = Interpreter(actor, answered, reader, reply, in_junk, letter.body.wrapping)
         if not (is_theirs or is_answer(reply) or (pending and pending.to_new_mailbox)):
             intent = Intent((), None, _offer_to_add(letter.sender))
         elif limit:
@@ -167,20 +175,18 @@ class Receiver:
         with taking_mail(services, key, person.id, actor.game) as is_new:
             return respond(interpreter, intent) if is_new else "duplicate"
 
-    def _read(self, letter: Letter, actor: Actor, pending: Pending | None) -> Reply:
+    def _read(
+        self, letter: Letter, actor: Actor, pending: Pending | None, moves: MoveWords
+    ) -> Reply:
         seats = actor.table.seats if is_at_table(actor) else ()
         names = (letter.sender_name, *(seat.name for seat in seats))
         ignored = ignored_lines(self.services, actor.person_id)
         if pending and pending.odd_lines:  # the banner that we asked about is on the `yes` too
-            reply = read_reply(
-                letter.body,
-                PATTERNS,
-                Sender(names, {*ignored, *pending.odd_lines}),
-                CathedralWords(),
-            )
+            sender = Sender(names, {*ignored, *pending.odd_lines})
+            reply = read_reply(letter.body, PATTERNS, sender, moves)
             if is_answer(reply):
                 return reply
-        return read_reply(letter.body, PATTERNS, Sender(names, ignored), CathedralWords())
+        return read_reply(letter.body, PATTERNS, Sender(names, ignored), moves)
 
     def _take_tokenless(self, letter: Letter) -> Outcome:
         services = self.services
@@ -196,7 +202,9 @@ class Receiver:
         )
         if not (requests or has_played(services, person)):
             return "stranger"
-        interpreter = Interpreter(actor, AnsweredMail(person), Reply(requests=requests))
+        answered = AnsweredMail(person)
+        reader = move_reader(actor, answered)
+        interpreter = Interpreter(actor, answered, reader, Reply(requests=requests))
         intent = interpreter.intent() if requests else None
         with taking_mail(services, f"{person.id}:{letter.fingerprint}", person.id) as is_new:
             if not is_new:
@@ -210,8 +218,9 @@ class Receiver:
 
 def fresh_requests(letter: Letter) -> tuple[Request, ...]:
     """The plain commands of a mail that answers none of ours, in its text or else its subject."""
+    moves = reader_of(ENGLISH, default_title(), None).move_words()
     for body in (letter.body, Body(_GAMES_SUBJECT.sub("", letter.subject, count=1))):
-        found = read_reply(body, PATTERNS, Sender((letter.sender_name,)), CathedralWords()).requests
+        found = read_reply(body, PATTERNS, Sender((letter.sender_name,)), moves).requests
         plain = (each for each in found if each.name in COMMANDS and not each.is_guess)
         if requests := tuple(each for each in plain if COMMANDS[each.name].in_fresh_mail):
             return requests

@@ -2,6 +2,7 @@
 
 from pbem.actions.addresses import ApproveAddress, ConfirmAddress
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
+from pbem.present.words import server_name
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.notifications.personal_kinds import (
     AddressMail,
@@ -25,7 +26,9 @@ def _button(
 def sign_in_link(_: SignInMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
     view = MailView(
-        "sign-in", words._("Your link to The Red Cathedral"), words._("Your games and settings")
+        "sign-in",
+        words._("Your link to {game}", game=server_name(words)),
+        words._("Your games and settings"),
     )
     view.paragraphs = [
         words._("This link works once, within an hour. If you did not ask for it, do nothing.")
@@ -41,7 +44,7 @@ def address_check(content: AddressMail, reader: Reader, mail: Dispatch) -> MailV
     words, pending = reader.words, reader.person and reader.person.pending
     view = MailView(
         "address",
-        words._("Your new address for The Red Cathedral"),
+        words._("Your new address for {game}", game=server_name(words)),
         words._("Is this your address?"),
     )
     if isinstance(pending, PendingAddress) and pending.purpose == "alias":

@@ -3,11 +3,10 @@
 from pbem.mail.writing import game_mails
 from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
-from pbem.present.advice import failed_plan_in_words, hint_in_words
 from pbem.present.chronicle import item_at
 from pbem.present.links import with_move
 from pbem.present.names import names_at
-from pbem.present.notation_help import in_own_words
+from pbem.service.games.plans import planner_of
 from pbem.service.notifications.advice_kinds import HintMail, PlanFailedMail, PlanPlayedMail
 
 
@@ -15,8 +14,11 @@ from pbem.service.notifications.advice_kinds import HintMail, PlanFailedMail, Pl
 def plan_failed(content: PlanFailedMail, at: AtTable) -> MailView:
     view = game_mails.turn(content, at)
     words, game = at.reader.words, at.table.aggregate.position
-    why = failed_plan_in_words(words, game, names_at(words, at.table), content.plan)
-    view.paragraphs.insert(0, why)
+    what = words._(
+        "Your planned move “{move}” was not played.", move=at.spelling(content.plan.move)
+    )
+    why = planner_of(at.table).what_changed(words, game, names_at(words, at.table), content.plan)
+    view.paragraphs.insert(0, f"{what} {why}")
     return view
 
 
@@ -26,7 +28,7 @@ def plan_played(content: PlanPlayedMail, at: AtTable) -> MailView:
     played = item_at(words, at.table, content.seq)
     view = MailView(
         "notice",
-        f"{at.title}: {words._('your planned move is played')}",
+        f"{at.name}: {words._('your planned move is played')}",
         " ".join(played.sentences),
     )
     view.buttons, view.head = [at.button()], played.entry.hash
@@ -36,15 +38,15 @@ def plan_played(content: PlanPlayedMail, at: AtTable) -> MailView:
 @game_mail
 def hint(content: HintMail, at: AtTable) -> MailView:
     words, table = at.reader.words, at.table
-    view = MailView("hint", f"{at.title}: {words._('a hint')}", words._("The bot would play this"))
-    view.paragraphs = hint_in_words(
+    view = MailView("hint", f"{at.name}: {words._('a hint')}", words._("The bot would play this"))
+    view.paragraphs = at.title.hint(
         words, table.aggregate.position, names_at(words, table), content.move
     )
     view.buttons = [
         Button(
             words._("Take this move"),
             with_move(at.link(), content.move),
-            in_own_words(words, content.move),
+            at.spelling(content.move),
         )
     ]
     return view

@@ -9,15 +9,11 @@ from pbem.actions.action import Outcome, from_store
 from pbem.actions.actor import Actor, Proof
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
-from pbem.notation.moves import play
 from pbem.present.chronicle import item_at
 from pbem.present.links import with_move
 from pbem.present.names import names_at
-from pbem.present.notation_help import in_own_words
 from pbem.present.problems import stored_problem_in_words
-from pbem.present.readings import labelled
-from pbem.present.sentences import tell
-from pbem.present.words import Translator
+from pbem.present.words import server_name
 from pbem.service.games.playing import answer_to
 from pbem.service.notifications.answer_kinds import (
     AnswerMail,
@@ -31,6 +27,7 @@ from pbem.service.notifications.answer_kinds import (
 )
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.people.questions import pending_of
+from pbem.translator import Translator
 
 Answer = TypeVar("Answer", bound=AnswerMail)
 WriteAnswer: TypeAlias = Callable[[Answer, Reader, AtTable | None], MailView]
@@ -43,10 +40,9 @@ def answer_mail(write: WriteAnswer[Answer]) -> WriteAnswer[Answer]:
         words = reader.words
         at = AtTable(reader, mail.table, mail.seat, mail.prompt) if mail.game else None
         written = write(kind, reader, at)
-        written.subject = (
-            words._("Your game {game}", game=at.title) if at else words._("The Red Cathedral")
-        )
+        written.subject = words._("Your game {game}", game=at.name) if at else server_name(words)
         if at:
+            written.title = at.table.title_if_known
             at.add_talk(written, mail)
         if kind.not_said:
             written.paragraphs.append(
@@ -114,10 +110,10 @@ def receipt(content: ReceiptMail, reader: Reader, at: AtTable | None) -> MailVie
     words = reader.words
     played = item_at(words, at.table, content.seq)
     assert played.move
-    headline = words._("Played: {move}", move=in_own_words(words, played.move.move))
+    headline = words._("Played: {move}", move=at.spelling(played.move.move))
     view = answer_view("receipt", headline, " ".join(played.sentences))
     if content.defaults:
-        added = in_own_words(words, content.defaults)
+        added = at.spelling(content.defaults)
         view.paragraphs.append(words._("Added by default: {steps}.", steps=added))
     view.paragraphs += _deeds(reader, at, content.deeds)
     view.buttons, view.head = [at.button()], played.entry.hash
@@ -138,13 +134,12 @@ def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailVie
     yes = Button(words._("Yes, do it"), "", "yes")
     orders = list(_orders(reader, at, content.question))
     if content.move and at:
-        game, move = at.table.aggregate.position, in_own_words(words, content.move)
+        game, move = at.table.aggregate.position, at.spelling(content.move)
         is_question = content.why == "question"
         view.headline = (
             words._("This is what it would do") if is_question else words._("Shall we play this?")
         )
-        effects = play(game, content.move).effects
-        told = tell(words, names_at(words, at.table), game.to_move, effects)
+        told = at.title.foretell(words, game, names_at(words, at.table), content.move)
         view.paragraphs += [words._("The move: [{move}]", move=move), " ".join(told)]
         link = "" if orders else with_move(at.link(), content.move)
         yes = Button(words._("Yes, play it"), link, "yes")
@@ -183,7 +178,7 @@ def refusal(content: RefusalMail, reader: Reader, at: AtTable | None) -> MailVie
         view.hint = words._("Reply with the whole move, or with “help”.")
         view.ready_moves = [
             (each, with_move(at.link(), each.move))
-            for each in labelled(words, game, content.readings)
+            for each in at.title.labelled(words, game, content.readings)
         ]
         if content.readings:
             view.choices_title = words._("Did you mean one of these?")
@@ -196,7 +191,7 @@ def too_late(content: TooLateMail, reader: Reader, at: AtTable | None) -> MailVi
     assert at
     words = reader.words
     if played := answer_to(at.table, content.answered):
-        fate = words._("That turn has been played: {move}", move=in_own_words(words, played.move))
+        fate = words._("That turn has been played: {move}", move=at.spelling(played.move))
     else:
         fate = words._("The mail that you answered holds no open turn.")
     view = answer_view("refusal", words._("Nothing was played"), fate)

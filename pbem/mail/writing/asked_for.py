@@ -1,13 +1,12 @@
 """The mails that a player asks for by a command: the board, help, the rules and the like."""
 
+from pbem.games.titles import default_title
 from pbem.mail.commands.help import listed_commands
 from pbem.mail.writing.answers import actor_of, answer_mail, answer_view
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.club_mails import open_tables, standings
 from pbem.mail.writing.views import MailView, Reader, Story
 from pbem.present.chronicle import items
-from pbem.present.notation_help import notation_help
-from pbem.present.rules_in_short import rules_in_short
 from pbem.service.notifications.answer_kinds import CommandMail
 
 MOST_HISTORY = 300  # entries; more would pass the size at which Gmail clips a mail
@@ -20,7 +19,8 @@ def asked_for(content: CommandMail, reader: Reader, at: AtTable | None) -> MailV
         view = _help(reader, at)
     elif content.command == "rules":
         view = answer_view("rules", words._("How to play"))
-        view.stories = [Story(title, text, None) for title, text in rules_in_short(words).items()]
+        rules = (at.title if at else default_title()).rules_in_short(words)
+        view.stories = [Story(heading, text, None) for heading, text in rules.items()]
     elif content.command in ("tables", "standings"):
         view = {"tables": open_tables, "standings": standings}[content.command](reader)
     elif content.command == "welcome":
@@ -44,13 +44,9 @@ def _help(reader: Reader, at: AtTable | None) -> MailView:
     view = answer_view("help", words._("What you can reply now"))
     if at and at.prompt:
         view.headline = words._("How to write a move")
-        view.paragraphs.append(
-            words._(
-                "Write your move in your own words, or as steps with “;” between them. "
-                "These examples can all be played now."
-            )
-        )
-        view.help = notation_help(words, at.table.aggregate.position)
+        view.paragraphs.append(at.title.how_to_write(words))
+        examples = at.title.notation_help(words, at.table.aggregate.position)
+        view.help = [(each.move, each.label) for each in examples]
     if at and at.seat.status == "seated":
         view.paragraphs.append(words._("To talk to the table, begin a line with “say”."))
     view.commands = listed_commands(words, actor_of(reader, at))

@@ -6,14 +6,12 @@ from typing import TypeAlias, TypeVar
 
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.performing import offered_at_table
+from pbem.games.interface import AnyTitle
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
-from pbem.present.art.picture import board_png
 from pbem.present.chronicle import as_last_seen, news
 from pbem.present.exports import file_name
 from pbem.present.links import with_move
-from pbem.present.names import game_title, name_of, names_at
-from pbem.present.ready_moves import ready_moves
-from pbem.present.summary import summary
+from pbem.present.names import game_name, name_of, names_at
 from pbem.service.games.table import Table
 from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.people.reply_tokens import reply_token
@@ -31,8 +29,15 @@ class AtTable:
     prompt: str | None  # the open prompt that this mail may play
 
     @property
-    def title(self) -> str:
-        return game_title(self.table.row.id)
+    def name(self) -> str:
+        return game_name(self.table.row.id)
+
+    @property
+    def title(self) -> AnyTitle:
+        return self.table.title
+
+    def spelling(self, move: str) -> str:
+        return self.title.spelling(self.reader.words, move)
 
     @property
     def actor(self) -> Actor:
@@ -71,9 +76,10 @@ class AtTable:
 
     def add_picture(self, view: MailView) -> None:
         words, table = self.reader.words, self.table
-        if table.aggregate.game and not self.reader.brief:
+        if table.aggregate.has_begun and not self.reader.brief:
             before = as_last_seen(table, self.seat)
-            view.picture = board_png(words, table.aggregate.game, names_at(words, table), before)
+            game, names = table.aggregate.position, names_at(words, table)
+            view.picture = self.title.picture(words, game, names, self.seat.colour, before)
 
     def add_board(self, view: MailView) -> None:
         """The board, and if it is their turn, the means to play it."""
@@ -82,23 +88,25 @@ class AtTable:
         if game is None or self.reader.brief:
             return
         self.add_picture(view)
-        view.board = summary(words, game, names_at(words, self.table), self.seat.colour)
+        view.board = self.title.text(words, game, names_at(words, self.table), self.seat.colour)
         if self.prompt:
             view.notes = self.seat.notes
             view.ready_moves = [
-                (each, with_move(self.link(), each.move)) for each in ready_moves(words, game)
+                (each, with_move(self.link(), each.move)) for each in self.title.offers(words, game)
             ]
             self.add_reply_hint(view)
 
     def add_reply_hint(self, view: MailView) -> None:
         if self.reader.may_reply:
-            view.hint = self.reader.words._(
-                "You can reply with a number, or with any move, such as “move red”. "
-                "Reply “help” for more."
+            words = self.reader.words
+            view.hint = words._(
+                "You can reply with a number, or with any move, such as “{move}”. "
+                "Reply “help” for more.",
+                move=self.title.example_move(words, self.table.aggregate.position),
             )
 
     def add_log(self, view: MailView) -> None:
-        view.logs[file_name(self.table.row.id, "log")] = self.table.log()
+        view.logs[file_name(self.table, "log")] = self.table.log()
         view.head = self.table.row.head
 
 
@@ -112,6 +120,7 @@ def game_mail(write: Write[Kind]) -> Write[Kind]:
     def view(kind: Kind, reader: Reader, mail: Dispatch) -> MailView:
         at = AtTable(reader, mail.table, mail.seat, mail.prompt)
         written = write(kind, at)
+        written.title = at.table.title_if_known
         at.add_talk(written, mail)
         if reader.brief:  # a digest's own reply address is about no one game
             written.buttons = [replace(each, token=at.reply_token) for each in written.buttons]

@@ -1,10 +1,11 @@
 """The club's mails."""
 
+from pbem.games.titles import titles
 from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView, Reader, Story, view_of
 from pbem.present.club import open_table_in_words, standing_in_words
-from pbem.present.names import game_title, sanitize_name
-from pbem.present.words import Translator, words_in
+from pbem.present.names import game_name, sanitize_name
+from pbem.present.words import server_name, words_in
 from pbem.service.club.open_tables import offered_to
 from pbem.service.club.ratings import StandingsLine, standings_of
 from pbem.service.notifications.club_kinds import (
@@ -16,7 +17,8 @@ from pbem.service.notifications.club_kinds import (
 )
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.services import DAY
-from pbem.store.standings import ALL_TIME
+from pbem.store.standings import ALL_TIME, all_time
+from pbem.translator import Translator
 
 STANDINGS_IN_A_MAIL = 30
 TABLES_IN_A_MAIL = 50
@@ -27,7 +29,9 @@ def join(content: JoinMail, reader: Reader, mail: Dispatch) -> MailView:
     """It may reach someone who never asked for it, so it holds nothing that was typed."""
     words = words_in(content.language)
     view = MailView(
-        "join", words._("Joining a Red Cathedral club"), words._("Is this your address?")
+        "join",
+        words._("Joining a club: {game}", game=server_name(words)),
+        words._("Is this your address?"),
     )
     view.paragraphs = [
         words._("Confirm it, and you are a member. If you did not ask to join, do nothing.")
@@ -42,7 +46,7 @@ def join(content: JoinMail, reader: Reader, mail: Dispatch) -> MailView:
 
 @view_of.register
 def table_off(content: TableOffMail, reader: Reader, mail: Dispatch) -> MailView:
-    words, title = reader.words, game_title(content.table)
+    words, title = reader.words, game_name(content.table)
     subject = words._("The open table {title} is off", title=title)
     return MailView("notice", subject, subject, [words._("Whoever offered it has withdrawn it.")])
 
@@ -51,7 +55,7 @@ def table_off(content: TableOffMail, reader: Reader, mail: Dispatch) -> MailView
 def table_full(_: TableFullMail, at: AtTable) -> MailView:
     words = at.reader.words
     view = MailView(
-        "notice", f"{at.title}: {words._('your table is full')}", words._("The game begins.")
+        "notice", f"{at.name}: {words._('your table is full')}", words._("The game begins.")
     )
     view.buttons = [at.button()]
     return view
@@ -63,7 +67,7 @@ def last_day(_: LastDayMail, at: AtTable) -> MailView:
     time = words.moment(max(at.table.row.closes_at or 0, services.now() + DAY), at.reader.zone)
     view = MailView(
         "notice",
-        f"{at.title}: {words._('the round is ending')}",
+        f"{at.name}: {words._('the round is ending')}",
         words._("The round ends: {time}.", time=time),
     )
     view.paragraphs = [words._("If your game is not over by then, it is scored as it stands.")]
@@ -80,7 +84,7 @@ def new_round(content: RoundMail, at: AtTable) -> MailView:
         subject = words._("The season is over")
     else:
         subject = words._("Round {round} of {rounds}", round=row.round, rounds=season.rounds)
-    view = MailView("round", f"{at.title}: {subject}", f"{sanitize_name(season.name)}: {subject}")
+    view = MailView("round", f"{at.name}: {subject}", f"{sanitize_name(season.name)}: {subject}")
     if row.closes_at and not content.final:
         view.paragraphs.append(
             words._("The round ends: {time}.", time=words.moment(row.closes_at, at.reader.zone))
@@ -105,7 +109,9 @@ def standings(reader: Reader) -> MailView:
     assert reader.person
     words, services = reader.words, reader.services
     view = MailView("standings", "", words._("Standings"))
-    seasons = {ALL_TIME: words._("All games")} | {
+    seasons = {all_time(name): words.lookup(each.label) for name, each in titles().items()}
+    seasons |= {ALL_TIME: words._("All games")} if len(seasons) == 1 else {}
+    seasons |= {
         each.id: sanitize_name(each.name) for each in services.store.seasons.newest_first()[:1]
     }
     for season, title in reversed(seasons.items()):
@@ -122,7 +128,7 @@ def open_tables(reader: Reader) -> MailView:
     offered = offered_to(services, reader.person.id)[:TABLES_IN_A_MAIL]
     for table in offered:
         is_seated = any(each.person == reader.person.id for each in table.players)
-        title = game_title(table.id)
+        title = game_name(table.id)
         typed = (
             words.pgettext("command", "leave table {title}", title=title)
             if is_seated

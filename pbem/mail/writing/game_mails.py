@@ -2,8 +2,7 @@
 
 from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
-from pbem.present.cards import stand_in_line
-from pbem.present.names import full_title, name_of
+from pbem.present.names import full_name, name_of
 from pbem.present.notices import notice_in_words
 from pbem.present.status import bot_time, score_lines, terms_line, verdict
 from pbem.service.notifications.game_kinds import (
@@ -28,7 +27,9 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
         for seat in table.seats
         if seat.id != at.seat.id and seat.status != "declined"
     )
-    subject = words._("An invitation to The Red Cathedral ({game})", game=at.title)
+    subject = words._(
+        "An invitation to {title} ({game})", title=words.lookup(at.title.label), game=at.name
+    )
     headline = words._("{name}, you are invited to a game", name=name_of(words, at.seat))
     view = MailView("reminder" if content.again else "invitation", subject, headline)
     view.paragraphs = [
@@ -42,12 +43,12 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
             "You get a mail when it is your turn, press a link, and play. "
             "There is nothing to install, and no account."
         ),
-        terms_line(words, table.aggregate.rules, table.row.pace),
+        terms_line(words, at.title, table.aggregate.rules, table.row.pace),
     ]
-    if stand_ins := stand_in_line(words, table.aggregate.components):
-        view.paragraphs.append(stand_ins)
-    if table.row.title:
-        view.paragraphs.insert(0, full_title(table))
+    if caveat := at.title.caveat(words, table.aggregate.components):
+        view.paragraphs.append(caveat)
+    if table.row.name:
+        view.paragraphs.insert(0, full_name(table))
     if table.row.status == "playing":
         view.paragraphs.insert(0, words._("The game is under way, and you would take over a seat."))
     if content.again:
@@ -66,8 +67,8 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
 
 
 def _turn_subject(at: AtTable) -> str:
-    number = at.table.aggregate.position.turn_number
-    return at.reader.words._("Your turn in {game} (turn {n})", game=at.title, n=number)
+    number = at.table.aggregate.turn_number
+    return at.reader.words._("Your turn in {game} (turn {n})", game=at.name, n=number)
 
 
 @game_mail
@@ -75,10 +76,7 @@ def turn(_: TurnMail, at: AtTable) -> MailView:
     words, game = at.reader.words, at.table.aggregate.position
     headline = words._("{name}, it is your turn", name=name_of(words, at.seat))
     view = MailView("turn", _turn_subject(at), headline)
-    if game.turn.rerolled:
-        view.paragraphs.append(words._("The dice are rerolled. Go on where you stopped."))
-    if game.end_triggered_by:
-        view.paragraphs.append(words._("This is your last turn."))
+    view.paragraphs = at.title.turn_notes(words, game)
     at.add_news(view)
     at.add_board(view)
     if at.reader.person and at.reader.person.preferences.attach_log:
@@ -115,7 +113,7 @@ def poke(content: PokeMail, at: AtTable) -> MailView:
 def result(_: ResultMail, at: AtTable) -> MailView:
     words = at.reader.words
     view = MailView(
-        "result", words._("The result of {game}", game=at.title), verdict(words, at.table)
+        "result", words._("The result of {game}", game=at.name), verdict(words, at.table)
     )
     view.scores = score_lines(words, at.table)
     view.buttons = [
@@ -172,7 +170,7 @@ def _answers(at: AtTable, content: NoticeMail) -> list[Button]:
 @game_mail
 def talk(_: TalkMail, at: AtTable) -> MailView:
     words = at.reader.words
-    subject = words._("New talk in {game}", game=at.title)
+    subject = words._("New talk in {game}", game=at.name)
     view = MailView("talk", subject, words._("Something was said at your table"))
     view.buttons = [at.button()]
     return view

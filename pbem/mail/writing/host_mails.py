@@ -3,9 +3,9 @@
 from pbem.mail.writing.views import MailView, Reader, view_of
 from pbem.present.chronicle import ending_in_words
 from pbem.present.health import trouble_in_words
-from pbem.present.names import game_title
+from pbem.present.names import game_name
 from pbem.present.remedies import remedy
-from pbem.present.words import Translator
+from pbem.present.words import server_name
 from pbem.service.notifications.host_kinds import (
     MAILBOX_TROUBLE,
     HealthMail,
@@ -15,11 +15,14 @@ from pbem.service.notifications.host_kinds import (
     UndeliveredMail,
 )
 from pbem.service.notifications.kind import Dispatch
+from pbem.translator import Translator
 
 
 def host_view(words: Translator, headline: str, *details: str | None) -> MailView:
     """It holds no host link, as that would hand the whole server to whoever reads the mail."""
-    view = MailView("host", words._("Your Red Cathedral server needs you"), headline)
+    view = MailView(
+        "host", words._("Your server for {game} needs you", game=server_name(words)), headline
+    )
     view.paragraphs += filter(None, details)
     view.paragraphs.append(words._("See the host's page. “pbem host-link” prints its address."))
     return view
@@ -34,7 +37,7 @@ def _address_of(reader: Reader, person: str | None) -> str:
 def trouble(content: HostMail, reader: Reader, mail: Dispatch) -> MailView:
     headline = _in_words(reader.words, content, _address_of(reader, content.about))
     game = mail.mail.game
-    return host_view(reader.words, headline, game and f"{game_title(game)} ({game})")
+    return host_view(reader.words, headline, game and f"{game_name(game)} ({game})")
 
 
 @view_of.register

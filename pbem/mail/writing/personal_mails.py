@@ -6,6 +6,7 @@ from pbem.mail.writing import game_mails
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import MailView, Reader, Story, view_of
 from pbem.present.status import bot_time, status_line, table_lines
+from pbem.present.words import server_name
 from pbem.service.games.loading import running_tables
 from pbem.service.notifications.answer_kinds import OpenTurnsMail
 from pbem.service.notifications.game_kinds import TurnMail
@@ -29,7 +30,7 @@ def story(at: AtTable, view: MailView, is_short: bool) -> Story:
         lines.append(view.hint)
     if view.head and not is_short:
         lines.append(f"{at.reader.words._('Latest hash')}: {view.head}")
-    return Story(at.title, [*dict.fromkeys(lines), *talk], next(iter(view.buttons), None), is_short)
+    return Story(at.name, [*dict.fromkeys(lines), *talk], next(iter(view.buttons), None), is_short)
 
 
 def _add_stories(whole: MailView, told: list[tuple[AtTable, MailView]]) -> None:
@@ -81,7 +82,7 @@ def digest(_: DigestMail, reader: Reader, mail: Dispatch) -> MailView:
     headline = words.ngettext("{n} game waits for you", "{n} games wait for you", count)
     headline = headline if count else words._("News from your games")
     today = words.day(reader.services.now(), reader.zone)
-    subject = f"{words._('The Red Cathedral')}: {headline} ({today})"
+    subject = f"{server_name(words)}: {headline} ({today})"
     whole = MailView("digest", subject, headline)
     for at, view in (*turns.values(), *others):
         view.talk = talk.pop(at.table.row.id, [])

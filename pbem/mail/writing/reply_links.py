@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pbem.mail.addresses import Addresses
 from pbem.mail.commands.help import examples
 from pbem.mail.writing.views import Button, MailView
-from pbem.present.notation_help import in_own_words
-from pbem.present.words import Translator
+from pbem.translator import Translator
 
 
 @dataclass(frozen=True)
@@ -35,9 +34,6 @@ class ReplyLinks:
             "Each link shows what the move would do, and nothing is played until you press Play. "
             "In brackets is the move as you would type it."
         )
-
-    def own_words(self, move: str) -> str:
-        return in_own_words(self.words, move)
 
     def sending(self, text: str, token: str = "") -> str:
         return self.addresses.mailto(token or self.token, self.subject, text) if self.token else ""

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, field
 from functools import singledispatch
 
+from pbem.games.interface import AnyTitle
+from pbem.games.titles import default_title
+from pbem.games.values import Offer, TextBlock
 from pbem.present.links import Links
-from pbem.present.ready_moves import ReadyMove
 from pbem.present.status import ScoreLine
-from pbem.present.summary import TextBlock
-from pbem.present.words import Translator
 from pbem.service.notifications.kind import Dispatch, MailKind
 from pbem.service.services import Services
 from pbem.store.people import Person
 from pbem.store.questions import Pending
+from pbem.translator import Translator
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class MailView:
     subject: str  # never holds users' text, which a quoted header could turn into a step
     headline: str
     paragraphs: list[str] = field(default_factory=list)
+    title: AnyTitle = field(default_factory=default_title)  # for its banner, and to spell moves
     news: list[str] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
     hint: str = ""
@@ -59,7 +61,7 @@ class MailView:
     notes: str = ""
     picture: bytes = b""
     board: list[TextBlock] = field(default_factory=list)
-    ready_moves: list[tuple[ReadyMove, str]] = field(default_factory=list)  # with its link
+    ready_moves: list[tuple[Offer, str]] = field(default_factory=list)  # with its link
     on_yes: Pending | None = None  # for a mail that asks of its own accord
     choices_title: str = ""  # in place of "Ready moves"
     help: list[tuple[str, str]] = field(default_factory=list)  # moves, with their meanings

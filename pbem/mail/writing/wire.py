@@ -32,5 +32,5 @@ def _bodies(view: MailView, replies: ReplyLinks, footer: list[Button]) -> tuple[
     marks = {"top_mark": TOP_MARK, "foot_mark": FOOT_MARK}
     text = defuse(render("mail/body.txt", words, **context)).strip()
     html = defuse(render("mail/body.html", words, **context))
-    page = render("mail/frame.html", words, body=html, **marks)
+    page = render("mail/frame.html", words, body=html, mail=view, **marks)
     return f"{TOP_MARK}\n\n{text}\n\n{FOOT_MARK}\n", page

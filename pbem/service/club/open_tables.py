@@ -1,11 +1,10 @@
 """A member offers a game, and it starts when enough others have joined."""
 
-from pbem.rules.goods import COLOURS
-from pbem.rules.rulesets import RULE_SETS
+from pbem.games.titles import titles
 from pbem.service.club.announcing import announce
 from pbem.service.club.contacts import as_guest, require_member
-from pbem.service.club.own_games import TablePlan, clean_title, count_new_game
-from pbem.service.games.starting import NewGame, checked_pace, open_game
+from pbem.service.club.own_games import TablePlan, clean_table_name, count_new_game
+from pbem.service.games.starting import NewGame, checked_pace, checked_title, open_game
 from pbem.service.games.table import Table
 from pbem.service.inputs import in_range
 from pbem.service.notifications.club_kinds import TableFullMail, TableOffMail
@@ -18,14 +17,15 @@ OFFERED_FOR = 30 * DAY
 
 
 def offer_table(services: Services, person_id: str, size: int, plan: TablePlan) -> OpenTable:
-    require(plan.rules in RULE_SETS, "bad-rules", known=", ".join(RULE_SETS))
+    title = checked_title(plan.title, plan.rules)
     with services.store.transaction():
         count_new_game(services, person_id)
         table = OpenTable(
             id=new_id(),
             person=person_id,
-            title=clean_title(plan.title),
-            size=in_range(size, 2, len(COLOURS)),
+            title=title.name,
+            name=clean_table_name(plan.name),
+            size=in_range(size, title.fewest_players, len(title.colours)),
             rules=plan.rules,
             pace=checked_pace(plan.pace),
             players=(Waiting(person_id, require_member(services, person_id).name),),
@@ -38,7 +38,8 @@ def offer_table(services: Services, person_id: str, size: int, plan: TablePlan) 
 
 def offered_to(services: Services, person_id: str) -> list[OpenTable]:
     store = services.store
-    return store.open_tables.offered(services.now()) if store.members.get(person_id) else []
+    offered = store.open_tables.offered(services.now()) if store.members.get(person_id) else []
+    return [each for each in offered if each.title in titles()]
 
 
 def _locked(services: Services, table_id: str) -> OpenTable:
@@ -64,8 +65,8 @@ def join_table(services: Services, person_id: str, table_id: str) -> OpenTable:
 
 def _begin(services: Services, offer: OpenTable) -> Table:
     guests = tuple(as_guest(services, each.person, each.name) for each in offer.players)
-    plan = NewGame(guests, offer.rules, pace=offer.pace)
-    table = open_game(services, plan, len(guests), starter=offer.person, title=offer.title)
+    plan = NewGame(guests, offer.rules, pace=offer.pace, title=offer.title)
+    table = open_game(services, plan, len(guests), starter=offer.person, name=offer.name)
     for seat in table.players:
         if not table.prompt_of(seat):  # whose turn mail says as much
             table.enqueue(TableFullMail(), seat)

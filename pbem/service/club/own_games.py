@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.service.club.contacts import Contact, as_guest, own_name
 from pbem.service.club.inviting import check_invitation, count_invitation
 from pbem.service.games.seats import Guest, cleaned
@@ -20,13 +21,14 @@ GAMES_A_DAY = 10
 
 
 class TablePlan(Struct, frozen=True):
-    title: str = ""
+    name: str = ""
     rules: str = "standard"
     pace: Pace = Pace()
+    title: str = DEFAULT_TITLE
 
 
-def clean_title(title: str) -> str:
-    return within(one_line(title), MAX_NAME)
+def clean_table_name(name: str) -> str:
+    return within(one_line(name), MAX_NAME)
 
 
 def _guest_for(services: Services, starter: str, pick: Contact | Guest) -> Guest:
@@ -49,8 +51,8 @@ def start_game(
         count_new_game(services, person_id)
         guests = [as_guest(services, person_id, own_name(services, person_id))]
         guests += [_guest_for(services, person_id, pick) for pick in others]
-        game = NewGame(tuple(guests), plan.rules, pace=plan.pace)
-        return open_game(services, game, 1, starter=person_id, title=clean_title(plan.title))
+        game = NewGame(tuple(guests), plan.rules, pace=plan.pace, title=plan.title)
+        return open_game(services, game, 1, starter=person_id, name=clean_table_name(plan.name))
 
 
 @contextmanager

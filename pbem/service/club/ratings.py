@@ -15,7 +15,7 @@ from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
 from pbem.store.pieces import giving_way
 from pbem.store.seats import Seat
-from pbem.store.standings import ALL_TIME, Placing, Standing
+from pbem.store.standings import Placing, Standing, all_time, is_all_time
 
 _LOCK = "counting"  # one process counts at a time
 _POINTS = {1: 3, 2: 2, 3: 1}  # by rank; the last gets none
@@ -95,7 +95,7 @@ def placings_in(table: Table) -> list[Placing]:
     if not (rated or table.row.season):
         return []
     merit = {
-        colour: (result.scores[colour].total, colour in result.winners)
+        colour: (result.scores[colour], colour in result.winners)
         for colour, seat in starters.items()
         if seat.status != "left"
     }
@@ -110,11 +110,12 @@ def placings_in(table: Table) -> list[Placing]:
             at=next(e.at for e in reversed(entries) if isinstance(e.event, MovePlayed | GameEnded)),
             person=seat.person,
             name=seat.name,
-            score=result.scores[colour].total,
+            score=result.scores[colour],
             rank=ranks[colour],
             points=_POINTS[ranks[colour]] if ranks[colour] < len(starters) else 0,
             rated=rated,
             season=table.row.season,
+            title=table.title.name,
         )
         for colour, seat in sorted(starters.items())
     ]
@@ -144,11 +145,11 @@ def recount(services: Services) -> None:
 
 def _count(services: Services, result: list[Placing]) -> None:
     standings = services.store.standings
-    for season in (ALL_TIME if result[0].rated else None, result[0].season):
+    for season in (all_time(result[0].title) if result[0].rated else None, result[0].season):
         if season is None:
             continue
         rows = [standings.enter(season, p.person, p.name) if p.person else None for p in result]
-        if season == ALL_TIME:
+        if is_all_time(season):
             _rate(rows, [each.rank for each in result])
         for row, placing in zip(rows, result, strict=True):
             if row:
@@ -157,7 +158,7 @@ def _count(services: Services, result: list[Placing]) -> None:
                 row.points += placing.points
                 row.score += placing.score
                 standings.save(row)
-            if row and season == ALL_TIME:
+            if row and is_all_time(season):
                 placing.rating = rating_of(row)
                 services.store.placings.save(placing)
 
@@ -184,7 +185,7 @@ class StandingsLine(Struct, frozen=True):
 def standings_of(
     services: Services, season: str, limit: int = 10**6, offset: int = 0
 ) -> list[StandingsLine]:
-    standings = services.store.standings
+    standings, found = services.store.standings, services.store.seasons.get(season)
     return [
         StandingsLine(
             row.person,
@@ -192,7 +193,7 @@ def standings_of(
             row.games,
             row.wins,
             row.points,
-            rating=rating_of(standings.of(ALL_TIME, row.person) if season else row),
+            rating=rating_of(standings.of(all_time(found.title), row.person) if found else row),
         )
         for row in standings.best_first(season, limit, offset)
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from pbem.rules.goods import COLOURS
+from pbem.games.titles import DEFAULT_TITLE, titles
 from pbem.service.club.announcing import announce
 from pbem.service.club.contacts import as_guest
 from pbem.service.club.draw import draw_round
@@ -13,7 +13,7 @@ from pbem.service.club.members import finish_imports
 from pbem.service.club.ratings import count_finished_games, lock_standings
 from pbem.service.games.ending import end_game, report_damage
 from pbem.service.games.loading import lock_table
-from pbem.service.games.starting import NewGame, checked_pace, open_game
+from pbem.service.games.starting import NewGame, checked_pace, checked_title, open_game
 from pbem.service.games.table import Table
 from pbem.service.inputs import MAX_NAME, clean_name, comparable, in_range
 from pbem.service.notifications.club_kinds import LastDayMail, RoundMail
@@ -39,6 +39,7 @@ class SeasonPlan(Struct, frozen=True, kw_only=True):
     vouched: bool = False
     days: int | None = None
     pace: Pace = Pace()
+    title: str = DEFAULT_TITLE
 
 
 def season_named(services: Services, name: str) -> Season:
@@ -56,12 +57,14 @@ def start_season(services: Services, plan: SeasonPlan) -> list[Table]:
 
     The draw is stored in one step and then seated in pieces, so call this outside a transaction.
     """
+    title = checked_title(plan.title)
     season = Season(
+        title=title.name,
         id=new_id(),
         name=clean_name(plan.name),
         created=services.now(),
         rounds=in_range(plan.rounds, 1, MAX_ROUNDS),
-        table_size=in_range(plan.table_size, 2, len(COLOURS)),
+        table_size=in_range(plan.table_size, title.fewest_players, len(title.colours)),
         vouched=plan.vouched,
         pace=checked_pace(plan.pace),
         days=None if plan.days is None else in_range(plan.days, 1, MAX_DAYS),
@@ -119,7 +122,7 @@ def _seat(services: Services, season: Season, drawn: DrawnTable) -> Table | None
         return None
     table = open_game(
         services,
-        NewGame(guests, pace=season.pace),
+        NewGame(guests, pace=season.pace, title=season.title),
         accepted=len(guests) if season.vouched else 0,
         season=season.id,
         round=season.round,
@@ -141,13 +144,13 @@ def attend_to_club(services: Services) -> Iterator[str]:
     """Do the club's due work, and yield a line for each thing done."""
     store = services.store
     finish_imports(services)
-    for season in () if replies_may_wait(services) else store.seasons.running():
+    for season in () if replies_may_wait(services) else store.seasons.running(titles()):
         for row in giving_way(store.games.running_in(season)):
             ahead = 0 if row.last_day_told else LAST_DAY_WARNING
             if row.closes_at and row.closes_at - ahead <= services.now():
                 yield from _near_last_day(services, row.id)
     count_finished_games(services)
-    for season in store.seasons.running():
+    for season in store.seasons.running(titles()):
         if _round_is_over(services, season):
             yield from _end_round(services, season)
         yield from _seat_drawn_tables(services, season)

@@ -2,10 +2,9 @@
 
 import logging
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from pbem.bot.easy import easy_move
-from pbem.rules.state import Game
+from pbem.games.interface import AnyTitle
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.plans import play_plan
@@ -18,13 +17,17 @@ from pbem.service.services import Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
 
-# It is handed the position and nothing else, so it cannot see the dice secret.
-Think: TypeAlias = Callable[[Game], str]
+# It is handed the title and the position and nothing else, so it cannot see the dice secret.
+Think: TypeAlias = Callable[[AnyTitle, Any], str]
 
 # How long other processes leave a prompt to the one that is thinking about it.
 _THINKING_SECONDS = 10
 
 logger = logging.getLogger(__name__)
+
+
+def think_here(title: AnyTitle, position: Any) -> str:
+    return title.bot_move(position)
 
 
 def play_for_bot(services: Services, game: str, think: Think) -> bool:
@@ -50,7 +53,8 @@ def _think_and_play(services: Services, game: str, think: Think) -> bool:
         prompt and _is_due(seen) and services.claim_once(f"bot:{game}:{prompt}", _THINKING_SECONDS)
     ):
         return False
-    text = (easy_move if mover and mover.level else think)(seen.aggregate.position)
+    title, position = seen.title, seen.aggregate.position
+    text = title.easy_move(position) if mover and mover.level else think(title, position)
     with lock_table(services, game) as table:
         seat = table.to_move
         if seat is None or table.aggregate.prompt != prompt or not _is_due(table):

@@ -1,6 +1,7 @@
 """Stopping a game before its end."""
 
 import logging
+from contextlib import suppress
 
 from pbem.log import commands
 from pbem.log.events import Ending, GameEnded, SecretRevealed
@@ -27,7 +28,7 @@ def close_log(table: Table, why: Ending, scored: bool = False) -> None:
     require(table.running, "game-over")
     table.row.proposal = None
     table.append(GameEnded(why))
-    if scored and table.aggregate.game:
+    if scored and table.aggregate.has_begun:
         table.append(commands.score_as_it_stands(table.aggregate))
     table.append(SecretRevealed(table.row.secret))
     logger.info("game %s: ended (%s)", table.row.id, why)
@@ -68,3 +69,11 @@ def report_damage(services: Services, damage: DamagedGame) -> None:
             table.notify_host(HostMail("damaged"))
             if table.running:
                 table.notify_players(NoticeMail("damaged"))
+
+
+def resume_mended_games(services: Services) -> None:
+    """A damaged game goes on if it loads again, as when its title is installed once more."""
+    for game in services.store.games.running_damaged():
+        with suppress(DamagedGame), lock_table(services, game) as table:
+            if table.aggregate:
+                table.row.damaged = False

@@ -17,9 +17,8 @@ _THINKING_SECONDS = 10
 
 
 def may_hint(table: Table, seat: Seat) -> bool:
-    return bool(table.prompt_of(seat)) and all(
-        each.person in (None, seat.person) for each in table.seats
-    )
+    is_alone = all(each.person in (None, seat.person) for each in table.seats)
+    return bool(table.prompt_of(seat)) and is_alone and table.title.gives_hints
 
 
 def hint_for(table: Table, seat: Seat) -> HintRow | None:
@@ -53,7 +52,7 @@ def answer_hints(services: Services, think: Think) -> None:
 
 def _answer(services: Services, asked: HintRow, think: Think) -> None:
     seen = load_table(services, asked.game).aggregate
-    move = think(seen.position) if seen.prompt == asked.prompt else ""
+    move = think(seen.title, seen.position) if seen.prompt == asked.prompt else ""
     with lock_table(services, asked.game) as table:
         if (hint := services.store.hints.get(asked.id)) and hint.move is None:
             hint.move = move

@@ -3,11 +3,11 @@
 import logging
 from functools import partial
 
+from pbem.games.values import Move
 from pbem.log import commands
 from pbem.log.aggregate import prompt_of, seq_of
 from pbem.log.chain import Entry
 from pbem.log.events import MovePlayed, SeatChanged, SecretRevealed, Via
-from pbem.notation.moves import Move
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import ResultMail
 from pbem.service.problems import Stale
@@ -17,13 +17,13 @@ logger = logging.getLogger(__name__)
 
 
 def play_move(table: Table, seat: Seat, prompt: str, text: str, via: Via) -> tuple[Entry, Move]:
-    """Raises `Stale` or `Refusal` before anything is written."""
+    """Raises `Stale` or `IllegalMove` before anything is written."""
     if prompt != table.prompt_of(seat):
         answer = answer_to(table, prompt)
         raise Stale(answer.move if answer else None)
     event, move = commands.move(table.aggregate, table.row.secret, text, via)
     entry = table.append(event)
-    if move.after.result:
+    if table.aggregate.to_move is None:
         table.append(SecretRevealed(table.row.secret))
         for player in table.players:
             table.enqueue(ResultMail(), player)

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from pbem.rules.goods import COLOURS
 from pbem.service.club.inviting import count_invitation
 from pbem.service.games.ending import close_log
 from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import BOT, Guest
-from pbem.service.games.starting import NewGame, accept, open_game, replace_player
+from pbem.service.games.starting import NewGame, accept, check_size, open_game, replace_player
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.problems import Problem, require
 from pbem.store.seats import Seat
 
-_KEPT = ("starter", "title", "season", "round", "closes_at")
+_KEPT = ("starter", "name", "season", "round", "closes_at")
 
 
 def may_rematch(table: Table) -> bool:
@@ -25,7 +24,7 @@ def rematch(table: Table, seat: Seat) -> Table:
     require(may_rematch(table))
     if table.row.rematch:
         with lock_table(table.services, table.row.rematch) as again:
-            if again.running or again.aggregate.game:  # else it was called off
+            if again.running or again.aggregate.has_begun:  # else it was called off
                 _join(again, again.seat_of(seat.person))
                 return again
     order = sorted(table.seats, key=lambda each: each.id != seat.id)
@@ -49,7 +48,9 @@ def _as_guest(table: Table, seat: Seat) -> Guest:
 
 
 def _move_to_new_game(table: Table, guests: list[Guest], accepted: int, **details: Any) -> Table:
-    plan = NewGame(tuple(guests), table.aggregate.rules, pace=table.row.pace)
+    plan = NewGame(
+        tuple(guests), table.aggregate.rules, pace=table.row.pace, title=table.title.name
+    )
     again = open_game(table.services, plan, accepted, **details)
     table.row.rematch = again.row.id
     return again
@@ -72,7 +73,7 @@ def fill_declined_seat(table: Table, by: Seat, guest: Guest) -> None:
 def check_start_as_we_are(table: Table, by: Seat) -> list[Seat]:
     declined_seat(table)
     staying = [seat for seat in table.seats if seat.status != "declined"]
-    require(len(staying) >= 2, "player-count", low=2, high=len(COLOURS))
+    check_size(table.title, len(staying))
     return sorted(staying, key=lambda seat: seat.status != "seated")
 
 

@@ -1,16 +1,12 @@
-"""A look back at a game that is over: its costliest turns, and where the points came from."""
+"""A look back at a game that is over, for a title that has a reviewer."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from msgspec import Struct
-
-from pbem.bot.points import PointSources, point_sources
-from pbem.bot.review import CostlyTurn, costliest_turns
+from pbem.games.extras import Reviewer
 from pbem.log.aggregate import project
 from pbem.log.events import MovePlayed
-from pbem.rules.state import Game
 from pbem.service.games.loading import load_table
 from pbem.service.games.table import Table
 from pbem.service.services import Services
@@ -19,30 +15,30 @@ from pbem.store.application import DamagedGame
 
 _REVIEWING_SECONDS = 15 * 60  # for which other processes leave a game to the one that has it
 
-Reviewer: TypeAlias = Callable[[list[tuple[Game, str]]], dict[str, tuple[CostlyTurn, ...]]]
+WorkOut: TypeAlias = Callable[[Reviewer, list[tuple[Any, str]]], dict[str, Any]]
 
 
-class Review(Struct, frozen=True):
-    turns: dict[str, tuple[CostlyTurn, ...]]
-    points: dict[str, PointSources]
+def work_out_here(reviewer: Reviewer, moves: list[tuple[Any, str]]) -> dict[str, Any]:
+    return reviewer.work_out(moves)
+
+
+def has_review(table: Table) -> bool:
+    return bool(table.title.reviewer and table.result and table.aggregate.moves)
 
 
 def queue_review(table: Table, ended: int) -> None:
-    if table.result and table.aggregate.moves and any(seat.person for seat in table.all_seats):
+    if has_review(table) and any(seat.person for seat in table.all_seats):
         table.services.store.reviews.add(ReviewRow(table.row.id, ended, {}))
 
 
-def review_of(table: Table) -> Review | None:
-    """None until it has been worked out, and for a game with no scores."""
+def review_of(table: Table) -> dict[str, Any] | None:
+    """Gives what the game's reviewer has worked out, once it has."""
     row = table.services.store.reviews.get(table.row.id)
-    if row is None or not row.is_done or (result := table.result) is None:
-        return None
-    moves = _moves(table)
-    effects = (effect for _, move in moves for effect in move.effects)
-    return Review(row.turns, point_sources(moves[0][0], effects, result))
+    return row.turns if row and row.is_done else None
 
 
-def _moves(table: Table) -> list[tuple[Game, MovePlayed]]:
+def moves_of(table: Table) -> list[tuple[Any, MovePlayed]]:
+    """Lists each move with the position before it."""
     moves, aggregate = [], None
     for entry in table.entries():
         if aggregate and isinstance(entry.event, MovePlayed):
@@ -51,16 +47,16 @@ def _moves(table: Table) -> list[tuple[Game, MovePlayed]]:
     return moves
 
 
-def review_next_game(services: Services, reviewer: Reviewer = costliest_turns) -> bool:
+def review_next_game(services: Services, work_out: WorkOut = work_out_here) -> bool:
     """Not while the bot has a move to make. Returns whether it did one."""
     store = services.store
     for game in () if store.games.due_for_bot(services.now()) else store.reviews.newest_undone():
         if services.claim_once(f"review:{game}", _REVIEWING_SECONDS):
             turns = {}
             with suppress(DamagedGame):
-                turns = reviewer(
-                    [(at, move.move) for at, move in _moves(load_table(services, game))]
-                )
+                table = load_table(services, game)
+                if reviewer := table.title.reviewer:
+                    turns = work_out(reviewer, [(at, move.move) for at, move in moves_of(table)])
             with store.transaction():
                 store.reviews.save(ReviewRow(game, services.now(), turns, is_done=True))
             return True

@@ -17,9 +17,6 @@ from pbem.store.people import Person, Preferences
 from pbem.store.seats import Seat
 from pbem.store.store import new_id
 
-# Builders of Moscow's cathedrals.
-_BOT_NAMES = ("Barma", "Postnik", "Aloisio", "Fioravanti")
-
 
 class Guest(Struct, frozen=True, forbid_unknown_fields=True):
     name: str = ""
@@ -116,7 +113,7 @@ def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | N
 
 def _free_bot_name(table: Table) -> str:
     taken = {seat.name for seat in table.seats}
-    return next(full for name in _BOT_NAMES if (full := f"Bot {name}") not in taken)
+    return next(full for name in table.title.bot_names if (full := f"Bot {name}") not in taken)
 
 
 def reassign_seat(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Seat:

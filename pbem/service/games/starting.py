@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
+from pbem.games.interface import AnyTitle
+from pbem.games.titles import DEFAULT_TITLE, titles
+from pbem.games.values import Setup
 from pbem.log import commands
 from pbem.log.aggregate import project
 from pbem.log.chain import NO_HASH, seal
 from pbem.log.dice import digest_of_words, new_secret
 from pbem.log.events import RandomnessAdded, SeatChange
-from pbem.rules.goods import COLOURS
-from pbem.rules.rulesets import RULE_SETS
-from pbem.service.box.editing import components_for_new_games
 from pbem.service.games.absence import announce_absence
 from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import BOT, Guest, fill_table, reassign_seat, report_unreachable
@@ -35,6 +35,19 @@ class NewGame(Struct, frozen=True, forbid_unknown_fields=True):
     rules: str = "standard"
     start: bool = False
     pace: Pace = Pace()
+    title: str = DEFAULT_TITLE
+
+
+def checked_title(name: str, rules: str | None = None) -> AnyTitle:
+    require(name in titles(), "bad-title", known=", ".join(titles()))
+    title = titles()[name]
+    require(rules in (None, *title.rule_sets), "bad-rules", known=", ".join(title.rule_sets))
+    return title
+
+
+def check_size(title: AnyTitle, players: int) -> None:
+    low, high = title.fewest_players, len(title.colours)
+    require(low <= players <= high, "player-count", low=low, high=high)
 
 
 def hours_from(text: str) -> tuple[int, ...]:
@@ -55,12 +68,11 @@ def create_game(services: Services, plan: NewGame, first_accepts: bool = False) 
 
 def open_game(services: Services, plan: NewGame, accepted: int, **details: Any) -> Table:
     """So many of the players, from the first, have said yes already. `details` are of its row."""
-    require(2 <= len(plan.players) <= len(COLOURS), "player-count", low=2, high=len(COLOURS))
-    require(plan.rules in RULE_SETS, "bad-rules", known=", ".join(RULE_SETS))
+    title = checked_title(plan.title, plan.rules)
+    check_size(title, len(plan.players))
     row = GameRow(new_id(), services.now(), checked_pace(plan.pace), new_secret(), **details)
-    created = commands.create(
-        plan.rules, len(plan.players), components_for_new_games(services), row.secret
-    )
+    setup = Setup(plan.rules, len(plan.players), services.components_for_new_games(title))
+    created = commands.create(title, setup, row.secret)
     first = seal(1, services.now(), created, NO_HASH)
     with services.store.transaction():
         services.store.games.add(row)
@@ -79,7 +91,7 @@ def _start_if_ready(table: Table, draw_seating: bool = True) -> None:
         return
     draw_seating &= table.row.season is None  # a season shares out who goes first
     started = commands.start(table.aggregate, table.row.secret, draw_seating)
-    for colour, place in zip(COLOURS, started.seating, strict=False):
+    for colour, place in zip(table.title.colours, started.seating, strict=False):
         seats[place].colour = colour
         table.services.store.seats.save(seats[place])
     table.append(started)

@@ -2,11 +2,12 @@
 
 from typing import Any, Literal
 
+from pbem.games.interface import AnyTitle
+from pbem.games.titles import default_title
+from pbem.games.values import Result
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry, log_line, seal
 from pbem.log.events import Event, MovePlayed
-from pbem.rules.scoring import score
-from pbem.rules.state import Result
 from pbem.service.notifications.game_kinds import NoticeMail, TurnMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.notifications.kind import MailKind
@@ -47,6 +48,15 @@ class Table:
         return self._aggregate
 
     @property
+    def title(self) -> AnyTitle:
+        return self.aggregate.title
+
+    @property
+    def title_if_known(self) -> AnyTitle:
+        """A damaged game's log cannot say, so it is shown under the default title."""
+        return default_title() if self.row.damaged else self.title
+
+    @property
     def all_seats(self) -> list[Seat]:
         """Past occupants too."""
         if self._seats is None:
@@ -71,16 +81,14 @@ class Table:
     def to_move(self) -> Seat | None:
         if self.row.status != "playing":
             return None
-        colour = self.aggregate.position.to_move
+        colour = self.aggregate.to_move
         return next(s for s in self.all_seats if s.colour == colour and s.status != "left")
 
     @property
     def result(self) -> Result | None:
         """Of a finished game, or of one that was scored as it stood."""
-        game = self.aggregate.game
-        if game is None:
-            return None
-        return score(game) if self.aggregate.scored else game.result
+        aggregate = self.aggregate
+        return aggregate.standing if aggregate.scored or aggregate.status == "finished" else None
 
     def seat_of(self, person: str | None) -> Seat | None:
         return next((seat for seat in self.seats if person and seat.person == person), None)
@@ -135,7 +143,7 @@ class Table:
                     self.set_plan(seat, None)
         if self.aggregate.prompt != before.prompt:
             self.open_turn(
-                goes_on=isinstance(event, MovePlayed) and self.aggregate.position.turn.rerolled
+                goes_on=isinstance(event, MovePlayed) and self.aggregate.to_move == event.player
             )
         return entry
 
@@ -149,7 +157,7 @@ class Table:
         self.services.store.application.cache.put(self.row.id, aggregate)
 
     def open_turn(self, goes_on: bool = False) -> None:
-        """A turn that goes on after a reroll keeps its clock."""
+        """A turn that goes on, as after a roll, keeps its clock."""
         row, seat = self.row, self.to_move
         self.drop_proposal("overtaken")  # whoever agreed, agreed to the game as it stood
         if seat is None:

@@ -11,8 +11,6 @@ from msgspec import Struct
 from pbem.log.aggregate import BrokenChain, GameAggregate, project
 from pbem.log.chain import Entry
 from pbem.log.events import GameStarted, MovePlayed, SeatChanged
-from pbem.rules.scoring import score
-from pbem.rules.state import Game
 from pbem.service.games.table import Table
 
 CACHED_TIMELINES = 16
@@ -54,12 +52,6 @@ def aggregate_at(table: Table, timeline: Timeline, seq: int) -> GameAggregate | 
     return reduce(project, table.entries(start.version if start else 0, seq), start)
 
 
-def totals(game: Game) -> dict[str, int]:
-    """Each colour's score if the game ended here."""
-    scores = (game.result or score(game)).scores
-    return {colour: scores[colour].total for colour in game.players}
-
-
 def _extended(old: Timeline, entries: Sequence[Entry]) -> Timeline:
     latest, checkpoints, spacing = old.latest, list(old.checkpoints), old.spacing
     seqs, scores, seat_changes = list(old.seqs), list(old.scores), list(old.seat_changes)
@@ -67,7 +59,7 @@ def _extended(old: Timeline, entries: Sequence[Entry]) -> Timeline:
         latest = project(latest, entry)
         if isinstance(entry.event, GameStarted | MovePlayed):
             seqs.append(entry.seq)
-            scores.append(totals(latest.position))
+            scores.append(latest.title.scores(latest.position))
         elif isinstance(entry.event, SeatChanged):
             seat_changes.append(entry)
         if (entry.seq - 1) % spacing == 0:

@@ -6,7 +6,6 @@ from pbem.audit.verify import verify
 from pbem.log import commands
 from pbem.log.dice import new_secret
 from pbem.log.events import Resumption, SecretRevealed
-from pbem.rules.goods import COLOURS
 from pbem.service.games.ending import report_damage
 from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import Guest, fill_table, report_unreachable
@@ -26,8 +25,7 @@ def import_game(
     """Raises `Unsound` if the log does not verify."""
     report = verify(log, head)
     aggregate = report.aggregate
-    unfinished = aggregate.game is not None and aggregate.game.result is None
-    require(unfinished and aggregate.ending in (None, "handed-over"), "cannot-continue")
+    require(aggregate.to_move and aggregate.ending in (None, "handed-over"), "cannot-continue")
     require(
         len(guests) == aggregate.players,
         "player-count",
@@ -40,8 +38,8 @@ def import_game(
         services.store.games.add(row)
         services.store.application.append(row.id, report.entries)
         with lock_table(services, row.id) as table:
-            fill_table(table, guests, range(len(guests)), COLOURS)
             table.row.version, table.row.head = aggregate.version, aggregate.head
+            fill_table(table, guests, range(len(guests)), aggregate.colours)
             _resume(table, "import")
             report_unreachable(table, table.seats)
     return table

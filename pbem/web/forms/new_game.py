@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.service.games.seats import BOT, EASY_BOT, Guest
 from pbem.service.games.starting import MAX_HOURS, checked_pace, hours_from
 from pbem.service.inputs import whole_number
@@ -22,3 +23,9 @@ def bots_from_form() -> list[Guest]:
     return [EASY_BOT if field("level") == "easy" else BOT] * whole_number(
         field("bots") or "0", 0, 4
     )
+
+
+def game_from_form() -> tuple[str, str]:
+    """Gives the title and the rules. One field holds both, and need not name the default title."""
+    title, _, rules = field("rules").rpartition(":")
+    return title or DEFAULT_TITLE, rules or "standard"

@@ -7,15 +7,15 @@ from string import ascii_lowercase
 
 import pytest
 
+from pbem.games.cathedral.reading.lexicon import SENSES
+from pbem.games.cathedral.reading.verdict import as_written
+from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK
-from pbem.mail.reading.moves.lexicon import SENSES
-from pbem.mail.reading.moves.verdict import as_written
 from pbem.notation.moves import play
 from pbem.notation.writing import write_step
-from pbem.present.notation_help import in_own_words
 from pbem.present.words import words_in
 from tests.mail.reading.mails import ENCODINGS, marked
 from tests.support.games import WORKED_GAMES, worked_game

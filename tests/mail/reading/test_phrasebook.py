@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from pbem.games.cathedral.reading.lexicon import MOVE_PHRASES, SENSES
 from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.commands.patterns import PATTERNS
-from pbem.mail.reading.moves.lexicon import MOVE_PHRASES, SENSES
 from pbem.mail.reading.phrasebook import Phrasebook, caught
 from tests.support.reading import read
 

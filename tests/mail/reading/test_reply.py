@@ -2,8 +2,8 @@
 
 import pytest
 
+from pbem.games.cathedral.reading.verdict import judge
 from pbem.mail.reading.marks import FOOT_MARK, TOP_MARK
-from pbem.mail.reading.moves.verdict import judge
 from pbem.mail.reading.reply import MAX_OWN_CHARACTERS, Reply
 from pbem.notation.refusals import TooLong
 from tests.mail.reading.mails import TURN, marked, our_mail

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pbem.mail.reading.moves import matching
-from pbem.mail.reading.moves.verdict import judge
+from pbem.games.cathedral.reading import matching
+from pbem.games.cathedral.reading.verdict import judge
 from pbem.notation.refusals import Ambiguous, TooInvolved, TooLong
 from tests.support.games import holding, position
 from tests.support.reading import START, outcome, read

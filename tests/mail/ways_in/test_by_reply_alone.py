@@ -3,7 +3,7 @@
 import json
 
 from pbem.bot.choice import greedy_move
-from pbem.present.notation_help import in_own_words
+from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.present.words import words_in
 from tests.support.replies import mailto_links, sent_by_mailto
 from tests.support.servers import Server

@@ -2,12 +2,12 @@ from io import BytesIO
 
 from PIL import Image, ImageColor
 
-from pbem.present.art import sprites
-from pbem.present.art.cathedral import cathedral
-from pbem.present.art.changes import Marks
-from pbem.present.art.palette import PAINTS
-from pbem.present.art.png import png
-from pbem.present.art.shapes import Box, Disc, Drawing, Group, Icon, Text
+from pbem.games.cathedral.art import sprites
+from pbem.games.cathedral.art.cathedral import cathedral
+from pbem.games.cathedral.art.changes import Marks
+from pbem.games.cathedral.art.palette import PAINTS
+from pbem.games.cathedral.art.png import png
+from pbem.games.cathedral.art.shapes import Box, Disc, Drawing, Group, Icon, Text
 from tests.support.games import position
 
 

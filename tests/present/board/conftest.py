@@ -6,8 +6,8 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from pbem.games.cathedral.board.turn import turn_view
 from pbem.present import templating
-from pbem.present.board.turn import turn_view
 from pbem.present.words import words_in
 
 WORDS = words_in("en")

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 from PIL import Image, ImageColor
 
 import pbem
+from pbem.games.cathedral.art.cathedral import plots
+from pbem.games.cathedral.art.icons import EMBLEMS
+from pbem.games.cathedral.art.lettering import printable
+from pbem.games.cathedral.art.market import die_places
+from pbem.games.cathedral.art.palette import PAINTS
+from pbem.games.cathedral.art.picture import board_png
+from pbem.games.cathedral.board.lesson import lesson
+from pbem.games.cathedral.board.turn import turn_view
+from pbem.games.cathedral.board.view import board_view
 from pbem.notation.moves import play
-from pbem.present.art.cathedral import plots
-from pbem.present.art.icons import EMBLEMS
-from pbem.present.art.lettering import printable
-from pbem.present.art.market import die_places
-from pbem.present.art.palette import PAINTS
-from pbem.present.art.picture import board_png
-from pbem.present.board.lesson import lesson
-from pbem.present.board.turn import turn_view
-from pbem.present.board.view import board_view
 from pbem.present.words import words_in
 from pbem.rules.components import Card, Tile
 from pbem.rules.goods import COLOURS, MATERIALS

@@ -1,0 +1,103 @@
+"""The host's pages for typing in their own box."""
+
+from itertools import groupby
+
+from flask import Response, abort, request
+
+from pbem.games.cathedral.art.svg import icon_sheet
+from pbem.games.cathedral.box import view as box
+from pbem.games.cathedral.box.editing import Draft, as_toml, base_set, own_box, save_item, use_box
+from pbem.games.cathedral.box.items import Item
+from pbem.games.cathedral.narrator import narrator
+from pbem.games.titles import default_title
+from pbem.web.context import field, redirect_to, services, title_page, words
+from pbem.web.host import host_blueprint
+
+blueprint = host_blueprint("box")
+
+
+@blueprint.get("/box")
+def show() -> Response:
+    draft, components = Draft(services()), base_set(services())
+    mistakes, warnings = box.remarks_on(narrator(words()), draft)
+    in_use = own_box(services().store.meta.value) or components
+    return title_page(
+        default_title(),
+        "box",
+        box=box,
+        icons=icon_sheet(),
+        mistakes=mistakes,
+        warnings=warnings,
+        groups=[
+            (
+                group,
+                [
+                    (
+                        e,
+                        box.look_of(narrator(words()), components, e, draft.reading(e).data),
+                        draft.is_typed(e),
+                    )
+                    for e in items
+                ],
+            )
+            for group, items in groupby(draft.items, lambda item: item.group)
+        ],
+        is_in_use=in_use is not components,
+        is_current=in_use == draft.check()[0],
+    )
+
+
+@blueprint.post("/box")
+def use() -> Response:
+    use_box(services(), field("wanted") == "yes")
+    return redirect_to(".show", done="used" if field("wanted") == "yes" else "saved")
+
+
+@blueprint.get("/box/components.toml")
+def download() -> Response:
+    response = Response(as_toml(Draft(services()).playable()), mimetype="application/toml")
+    response.headers.set("Content-Disposition", "attachment", filename="components.toml")
+    return response
+
+
+def _item(draft: Draft, name: str) -> Item:
+    return next((each for each in draft.items if each.key == name), None) or abort(404)
+
+
+@blueprint.get("/box/<name>")
+def item(name: str) -> Response:
+    draft = Draft(services())
+    shown = _item(draft, name)
+    mistakes, warnings = (
+        [text for about, text in each if about == shown]
+        for each in box.remarks_on(narrator(words()), draft)
+    )
+    return title_page(
+        default_title(),
+        "box_item",
+        box=box,
+        icons=icon_sheet(),
+        item=shown,
+        texts=draft.texts(shown),
+        look=box.look_of(narrator(words()), base_set(services()), shown, draft.reading(shown).data),
+        sets=[
+            (h, list(f))
+            for h, f in groupby(shown.fields, lambda e: box.field_heading(narrator(words()), e))
+        ],
+        mistakes=mistakes,
+        warnings=warnings,
+    )
+
+
+@blueprint.post("/box/<name>")
+def save(name: str) -> Response:
+    """Whatever was typed is kept. Only an item that looks right leads on to the next."""
+    save_item(services(), saved := _item(Draft(services()), name), request.form)
+    draft = Draft(services())
+    is_doubted = any(
+        about == saved for each in box.remarks_on(narrator(words()), draft) for about, _ in each
+    )
+    if is_doubted or "next" not in request.form:
+        return redirect_to(".item", name=name, done="saved")
+    later = draft.items[draft.items.index(saved) + 1 :]
+    return redirect_to(".item", name=later[0].key) if later else redirect_to(".show", done="saved")

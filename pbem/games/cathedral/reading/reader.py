@@ -1,0 +1,56 @@
+"""Gives the server what `verdict` makes of a reply."""
+
+from pbem.games.cathedral.narrator import narrator
+from pbem.games.cathedral.reading.clauses import CathedralWords
+from pbem.games.cathedral.reading.verdict import (
+    Certain,
+    Likely,
+    Unplayable,
+    Verdict,
+    as_written,
+    judge,
+    judge_after,
+    odd_lines,
+)
+from pbem.games.cathedral.text.refusals import explain
+from pbem.mail.reading.move_reader import MoveReader, Reading
+from pbem.mail.reading.reply import Reply
+from pbem.notation.moves import Move, attempt
+from pbem.notation.refusals import Ambiguous, EmptyMove, Refusal
+from pbem.rules.state import Game
+
+
+class CathedralReader(MoveReader):
+    position: Game
+
+    def move_words(self) -> CathedralWords:
+        return CathedralWords()
+
+    def read(self, reply: Reply) -> Reading:
+        return self._reading(judge(reply, self.position, self.listed))
+
+    def read_after_yes(self, reply: Reply, asked: str) -> Reading:
+        longer = judge_after(reply, self.position, asked)
+        return self._reading(longer) if isinstance(longer, Likely) else self.read(reply)
+
+    def read_nothing(self, reply: Reply) -> Reading:
+        verdict = judge(reply, self.position)
+        is_refused = isinstance(verdict, Unplayable)
+        return self._reading(verdict if is_refused else Unplayable(Refusal(EmptyMove())))
+
+    def is_same(self, one: str, other: str) -> bool:
+        first, second = attempt(self.position, one), attempt(self.position, other)
+        return isinstance(first, Move) and isinstance(second, Move) and first.after == second.after
+
+    def odd_lines(self, reply: Reply) -> list[str]:
+        return odd_lines(reply, self.position, self.listed)
+
+    def _reading(self, verdict: Verdict) -> Reading:
+        if isinstance(verdict, Certain):
+            return Reading(verdict.text, is_certain=True)
+        if isinstance(verdict, Likely):
+            return Reading(as_written(verdict.move))
+        refusal, candidates = verdict.refusal, tuple(map(as_written, verdict.readings))
+        if isinstance(refusal.reason, Ambiguous) and 0 < len(candidates) < len(refusal.instead):
+            refusal.instead = ()  # the numbered few say it better
+        return Reading(refusal=explain(narrator(self.words), refusal), candidates=candidates)

@@ -1,0 +1,1 @@
+"""The game in words: moves, refusals, the board and the rules."""

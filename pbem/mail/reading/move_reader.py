@@ -1,0 +1,92 @@
+"""What a reply comes to in a position. A game may replace this, to understand its own words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from pbem.games.interface import AnyTitle
+from pbem.games.values import IllegalMove, Offer
+from pbem.mail.reading.move_words import MoveWords
+from pbem.mail.reading.quoting import UNREAD
+from pbem.mail.reading.reply import Passage, Reply
+from pbem.mail.reading.wording import plain_words
+from pbem.translator import Translator
+
+
+class Reading(Struct, frozen=True):
+    """A move, or else the reason why there is none and the moves that may have been meant."""
+
+    move: str = ""
+    is_certain: bool = False  # otherwise the player is asked first
+    refusal: str = ""
+    candidates: tuple[str, ...] = ()
+
+
+class MoveReader:
+    """This default knows each offered move by its number, its notation and its label.
+
+    `position` is None unless the reply may move. `listed` are the moves that the answered mail
+    numbered, spelt as it spelt them.
+    """
+
+    def __init__(
+        self, words: Translator, title: AnyTitle, position: Any | None, listed: Sequence[Offer]
+    ) -> None:
+        self.words, self.title, self.position, self.listed = words, title, position, listed
+
+    def _known(self) -> list[Offer]:
+        offers = [] if self.position is None else self.title.offers(self.words, self.position)
+        return [*self.listed, *(each for each in offers if each not in self.listed)]
+
+    def move_words(self) -> MoveWords:
+        """Gives what tells the words of a move from the rest of a reply."""
+        return MoveWords((each.move, each.label) for each in self._known())
+
+    def read(self, reply: Reply) -> Reading:
+        clauses = [clause for each in reply.passages for clause in each.clauses if clause.mentions]
+        numbers, known = sorted({n for clause in clauses for n in clause.mentions}), self._known()
+        moves = tuple(dict.fromkeys(known[number - 1].move for number in numbers))
+        if len(moves) > 1 or len(clauses) > 1:
+            return Reading(refusal=self.words._("Reply with one move."), candidates=moves)
+        if not moves:
+            return self.read_nothing(reply)
+        # A number that the mail did not list is only a guess at its list.
+        is_named = numbers[0] <= len(self.listed) or plain_words(clauses[0].text) == plain_words(
+            moves[0]
+        )
+        is_doubtful = reply.doubts or reply.from_html or reply.asks or reply.says("no")
+        return Reading(moves[0], is_certain=is_named and not is_doubtful)
+
+    def read_after_yes(self, reply: Reply, asked: str) -> Reading:
+        """Reads a reply that says yes to the move `asked`, and speaks of a move too."""
+        return self.read(reply)
+
+    def read_nothing(self, reply: Reply) -> Reading:
+        """Says why a reply that names no move plays none."""
+        offers = self.title.offers(self.words, self.position)
+        refusal = self.words._("There is no move here.")
+        return Reading(refusal=refusal, candidates=tuple(each.move for each in offers))
+
+    def is_same(self, one: str, other: str) -> bool:
+        try:
+            return self.title.preview(self.position, one) == self.title.preview(
+                self.position, other
+            )
+        except IllegalMove:
+            return False
+
+    def odd_lines(self, reply: Reply) -> list[str]:
+        """Lists the lines that are not understood, and that the reply could do without."""
+        return [each.text for each in odd_passages(reply) if not each.has_mentions]
+
+
+def odd_passages(reply: Reply) -> list[Passage]:
+    return [e for e in reply.passages if not (e.is_clear or e.has_request or e.text == UNREAD)]
+
+
+def reader_of(
+    words: Translator, title: AnyTitle, position: Any | None, listed: Sequence[Offer] = ()
+) -> MoveReader:
+    kind: type[MoveReader] = title.reader or MoveReader
+    return kind(words, title, position, listed)
