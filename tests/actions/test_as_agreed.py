@@ -6,7 +6,7 @@ from pbem.actions.club import Pick, StartGame
 from pbem.actions.seat import Decline, InviteToSeat
 from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepPlan
-from pbem.games.cathedral.text.hints import failed_plan_in_words
+from pbem.games.titles import default_title
 from pbem.present.club import announcement_in_words
 from pbem.present.words import words_in
 from pbem.service.club.inviting import allow_inviting
@@ -14,7 +14,6 @@ from pbem.service.club.members import enrol
 from pbem.service.club.open_tables import offer_table
 from pbem.service.club.own_games import TablePlan
 from pbem.service.club.seasons import SeasonPlan, start_season
-from pbem.service.games import plans
 from pbem.service.games.seats import Guest
 from pbem.service.problems import Problem
 from pbem.store.club import Announcement
@@ -103,9 +102,9 @@ def test_a_plan_that_fails_on_the_same_terms_says_what_differs():
     def above(below):
         return position(sections={"A1": below, "A2": "red"}, red=holding("wood wood wood"))
 
-    plan = plans.plan_in(above("blue"), "build A2 wood wood wood", "link")
+    plan = (planner := default_title().planner).plan(above("blue"), "build A2 wood wood wood")
     names = {"red": "Anna", "blue": "Boris"}
-    then, now = failed_plan_in_words(words_in("en"), above("blue complete"), names, plan).split(
+    then, now = planner.what_changed(words_in("en"), above("blue complete"), names, plan).split(
         "Now:"
     )
     assert ("Boris" in then, "Boris" in now) == (True, False)

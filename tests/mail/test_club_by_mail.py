@@ -57,7 +57,7 @@ def test_a_member_who_has_had_no_mail_starts_a_game(club, mail, people, bots):
     asked, mails = confirmed(club, fresh("anna", **mail))
     table = game_of(club, mails)
     assert [each.name for each in table.seats if each.person] == ["Anna", *people]
-    assert (len(table.seats), table.row.title in ("", "Friday")) == (1 + len(people) + bots, True)
+    assert (len(table.seats), table.row.name in ("", "Friday")) == (1 + len(people) + bots, True)
     assert all(name in asked.text for name in people)
     assert "borek@" not in asked.text
 
@@ -81,7 +81,7 @@ def test_a_new_address_is_invited_once_the_host_allows_it_and_the_table_can_be_c
     club.mail()
     confirmed(club, notice.reply("cancel table"))
     table = game_of(club, mails)
-    assert (table.row.title, table.running) == ("Friday game", False)
+    assert (table.row.name, table.running) == ("Friday game", False)
 
 
 def test_a_fresh_mail_can_do_nothing_else_and_a_stranger_gets_nothing(club):

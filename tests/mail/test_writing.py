@@ -7,6 +7,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.notation.moves import play
 from pbem.present.words import words_in
@@ -58,7 +59,7 @@ def test_every_move_link_is_playable_and_late_mails_stay_small(site):
             assert len(letter.raw) < 200_000
             numbered = re.findall(r"(?m)^(\d+)\. (.*) \[(.*)\]$", letter.text)
             assert [(int(n), move) for n, _, move in numbered] == [
-                (n, in_own_words(words_in("cs"), move))
+                (n, in_own_words(narrator(words_in("cs")), move))
                 for n, move in enumerate(moves_linked(letter), 1)
             ]
             assert any(line.startswith("1. ") for line in letter.text.splitlines()[:25])

@@ -7,6 +7,7 @@ from string import Formatter
 import pytest
 from babel.messages.catalog import Catalog
 
+from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.text.notation_help import in_own_words, notation_help
 from pbem.games.cathedral.text.sentences import tell
 from pbem.notation.moves import play
@@ -23,12 +24,13 @@ from tests.support.catalogues import (
     forms,
     read,
     updated,
+    uses_for,
     uses_in,
 )
 from tests.support.games import holding, position
 
 USES = list(all_uses())
-ENGLISH, CZECH = words_in("en"), words_in("cs")
+ENGLISH, CZECH = narrator(words_in("en")), narrator(words_in("cs"))
 MAY_LEAVE_OUT = {
     "Your mail is too large to read ({limit}).": {"limit"},  # it is named in English
     "one yield of the space that holds {die}": {"die"},  # {colour} says the same
@@ -66,9 +68,11 @@ def fault_in(catalogue, use):
     return next((fault for fault, found in checks.items() if found), None)
 
 
-@pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_every_catalogue_is_whole(path):
-    assert list(faults(read(path), USES)) == [], "run `make messages`, and translate"
+    assert list(faults(read(path), uses_for(path, USES))) == [], (
+        "run `make messages`, and translate"
+    )
 
 
 def test_every_call_passes_the_fields_of_its_message():
@@ -138,7 +142,7 @@ def examples(words):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_examples_of_notation_mean_what_the_english_ones_do(language):
-    translated = list(map(steps_in, examples(words_in(language))))
+    translated = list(map(steps_in, examples(narrator(words_in(language)))))
     assert all(translated)
     assert translated == list(map(steps_in, examples(ENGLISH)))
 
@@ -146,7 +150,7 @@ def test_examples_of_notation_mean_what_the_english_ones_do(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_word_of_notation_reads_back(language):
     for canonical in (use.id for use in USES if use.context == "notation"):
-        assert tokens(in_own_words(words_in(language), canonical)) == tokens(canonical)
+        assert tokens(in_own_words(narrator(words_in(language)), canonical)) == tokens(canonical)
 
 
 def test_czech_sentences_quote_the_same_notation_in_czech():
@@ -230,7 +234,7 @@ def test_a_third_language_is_one_file(tmp_path):
 
 
 def test_in_czech_a_workshops_colour_agrees_with_it():
-    game, words = position(red=holding(face_up={"red": "gold-1"})), words_in("cs")
+    game, words = position(red=holding(face_up={"red": "gold-1"})), narrator(words_in("cs"))
     told = [
         " ".join(tell(words, {"red": "Anna"}, "red", play(game, move).effects))
         for move in ("move red", "claim A1 white1 pay", "claim A1 green free")

@@ -1,9 +1,9 @@
 import msgspec
 import pytest
 
+from pbem.games.cathedral.api_state import position_state
 from pbem.notation.moves import play
 from pbem.notation.refusals import Refusal
-from pbem.present.api_state import position_state
 from tests.support.games import WORKED_GAMES, worked_game
 
 

@@ -174,7 +174,7 @@ class Months(Harness):
             is_lazy = self.on_timeout == "wait" and luck > 0.02  # or nobody would be overdue
             if table.to_move.person and table.to_move.status == "seated" and not is_lazy:
                 self.told.pop((table.to_move.name, "reminder"), None)
-                self.move(self.game, self.think(table.aggregate.game))
+                self.move(self.game, self.think(table.title, table.aggregate.game))
         elif luck < 0.13:
             with suppress(Problem):
                 set_days_away(self.services, self.person(name).id, rng.choice([0, 0, 1, 3, 6]))
@@ -199,7 +199,7 @@ class Months(Harness):
         elif luck < 0.92:
             self.mail_is_down_until = self.now + rng.choice([3, 40]) * HOUR
 
-    def think(self, position):
+    def think(self, title, position):
         return random_move(position, self.rng)
 
     # What happens to the machine

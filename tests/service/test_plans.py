@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pbem.actions.turn import KeepPlan
-from pbem.bot.choice import greedy_move
 from pbem.bot.easy import easy_move
+from pbem.games.cathedral.review import sources_of_points
 from pbem.notation.moves import play
 from pbem.service.games import hints
 from pbem.service.games.bots import play_for_bot
 from pbem.service.games.review import review_next_game, review_of
 from pbem.service.problems import Problem
 from tests.support.forms import press
-from tests.support.harness import kinds
+from tests.support.harness import kinds, think_greedily
 
 
 def plan(site, game, name, text):
@@ -28,7 +28,7 @@ def test_a_plan_survives_a_restart_and_two_servers_play_it_once(system, harness)
     servers = [system, harness(system.environment)] * 3
     with ThreadPoolExecutor(6) as pool:
         played = list(
-            pool.map(lambda each: play_for_bot(each.services, game, greedy_move), servers)
+            pool.map(lambda each: play_for_bot(each.services, game, think_greedily), servers)
         )
     last = system.table(game).entries()[-1].event
     assert (played.count(True), last.move, last.via) == (1, "claim B1 red free; end", "link")
@@ -104,7 +104,7 @@ def test_an_easy_bot_is_seated_by_the_api_and_plays_its_own_way(site):
         "game"
     ]
     start = site.table(game).aggregate.position
-    assert play_for_bot(site.services, game, lambda position: 1 / 0)
+    assert play_for_bot(site.services, game, lambda title, position: 1 / 0)
     assert site.table(game).entries()[-1].event.move == play(start, easy_move(start)).notation
 
 
@@ -115,7 +115,7 @@ def test_a_review_waits_for_the_bots_moves_and_is_worked_out_once(system):
     system.mail()
     seen = []
 
-    def reviewer(moves):
+    def reviewer(_, moves):
         seen.append(len(moves))
         return {}
 
@@ -128,4 +128,5 @@ def test_a_review_waits_for_the_bots_moves_and_is_worked_out_once(system):
     assert [review_next_game(system.services, reviewer) for _ in range(2)] == [True, False]
     table = system.table(game)
     assert seen == [table.aggregate.moves]
-    assert review_of(table).points["red"].towers == sum(table.result.scores["red"].towers.values())
+    towers = table.aggregate.position.result.scores["red"].towers
+    assert (review_of(table), sources_of_points(table)["red"].towers) == ({}, sum(towers.values()))

@@ -101,7 +101,7 @@ def test_another_seats_change_leaves_the_open_prompt_open(system):
 
 def test_the_bot_carries_on_after_dying_in_thought(system):
     game = system.new_game("bot", "Anna")
-    assert not play_for_bot(system.services, game, lambda position: 1 / 0)
+    assert not play_for_bot(system.services, game, lambda title, position: 1 / 0)
     system.restart()
     assert kinds(system.mail(hours=0.01)) == [("turn", "anna")]
 
@@ -111,7 +111,7 @@ def test_a_player_who_moves_while_the_stand_in_thinks_keeps_their_move(system):
     system.mail(hours=48)
     system.now += 24 * 3600
 
-    def overtaken(position):
+    def overtaken(title, position):
         system.move(game, "move white")
         return greedy_move(position)
 

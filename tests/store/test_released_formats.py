@@ -140,8 +140,8 @@ def test_the_club_a_review_a_plan_and_the_box_are_kept(request, folder, facts, s
     lines = standings_of(site.services, ALL_TIME)
     assert [[e.name, e.games, e.wins, e.points, e.rating] for e in lines] == facts["standings"]
     assert [(each.name, each.round) for each in site.store.seasons.newest_first()] == [("Jaro", 2)]
-    assert [each.title for each in offered_to(site.services, site.person("Boris").id)] == ["Pátek"]
-    assert any(review_of(site.table(facts["finished"])).turns.values())
+    assert [each.name for each in offered_to(site.services, site.person("Boris").id)] == ["Pátek"]
+    assert any(review_of(site.table(facts["finished"])).values())
     assert site.table(site.new_game()).aggregate.components.cards["base"]["base-1"].rubles == 4
     site.move(facts["planned"], "claim A1 red free")
     site.mail()

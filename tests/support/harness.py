@@ -12,6 +12,7 @@ from pbem.actions.actor import Actor, Proof
 from pbem.actions.performing import offered_at_table, perform
 from pbem.bootstrap import assemble
 from pbem.bot.choice import greedy_move
+from pbem.games.titles import default_title
 from pbem.mail.sending.transport import Refused
 from pbem.scheduler.once import run_once
 from pbem.service.games.loading import load_table, lock_table
@@ -26,6 +27,11 @@ from pbem.web.app import create_app
 
 BASE_URL = "http://localhost"
 TUESDAY_NOON = int(datetime(2027, 1, 5, 12, tzinfo=UTC).timestamp())
+
+
+def think_greedily(title, position):
+    """The Cathedral's real bot is too slow for most tests."""
+    return greedy_move(position) if title is default_title() else title.bot_move(position)
 
 
 def address(name):
@@ -143,7 +149,7 @@ class Harness:
         """Let time pass, do what is due, and return the mail that this sent."""
         self.now += int(hours * 3600)
         before = len(self.sent)
-        list(run_once(self.services, self.parts.postman, greedy_move))
+        list(run_once(self.services, self.parts.postman, think_greedily))
         return self.sent[before:]
 
     def mail_to(self, name, hours=0):

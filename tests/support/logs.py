@@ -8,6 +8,8 @@ from hashlib import sha256
 import rfc8785
 
 from pbem.audit.verify import verify
+from pbem.games.titles import default_title
+from pbem.games.values import Setup
 from pbem.log import commands, events
 from pbem.log.aggregate import project
 from pbem.log.chain import NO_HASH, log_line, seal
@@ -24,7 +26,9 @@ class Log:
         self.rng = random.Random(seed)
         self.entries, self.aggregate = [], None
         self.secret = self._new_secret()
-        self.append(commands.create(rules, players, components, self.secret))
+        self.append(
+            commands.create(default_title(), Setup(rules, players, components), self.secret)
+        )
 
     @classmethod
     def of(cls, data):

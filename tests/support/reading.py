@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from functools import cache
 
+from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.reading.clauses import CathedralWords
 from pbem.games.cathedral.reading.verdict import Certain, Likely, as_written, judge
 from pbem.games.cathedral.text.notation_help import in_own_words
@@ -25,7 +26,7 @@ def read(text, *names):
 
 
 def listed(game, language="en"):
-    words = words_in(language)
+    words = narrator(words_in(language))
     return [Offer(in_own_words(words, each.move), each.label) for each in ready_moves(words, game)]
 
 

@@ -5,8 +5,8 @@ import tomllib
 
 import msgspec
 
-from pbem.games.cathedral.box.editing import Draft, save_item
-from pbem.games.cathedral.text.cards import stand_in_line
+from pbem.games.cathedral.box.editing import Draft, base_set, save_item
+from pbem.games.titles import default_title
 from pbem.present.words import words_in
 from pbem.rules.component_checks import components_from
 from tests.support.forms import Forms, press
@@ -26,7 +26,7 @@ def test_saving_every_item_as_it_is_shown_changes_no_value(site):
     for item in draft.items:
         save_item(site.services, item, draft.texts(item))
     typed = Draft(site.services).playable()
-    assert msgspec.structs.replace(typed, name="house") == site.services.components
+    assert msgspec.structs.replace(typed, name="house") == base_set(site.services)
 
 
 def test_new_games_use_the_typed_values_and_running_ones_keep_theirs(system):
@@ -41,10 +41,12 @@ def test_new_games_use_the_typed_values_and_running_ones_keep_theirs(system):
         ("gold",),
         (3, 3, 3, 3),
     )
-    assert system.table(running).aggregate.components == system.services.components
+    assert system.table(running).aggregate.components == base_set(system.services)
     saved = system.web.get(f"{system.parts.links.host()}/box/components.toml").text
     assert components_from(tomllib.loads(saved)) == own
-    assert [bool(stand_in_line(words_in("en"), e)) for e in (system.services.components, own)] == [
+    assert [
+        bool(default_title().caveat(words_in("en"), e)) for e in (base_set(system.services), own)
+    ] == [
         True,
         False,
     ]

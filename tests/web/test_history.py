@@ -89,7 +89,7 @@ def test_the_transcript_has_every_score_and_its_zone(site):
     site.finish(game := site.new_game())
     site.prefer("Anna", timezone="Europe/Prague")
     text = site.web.get(f"{link_to_table(site, game, 'Anna')}/export/transcript").text
-    red, blue = site.table(game).result.scores.values()
+    red, blue = site.table(game).aggregate.game.result.scores.values()
     for said in ("Europe/Prague", f"Anna: {red.total} (", f"Boris: {blue.total} ("):
         assert said in text
 

@@ -131,11 +131,13 @@ class Crowd(Harness):
             self.plan(back, lambda: self.play(link))
         elif f"-{table.prompt_of(seat)}-" in link:
             assert (
-                self.web.post(link, data={"move": self.think(table.aggregate.game)}).status_code
+                self.web.post(
+                    link, data={"move": self.think(table.title, table.aggregate.game)}
+                ).status_code
                 == 303
             )
 
-    def think(self, position):
+    def think(self, title, position):
         return random_move(position, self.rng)
 
     def live_an_hour(self):

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 import pytest
 
+from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.reading.lexicon import SENSES
 from pbem.games.cathedral.reading.verdict import as_written
 from pbem.games.cathedral.text.notation_help import in_own_words
@@ -75,7 +76,7 @@ def real_move(random):
     at = random.randrange(len(worked_positions(path.stem)) - 1)
     game = worked_positions(path.stem)[at]
     move = play(game, played_moves(path)[at])
-    words = words_in(random.choice(["en", "cs"]))
+    words = narrator(words_in(random.choice(["en", "cs"])))
     return game, move, [in_own_words(words, write_step(step)) for step in move.steps]
 
 

@@ -51,7 +51,7 @@ for text in ("Luovutan pelin", "Olen poissa asti perjantai", "Kirjoita suomeksi"
     print(*((each.name, each.details) for each in read(text).requests))
 for text in ("Kirjoita tšekiksi", "Nimeä pöytä: Hyvä Peli"):
     actions = [COMMANDS[each.name].read(None, each) for each in read(text).requests]
-    print(*(getattr(each, "language", None) or each.title for each in actions))
+    print(*(getattr(each, "language", None) or each.name for each in actions))
 """
 
 
@@ -67,7 +67,7 @@ def test_a_third_language_is_understood_from_data_alone(tmp_path):
     assert before.splitlines()[2:] == [""] * 5
 
     (tmp_path / "config/locales/fi.toml").write_text(FINNISH, "utf-8")
-    (tmp_path / "config/locales/moves/fi.toml").write_text(FINNISH_MOVES, "utf-8")
+    (tmp_path / "pbem/games/cathedral/locales/replies/fi.toml").write_text(FINNISH_MOVES, "utf-8")
     after = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
     assert after.splitlines() == [
         "('plays', 'move red; take 2') Hyvää yötä",
@@ -101,7 +101,7 @@ def test_a_slot_takes_no_word_of_the_command_itself(text, requests):
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_an_argument_keeps_its_capitals_and_accents(form):
     (request,) = read(unicodedata.normalize(form, "Název stolu: Straße ﬁ Plzeň")).requests
-    title = COMMANDS[request.name].read(None, request).title
+    title = COMMANDS[request.name].read(None, request).name
     assert unicodedata.normalize("NFC", title) == "Straße ﬁ Plzeň"
 
 

@@ -3,6 +3,7 @@
 import json
 
 from pbem.bot.choice import greedy_move
+from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.present.words import words_in
 from tests.support.replies import mailto_links, sent_by_mailto
@@ -39,7 +40,10 @@ def test_from_invitation_to_rematch(postfix, account, on_sqlite, site):
         reply(next_mail("turn"), "1")
         while (letter := next_mail("turn", "result", "refusal", "confirm")).kind == "turn":
             move = greedy_move(site.table(game).aggregate.position)
-            reply(letter, f"Ahoj,\n{in_own_words(words_in('cs'), move)}\n\nOdesláno z iPhonu")
+            reply(
+                letter,
+                f"Ahoj,\n{in_own_words(narrator(words_in('cs')), move)}\n\nOdesláno z iPhonu",
+            )
         assert (letter.kind, site.table(game).row.status) == ("result", "finished")
         pressed = sent_by_mailto(mailto_links(letter)["rematch"], letter.to)
         postfix.send(letter.to, letter["Reply-To"].addresses[0].addr_spec, pressed)

@@ -10,6 +10,7 @@ import pytest
 from pbem.audit.verify import verify
 from pbem.bootstrap import wall_clock
 from pbem.bot.choice import greedy_move
+from pbem.games.titles import titles
 from pbem.log.events import GameResumed
 from pbem.service.club.members import enrol
 from pbem.service.club.seasons import SeasonPlan, start_season
@@ -82,7 +83,7 @@ class Season:
         self.reply(letter, site)
         eventually(lambda: site.table(last).aggregate.moves)
         play_out(site, last)
-        eventually(lambda: not site.store.seasons.running())
+        eventually(lambda: not site.store.seasons.running(titles()))
         logs = [verify(site.table(game).log()) for game in (self.game, last)]
         assert [each.aggregate.status for each in logs] == ["finished"] * 2
         return [each.event for each in logs[0].entries]

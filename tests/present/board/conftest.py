@@ -7,10 +7,11 @@ from urllib.parse import parse_qs
 import pytest
 
 from pbem.games.cathedral.board.turn import turn_view
+from pbem.games.cathedral.narrator import narrator
 from pbem.present import templating
 from pbem.present.words import words_in
 
-WORDS = words_in("en")
+WORDS = narrator(words_in("en"))
 NAMES = {"red": "Anna", "blue": "Bob", "green": "Cyril", "yellow": "Dana"}
 
 

@@ -19,6 +19,7 @@ from pbem.games.cathedral.art.picture import board_png
 from pbem.games.cathedral.board.lesson import lesson
 from pbem.games.cathedral.board.turn import turn_view
 from pbem.games.cathedral.board.view import board_view
+from pbem.games.cathedral.narrator import narrator
 from pbem.notation.moves import play
 from pbem.present.words import words_in
 from pbem.rules.components import Card, Tile
@@ -27,7 +28,7 @@ from pbem.rules.rulesets import rules_named
 from pbem.rules.setup import begin, deal
 from tests.support.games import COMPONENTS, position, random_game
 
-WORDS = words_in("en")
+WORDS = narrator(words_in("en"))
 NAMES = {"red": "Anna", "blue": "Bedřich", "green": "Cyril", "yellow": "Dana"}
 HOSTILE = {
     "red": '"><script>x</script>',
