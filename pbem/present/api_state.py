@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pbem.games.interface import AnyTitle
 from pbem.games.values import Result
 from pbem.log.chain import iso_time
 from pbem.service.games.table import Table
@@ -29,15 +30,7 @@ def table_state(table: Table, you: str | None, draft: Any = None) -> dict[str, A
     if game is None:
         invited = [{"name": seat.name, "status": seat.status} for seat in table.seats]
         return state | {"to_move": None, "result": None, "invited": invited}
-    to_move = title.to_move(game)
-    state |= {
-        "status": "playing" if to_move else "finished",
-        "to_move": to_move,
-        "turn_number": aggregate.turn_number,
-        "players": [{"colour": colour} for colour in aggregate.colours],
-        "result": None if to_move else Result(title.scores(game), title.winners(game)),
-        **title.state(game),
-    }
+    state |= {"turn_number": aggregate.turn_number} | position_state(title, game)
     seats = {seat.colour: seat for seat in table.seats}
     for player in state["players"]:
         seat = seats[player["colour"]]
@@ -45,6 +38,17 @@ def table_state(table: Table, you: str | None, draft: Any = None) -> dict[str, A
     if aggregate.ending:
         state |= {"status": "ended", "to_move": None}
     return state
+
+
+def position_state(title: AnyTitle, position: Any) -> dict[str, Any]:
+    to_move, scores = title.to_move(position), title.scores(position)
+    return {
+        "status": "playing" if to_move else "finished",
+        "to_move": to_move,
+        "players": [{"colour": colour} for colour in title.colours if colour in scores],
+        "result": None if to_move else Result(scores, title.winners(position)),
+        **title.state(position),
+    }
 
 
 def creation(table: Table, with_seats: bool) -> dict[str, Any]:

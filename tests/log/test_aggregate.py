@@ -1,8 +1,11 @@
+from functools import reduce
+
 import pytest
 
 from pbem.log import commands, events
 from pbem.log.aggregate import BrokenChain, project, seq_of
 from pbem.log.chain import NO_HASH, seal
+from pbem.rules.evolve import evolve
 from tests.support.logs import Log, finished_log
 
 
@@ -17,7 +20,9 @@ def test_the_status_follows_the_events():
 def test_a_move_is_projected_to_the_position_that_was_decided():
     log = Log().start().play(9)
     event, move = commands.move(log.aggregate, log.secret, "move white", "api")
-    assert log.append(event).aggregate.position == move.after
+    before = log.aggregate.position
+    assert log.append(event).aggregate.position == reduce(evolve, move.effects, before)
+    assert log.aggregate.position != before
     assert (log.aggregate.moves, log.aggregate.draws) == (10, event.draws)
 
 

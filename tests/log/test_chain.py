@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 import rfc8785
 
-from pbem.log import events
+from pbem.log import commands, events
 from pbem.log.chain import NO_HASH, log_line, seal, unseal
 from tests.audit.forgeries import VECTORS
 from tests.support.logs import FIRST_INSTANT, Log, finished_log
@@ -24,7 +24,9 @@ def test_sealing_gives_the_published_hash():
 
 def test_every_kind_of_entry_survives_storage():
     resumed = Log().start().append(events.SeatChanged("red", "bot", "host")).hand_over()
-    entries = finished_log().entries + resumed.entries
+    scored = Log().start().end()
+    scored.append(commands.score_as_it_stands(scored.aggregate))
+    entries = finished_log().entries + resumed.entries + scored.entries
     assert {type(entry.event) for entry in entries} == set(events.EVENT_TYPES.values())
     assert [unseal(entry.canonical) for entry in entries] == entries
 

@@ -155,7 +155,7 @@ def test_every_word_of_notation_reads_back(language):
 
 def test_czech_sentences_quote_the_same_notation_in_czech():
     quoting = 0
-    for message in read(ROOT / "config/locales/cs.po"):
+    for message in (each for path in CATALOGUES if path.stem == "cs" for each in read(path)):
         english = re.findall("“(.+?)”", forms(message.id)[0])
         czech = re.findall("„(.+?)“", forms(message.string)[0])
         for quote in (each for each in english if tokens(each)[0] in VERBS):

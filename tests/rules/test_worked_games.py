@@ -1,9 +1,10 @@
 import msgspec
 import pytest
 
-from pbem.games.cathedral.api_state import position_state
+from pbem.games.titles import default_title
 from pbem.notation.moves import play
 from pbem.notation.refusals import Refusal
+from pbem.present.api_state import position_state
 from tests.support.games import WORKED_GAMES, worked_game
 
 
@@ -25,5 +26,5 @@ def test_a_worked_game_replays_move_for_move(path):
         assert {die: [at.space, at.pips] for die, at in game.dice.items()} == line["dice"]
         seats = [[each.position, each.rubles, each.inventory] for each in game.players.values()]
         assert seats == line["players"]
-    state = msgspec.json.decode(msgspec.json.encode(position_state(game)))
+    state = msgspec.json.decode(msgspec.json.encode(position_state(default_title(), game)))
     assert {key: state[key] for key in end} == end

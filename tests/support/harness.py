@@ -7,6 +7,9 @@ from email import policy
 from email.message import EmailMessage
 from email.parser import BytesParser
 from email.utils import make_msgid
+from types import SimpleNamespace
+
+from msgspec.structs import asdict
 
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.performing import offered_at_table, perform
@@ -199,7 +202,8 @@ class Harness:
         """Play for whoever is to move; a sensible move unless one is given."""
         with lock_table(self.services, game) as table:
             text = text or greedy_move(table.aggregate.position)
-            return play_move(table, table.to_move, table.aggregate.prompt, text, "api")[1]
+            move = play_move(table, table.to_move, table.aggregate.prompt, text, "api")[1]
+        return SimpleNamespace(**asdict(move), after=table.aggregate.position)
 
     def finish(self, game):
         while self.table(game).running:

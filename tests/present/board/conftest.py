@@ -8,6 +8,7 @@ import pytest
 
 from pbem.games.cathedral.board.turn import turn_view
 from pbem.games.cathedral.narrator import narrator
+from pbem.games.titles import default_title
 from pbem.present import templating
 from pbem.present.words import words_in
 
@@ -56,6 +57,9 @@ def render():
         "how_to_play_url": "/how-to-play",
         "here": "/t/key",
         "can": (),
+        "game_title": default_title(),
+        "own_static": "/static/games/cathedral/{}".format,
+        "part": "cathedral/parts/{}.html".format,
         "forms": SimpleNamespace(begin=lambda name: {}),
     }
     return lambda name, **context: Page(templating.render(name, WORDS, **shared, **context))
@@ -72,7 +76,7 @@ def page(render, view):
 
     def both(game, text=""):
         turn = view(game, text)
-        parts = (f"web/board/{name}.html" for name in ("turn", "table"))
+        parts = (f"cathedral/parts/{name}.html" for name in ("turn", "table"))
         return Page("".join(render(each, turn=turn, board=turn.board).html for each in parts))
 
     return both

@@ -16,7 +16,6 @@ from pbem.games.cathedral.art.lettering import printable
 from pbem.games.cathedral.art.market import die_places
 from pbem.games.cathedral.art.palette import PAINTS
 from pbem.games.cathedral.art.picture import board_png
-from pbem.games.cathedral.board.lesson import lesson
 from pbem.games.cathedral.board.turn import turn_view
 from pbem.games.cathedral.board.view import board_view
 from pbem.games.cathedral.narrator import narrator
@@ -75,7 +74,7 @@ def test_only_what_changed_is_marked():
 
 def test_nothing_is_marked_without_an_earlier_position(render, history):
     board = board_view(WORDS, history[60], NAMES, None)
-    assert NEWS not in render("web/board/board.html", board=board).html
+    assert NEWS not in render("web/game/board.html", board=board).html
 
 
 def test_a_draft_is_not_marked_as_news(page):
@@ -121,7 +120,7 @@ def test_an_unprintable_name_is_pictured_as_its_colour():
 def test_hostile_names_stay_text(render):
     game = position(players=4, sections={"A1": "red complete green", "B1": "blue", "C1": "green"})
     turn = turn_view(WORDS, game, HOSTILE, "move red")
-    shown = render("web/board/table.html", turn=turn, board=turn.board)
+    shown = render("cathedral/parts/table.html", turn=turn, board=turn.board)
     assert not shown.all("script")
     assert all(name in shown.text for name in HOSTILE.values())
     assert "שלום is building C1." in shown.text
@@ -129,7 +128,7 @@ def test_hostile_names_stay_text(render):
 
 def test_the_board_is_read_only_and_names_the_winner(render, history):
     board = board_view(WORDS, history[-1], NAMES, "red")
-    shown = render("web/board/board.html", board=board)
+    shown = render("web/game/board.html", board=board)
     assert not shown.drafts and not shown.all("form")
     assert "Final score" in shown.text
     assert (
@@ -150,9 +149,7 @@ def test_crowded_dice_stay_a_finger_apart():
 
 
 def test_pages_keep_to_the_content_policy_and_refer_only_to_what_they_hold(render, page, history):
-    rules = render(
-        "web/how_to_play.html", lesson=lesson(WORDS), back="/", languages=[], stand_ins=""
-    )
+    rules = render("cathedral/how_to_play.html", back="/", languages=[], caveat="")
     for shown in (page(history[90]), rules):
         attributes = [each for _, each in shown.elements]
         ids = [each["id"] for each in attributes if "id" in each]
