@@ -1,5 +1,7 @@
 """What a player does about their own turn: play it, put it off, prepare for it."""
 
+from msgspec.structs import replace
+
 from pbem.actions.action import Outcome, SeatAction
 from pbem.actions.actor import Actor, Proof
 from pbem.games.values import IllegalMove
@@ -115,7 +117,7 @@ class KeepPlan(SeatAction, frozen=True, tag="plan"):
             plan = self._plan(actor)
         except Problem:  # the game has gone on since
             return words._("Leave your next move in advance")
-        return plans.planner_of(actor.table).order(words, plan)
+        return plans.planner_of(actor.table).order(words, replace(plan, move=self.planned))
 
 
 class WithdrawPlan(SeatAction, frozen=True, tag="withdraw-plan"):

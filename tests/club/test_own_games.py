@@ -29,7 +29,7 @@ def test_a_member_starts_names_fills_and_cancels_a_table(system, join):
     anna, page = new_game_page(system, "Anna")
     assert "boris@" not in page.text and "Invite someone new" not in page.text
     boris, cyril = (f"with-{system.person(name).id}" for name in ("Boris", "Cyril"))
-    page = press(anna, page, "Start a game", title="<b>Fridays", bots="1", **{boris: "on"})
+    page = press(anna, page, "Start a game", name="<b>Fridays", bots="1", **{boris: "on"})
     assert ("&lt;b&gt;Fridays" in page.text, kinds(system.mail())) == (
         True,
         [("invitation", "boris")],

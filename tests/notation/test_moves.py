@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import fields
 
+from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.text.refusals import explain, reason_in_words
 from pbem.notation import refusals as wording
 from pbem.notation.moves import continuations, draft, play
@@ -14,7 +15,7 @@ from pbem.rules.components import Price
 from pbem.rules.steps import End
 from tests.support.games import holding, position
 
-ENGLISH = words_in("en")
+ENGLISH = narrator(words_in("en"))
 
 
 @pytest.mark.parametrize(
@@ -170,5 +171,5 @@ def _kinds():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_reason_has_words_of_its_own(language):
-    sentences = [reason_in_words(words_in(language), reason) for reason in every_reason()]
+    sentences = [reason_in_words(narrator(words_in(language)), reason) for reason in every_reason()]
     assert len(set(sentences)) == len(sentences) > 45

@@ -150,8 +150,8 @@ def test_there_is_one_form_and_enter_only_previews(page, text):
     shown = page(position(), text)
     assert shown.all("form") == [{"id": "play", "method": "post"}]
     assert shown.move == text
-    methods = [button.get("formmethod") for button in shown.all("button")]
-    assert methods == (["get", None] if text == "move red" else ["get"])
+    names = [button["name"] for button in shown.all("button")]
+    assert names == (["preview", "previewed"] if text == "move red" else ["preview"])
 
 
 def test_a_guild_lists_the_dice_that_reach_it_the_cheapest_first(view):

@@ -157,7 +157,7 @@ def _value(field: Field, text: str, required: bool) -> Any:
         return text if text in field.options else ""
     if field.kind == "numbers":
         numbers = [whole_number(e, field.low, field.high) for e in re.split(r"[\s,;]+", text) if e]
-        if not len(numbers) <= 8 or field.name == "track.marks":
+        if len(numbers) > 8 and field.name != "track.marks":
             raise BoxProblem("too-many-towers")
         return numbers
     return (
