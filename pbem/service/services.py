@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any
+from typing import Any, Protocol
 
 from pbem.games.interface import AnyTitle
 from pbem.service.keys import Keys
-from pbem.service.notifications.kind import MailKind
 from pbem.service.pulse import Pulse
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
@@ -17,6 +16,15 @@ from pbem.store.store import Store, new_id
 
 HOUR = 3600
 DAY = 24 * HOUR
+
+
+class Queued(Protocol):
+    """This is all that the outbox needs of a kind of mail."""
+
+    @property
+    def priority(self) -> int: ...
+
+    def as_json(self) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +69,7 @@ class Services:
         """Whether somebody has been first."""
         return not self.has_quota(what, 1)
 
-    def enqueue(self, kind: MailKind, person: str | None, **details: Any) -> None:
+    def enqueue(self, kind: Queued, person: str | None, **details: Any) -> None:
         """Queue a mail to a person, or else to the host. `details` are fields of `Mail`."""
         fields: dict[str, Any] = {"id": new_id(16), "due": self.now(), "priority": kind.priority}
         fields |= details

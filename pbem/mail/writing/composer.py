@@ -14,7 +14,7 @@ from pbem.mail.writing.wire import to_bytes
 from pbem.present.links import Links
 from pbem.present.status import bot_time, status_line, table_lines
 from pbem.present.words import words_in
-from pbem.service.games.table import turn_mail_id
+from pbem.service.games.turns import turn_mail_id
 from pbem.service.notifications.answer_kinds import AnswerMail
 from pbem.service.notifications.club_kinds import JoinMail
 from pbem.service.notifications.game_kinds import PokeMail, ReminderMail

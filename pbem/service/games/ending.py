@@ -7,6 +7,7 @@ from pbem.log import commands
 from pbem.log.events import Ending, GameEnded, SecretRevealed
 from pbem.service.games.loading import lock_table
 from pbem.service.games.table import Table
+from pbem.service.games.turns import append_event
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
@@ -27,10 +28,10 @@ def end_game(table: Table, why: Ending, scored: bool = False) -> None:
 def close_log(table: Table, why: Ending, scored: bool = False) -> None:
     require(table.running, "game-over")
     table.row.proposal = None
-    table.append(GameEnded(why))
+    append_event(table, GameEnded(why))
     if scored and table.aggregate.has_begun:
-        table.append(commands.score_as_it_stands(table.aggregate))
-    table.append(SecretRevealed(table.row.secret))
+        append_event(table, commands.score_as_it_stands(table.aggregate))
+    append_event(table, SecretRevealed(table.row.secret))
     logger.info("game %s: ended (%s)", table.row.id, why)
 
 

@@ -7,7 +7,8 @@ from pbem.games.extras import Planner
 from pbem.games.values import IllegalMove
 from pbem.log.events import Via
 from pbem.service.games.playing import play_move
-from pbem.service.games.table import Table, turn_mail_id
+from pbem.service.games.table import Table
+from pbem.service.games.turns import turn_mail_id
 from pbem.service.notifications.advice_kinds import PlanFailedMail, PlanPlayedMail
 from pbem.service.notifications.game_kinds import TurnMail
 from pbem.service.problems import Problem, require

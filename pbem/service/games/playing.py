@@ -9,6 +9,7 @@ from pbem.log.aggregate import prompt_of, seq_of
 from pbem.log.chain import Entry
 from pbem.log.events import MovePlayed, SeatChanged, SecretRevealed, Via
 from pbem.service.games.table import Table
+from pbem.service.games.turns import append_event
 from pbem.service.notifications.game_kinds import ResultMail
 from pbem.service.problems import Stale
 from pbem.store.seats import Seat
@@ -22,9 +23,9 @@ def play_move(table: Table, seat: Seat, prompt: str, text: str, via: Via) -> tup
         answer = answer_to(table, prompt)
         raise Stale(answer.move if answer else None)
     event, move = commands.move(table.aggregate, table.row.secret, text, via)
-    entry = table.append(event)
+    entry = append_event(table, event)
     if table.aggregate.to_move is None:
-        table.append(SecretRevealed(table.row.secret))
+        append_event(table, SecretRevealed(table.row.secret))
         for player in table.players:
             table.enqueue(ResultMail(), player)
     table.services.store.database.after_commit(partial(_count, table, event))

@@ -11,6 +11,7 @@ from pbem.service.games.seats import (
 )
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, timetable_of
+from pbem.service.games.turns import drop_proposal
 from pbem.service.notifications.game_kinds import NoticeMail, Topic
 from pbem.service.notifications.kind import Timing, kind_of
 from pbem.service.notifications.routing import expected_at
@@ -112,7 +113,7 @@ def close_proposal(table: Table, proposer: Seat) -> None:
     if any(isinstance(kind, NoticeMail) and kind.starts_a_clock for kind in unsent):
         proposal.count_from(services.now())
     elif proposal.needs_everyone:
-        table.drop_proposal("unanswered")
+        drop_proposal(table, "unanswered")
     elif proposal.outcome in ("end", "score"):
         end_game(table, "agreed", scored=proposal.outcome == "score")
     elif absent := table.to_move:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pbem.log.events import SeatChange, SeatChanged
 from pbem.service.games.table import Table
+from pbem.service.games.turns import append_event
 from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone
 from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
@@ -130,7 +131,7 @@ def reassign_seat(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Se
     )
     table.row.proposal = None
     if seat.colour:
-        table.append(SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
+        append_event(table, SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
     report_unreachable(table, [successor])
     if seat.person and before == "seated":
         table.notify(

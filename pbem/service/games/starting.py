@@ -17,6 +17,7 @@ from pbem.service.games.absence import announce_absence
 from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import BOT, Guest, fill_table, reassign_seat, report_unreachable
 from pbem.service.games.table import Table
+from pbem.service.games.turns import append_event, open_turn
 from pbem.service.inputs import in_range, whole_number
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
@@ -94,7 +95,7 @@ def _start_if_ready(table: Table, draw_seating: bool = True) -> None:
     for colour, place in zip(table.title.colours, started.seating, strict=False):
         seats[place].colour = colour
         table.services.store.seats.save(seats[place])
-    table.append(started)
+    append_event(table, started)
 
 
 def accept(table: Table, seat: Seat, randomness: str = "") -> None:
@@ -103,14 +104,14 @@ def accept(table: Table, seat: Seat, randomness: str = "") -> None:
     seat.status = "seated"
     if table.row.status == "inviting" and randomness.strip() and _may_add(table, seat):
         seat.addition = digest_of_words(randomness)
-        table.append(RandomnessAdded(seat.place, seat.addition))
+        append_event(table, RandomnessAdded(seat.place, seat.addition))
     table.services.store.seats.save(seat)
     if table.row.status == "playing":
         table.notify_players(NoticeMail("joined", seat.id), but=seat)
     if table.is_away(seat):
         announce_absence(table, seat)
     if table.prompt_of(seat):
-        table.open_turn()
+        open_turn(table)
     _start_if_ready(table)
 
 

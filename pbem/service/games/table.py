@@ -1,28 +1,25 @@
 """A game together with the people at it."""
 
-from typing import Any, Literal
+from typing import Any, Protocol
 
 from pbem.games.interface import AnyTitle
 from pbem.games.titles import default_title
 from pbem.games.values import Result
-from pbem.log.aggregate import GameAggregate, project
-from pbem.log.chain import Entry, log_line, seal
-from pbem.log.events import Event, MovePlayed
-from pbem.service.notifications.game_kinds import NoticeMail, TurnMail
-from pbem.service.notifications.host_kinds import HostMail
-from pbem.service.notifications.kind import MailKind
+from pbem.log.aggregate import GameAggregate
+from pbem.log.chain import Entry, log_line
 from pbem.service.problems import Problem
-from pbem.service.services import Services
-from pbem.store.games import Clock, GameRow
+from pbem.service.services import Queued, Services
+from pbem.store.games import GameRow
 from pbem.store.outbox import OWN_COPY
 from pbem.store.people import Person
 from pbem.store.seats import PlannedMove, Seat
 from pbem.store.store import new_id
 
 
-def turn_mail_id(seat: str, prompt: str) -> str:
-    """Fixed, so that a prompt's mail is queued once and its reminders can answer it."""
-    return seat + prompt
+class Notice(Queued, Protocol):
+    @property
+    def by(self) -> str | None:
+        """The seat whose doing it reports."""
 
 
 class Table:
@@ -131,22 +128,6 @@ class Table:
     def log(self) -> bytes:
         return b"".join(map(log_line, self.entries(upto=self.aggregate.version)))
 
-    def append(self, event: Event) -> Entry:
-        """Store an event, and if it opens a prompt, queue that prompt's mail."""
-        before = self.aggregate
-        entry = seal(before.version + 1, self.services.now(), event, before.head)
-        self.services.store.application.append(self.row.id, [entry])
-        self.advance_to(project(before, entry))
-        if isinstance(event, MovePlayed):  # a plan is for one turn, however that was played
-            for seat in self.seats:
-                if (seat.plan or seat.plan_played) and seat.colour == event.player:
-                    self.set_plan(seat, None)
-        if self.aggregate.prompt != before.prompt:
-            self.open_turn(
-                goes_on=isinstance(event, MovePlayed) and self.aggregate.to_move == event.player
-            )
-        return entry
-
     def advance_to(self, aggregate: GameAggregate) -> None:
         self._aggregate = aggregate
         self.row.version, self.row.head, self.row.status = (
@@ -156,40 +137,22 @@ class Table:
         )
         self.services.store.application.cache.put(self.row.id, aggregate)
 
-    def open_turn(self, goes_on: bool = False) -> None:
-        """A turn that goes on, as after a roll, keeps its clock."""
-        row, seat = self.row, self.to_move
-        self.drop_proposal("overtaken")  # whoever agreed, agreed to the game as it stood
-        if seat is None:
-            return
-        if not goes_on:
-            row.clock = Clock(started=max(self.services.now(), self.away_until(seat)))
-        elif row.clock.warned_at is None:
-            row.clock.take_back_reminders()
-        if seat.person and not seat.plan and (prompt := self.prompt_of(seat)):
-            self.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
-
     def set_plan(self, seat: Seat, plan: PlannedMove | None, played: str = "") -> None:
         seat.plan, seat.plan_played = plan, played
         self.services.store.seats.save(seat)
 
-    def drop_proposal(self, why: Literal["overtaken", "unanswered"]) -> None:
-        if self.row.proposal and self.running:
-            self.notify_players(NoticeMail("proposal-off", why=why))
-        self.row.proposal = None
-
-    def enqueue(self, kind: MailKind, seat: Seat, **details: Any) -> None:
+    def enqueue(self, kind: Queued, seat: Seat, **details: Any) -> None:
         prompt = None if self.row.damaged else self.prompt_of(seat)
         about = {"game": self.row.id, "seat": seat.id, "prompt": prompt}
         self.services.enqueue(kind, seat.person, **about, **details)
 
-    def notify_players(self, notice: NoticeMail, but: Seat | None = None) -> None:
+    def notify_players(self, notice: Notice, but: Seat | None = None) -> None:
         for seat in self.players:
             if but is None or seat.id != but.id:
                 self.notify(notice, seat)
 
-    def notify(self, notice: NoticeMail, seat: Seat) -> None:
+    def notify(self, notice: Notice, seat: Seat) -> None:
         self.enqueue(notice, seat, id=OWN_COPY * (notice.by == seat.id) + new_id(16))
 
-    def notify_host(self, trouble: HostMail) -> None:
+    def notify_host(self, trouble: Queued) -> None:
         self.services.enqueue(trouble, None, game=self.row.id)

@@ -11,6 +11,7 @@ from pbem.service.games.loading import lock_table
 from pbem.service.games.seats import Guest, fill_table, report_unreachable
 from pbem.service.games.starting import checked_pace
 from pbem.service.games.table import Table
+from pbem.service.games.turns import append_event
 from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
 from pbem.service.problems import require
 from pbem.service.services import DAY, Services
@@ -47,7 +48,7 @@ def import_game(
 
 def _resume(table: Table, why: Resumption) -> None:
     table.row.secret = new_secret()
-    entry = table.append(commands.resume(table.aggregate, table.row.secret, why))
+    entry = append_event(table, commands.resume(table.aggregate, table.row.secret, why))
     table.notify_players(NoticeMail("resumed", number=entry.seq))
 
 
@@ -66,7 +67,7 @@ def _restart(services: Services, game: str) -> None:
     with lock_table(services, game) as table:
         for seat in table.seats:
             seat.plan = None  # it may have been withdrawn since
-        table.append(SecretRevealed(table.row.secret))
+        append_event(table, SecretRevealed(table.row.secret))
         _resume(table, "restore")
         for seat in table.seats:
             if table.row.status == "inviting":

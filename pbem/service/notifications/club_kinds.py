@@ -1,16 +1,10 @@
 """The club's mails."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from pbem.service.games.table import Table
 from pbem.service.notifications.kind import Dispatch, MailKind, NeverOutOfDate, Timing
 from pbem.service.services import DAY
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
-
-if TYPE_CHECKING:
-    from pbem.service.games.table import Table
 
 
 class JoinMail(NeverOutOfDate, frozen=True, tag="Join"):

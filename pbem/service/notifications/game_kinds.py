@@ -1,14 +1,10 @@
 """The mails that a game sends of its own accord."""
 
-from __future__ import annotations
+from typing import Literal, TypeAlias
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
-
+from pbem.service.games.table import Table
 from pbem.service.notifications.kind import Dispatch, MailKind, Timing
 from pbem.store.outbox import Mail
-
-if TYPE_CHECKING:
-    from pbem.service.games.table import Table
 
 Topic: TypeAlias = Literal[
     "declined",

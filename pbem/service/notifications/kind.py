@@ -5,17 +5,15 @@ from __future__ import annotations
 from abc import ABCMeta, abstractmethod
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from msgspec import Struct, StructMeta
 
+from pbem.service.games.table import Table
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
 from pbem.store.seats import Remark, Seat
-
-if TYPE_CHECKING:
-    from pbem.service.games.table import Table
 
 
 class Timing(Enum):
