@@ -9,11 +9,8 @@ from msgspec import Struct, field
 from pbem.store.rows import Rows
 
 KEEP_MAIL = 30 * 24 * 3600
-# How the ids begin of digests, of mail that waits for a limit to pass, and of a person's
-# copy of what they did themselves.
-DIGEST, LATER, OWN_COPY = "digest-", "later-", "own-"
 _UNSENT = "status IN ('owed', 'held')"
-_DIGESTS = f"person = ? AND substr(id, 1, {len(DIGEST)}) = '{DIGEST}'"
+_DIGESTS = "person = ? AND role = 'digest'"
 
 # The first clause leaves out readers to whom a mail is on its way. The second keeps what nobody has
 # just asked for behind the reader's mail that waits to be tried again.
@@ -39,6 +36,14 @@ Fault: TypeAlias = Literal[
     "quota",
     "relay",
     "shared",  # several recipients are refused alike
+]
+
+
+Role: TypeAlias = Literal[
+    "usual",
+    "digest",
+    "later",  # it waits for a limit to pass
+    "own",  # a person's copy of what they did themselves
 ]
 
 
@@ -68,6 +73,7 @@ class Mail(Struct):
     priority: int = 1
     fault: Fault | None = None  # why it was last refused
     serial: int = field(default_factory=time.time_ns)  # orders the mail of one second
+    role: Role = "usual"
 
 
 class Outbox(Rows[Mail]):
@@ -140,16 +146,16 @@ class Outbox(Rows[Mail]):
 
     def reroute(self, person: str, now: int) -> None:
         """Make due again what waits for a digest or for the morning."""
-        waiting = f"person = ? AND {_UNSENT} AND id NOT LIKE ? AND id NOT LIKE ?"
-        self.change("status = 'owed', due = ?", waiting, now, person, f"{DIGEST}%", f"{LATER}%")
+        waiting = f"person = ? AND {_UNSENT} AND role NOT IN ('digest', 'later')"
+        self.change("status = 'owed', due = ?", waiting, now, person)
 
     def has_reached(self, person: str | None, seat: str) -> bool:
         return self.count("person = ? AND seat = ? AND status = 'sent'", person, seat) > 0
 
     def drop_own_copies(self, person: str, since: int) -> None:
         """For when a receipt says the same."""
-        fresh = "person = ? AND status = 'owed' AND created >= ? AND id LIKE ?"
-        self.change("status = 'dropped'", fresh, person, since, f"{OWN_COPY}%")
+        fresh = "person = ? AND status = 'owed' AND created >= ? AND role = 'own'"
+        self.change("status = 'dropped'", fresh, person, since)
 
     def drop_unsent(self) -> None:
         self.change("status = 'dropped'", _UNSENT)

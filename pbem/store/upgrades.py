@@ -117,6 +117,9 @@ def _to_format_3(database: Database) -> None:
         "UPDATE games SET last_day_told = TRUE WHERE 'last-day:' || id IN (SELECT id FROM counters)"
     )
     database.execute("DELETE FROM counters WHERE substr(id, 1, 9) IN ('last-day:', 'forgiven:')")
+    # A mail's role was the start of its id.
+    for role in ("digest", "later", "own"):
+        database.execute("UPDATE outbox SET role = ? WHERE id LIKE ?", (role, f"{role}-%"))
     # Whoever typed a new address, the player has yet to agree to it.
     for _, pending in _edited(database, "people", "pending"):
         pending["by_host"] = pending["purpose"] == "move" and pending.get("player_agrees", False)

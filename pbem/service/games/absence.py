@@ -12,10 +12,8 @@ from pbem.service.notifications.quiet import local
 from pbem.service.people.lookup import lock_person
 from pbem.service.problems import require
 from pbem.service.services import DAY, Services
-from pbem.store.outbox import OWN_COPY
 from pbem.store.people import Absence, Person
 from pbem.store.seats import Seat
-from pbem.store.store import new_id
 
 DAYS_AWAY_A_YEAR = 40
 ABSENCES_A_DAY = 3
@@ -64,7 +62,7 @@ def set_days_away(services: Services, person_id: str, days: int) -> None:
             for _, seat in running_tables(services, person):
                 with lock_table(services, seat.game) as table:
                     _move_clocks(table, seat, days * DAY - planned)
-            services.enqueue(AbsenceMail(person.absence.until), person.id, id=OWN_COPY + new_id(16))
+            services.enqueue(AbsenceMail(person.absence.until), person.id, role="own")
 
 
 def _move_clocks(table: Table, seat: Seat, shift: int) -> None:

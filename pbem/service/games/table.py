@@ -10,10 +10,8 @@ from pbem.log.chain import Entry, log_line
 from pbem.service.problems import Problem
 from pbem.service.services import Queued, Services
 from pbem.store.games import GameRow
-from pbem.store.outbox import OWN_COPY
 from pbem.store.people import Person
 from pbem.store.seats import PlannedMove, Seat
-from pbem.store.store import new_id
 
 
 class Notice(Queued, Protocol):
@@ -152,7 +150,7 @@ class Table:
                 self.notify(notice, seat)
 
     def notify(self, notice: Notice, seat: Seat) -> None:
-        self.enqueue(notice, seat, id=OWN_COPY * (notice.by == seat.id) + new_id(16))
+        self.enqueue(notice, seat, role="own" if notice.by == seat.id else "usual")
 
     def notify_host(self, trouble: Queued) -> None:
         self.services.enqueue(trouble, None, game=self.row.id)

@@ -7,7 +7,6 @@ from pbem.service.inputs import MAX_NOTES, MAX_REMARK, one_line, within
 from pbem.service.notifications.game_kinds import TalkMail
 from pbem.service.problems import require
 from pbem.service.services import DAY
-from pbem.store.outbox import LATER
 from pbem.store.seats import Remark, Seat
 from pbem.store.store import new_id
 
@@ -43,7 +42,7 @@ def _mail_talk(table: Table, seat: Seat) -> None:
         table.enqueue(TalkMail(), seat)
     else:
         due = (services.now() // TALK_PAUSE + 1) * TALK_PAUSE
-        table.enqueue(TalkMail(), seat, id=f"{LATER}talk-{seat.id}-{due}", due=due)
+        table.enqueue(TalkMail(), seat, id=f"talk-{seat.id}-{due}", role="later", due=due)
 
 
 def remarks(table: Table) -> list[Remark]:

@@ -11,9 +11,8 @@ from pbem.service.notifications.personal_kinds import DigestMail
 from pbem.service.notifications.quiet import is_quiet, local, next_hour
 from pbem.service.services import Services
 from pbem.store.application import DamagedGame
-from pbem.store.outbox import DIGEST, Mail
+from pbem.store.outbox import Mail
 from pbem.store.people import Person
-from pbem.store.store import new_id
 
 
 def route(services: Services, mail: Mail) -> Dispatch | None:
@@ -21,7 +20,7 @@ def route(services: Services, mail: Mail) -> Dispatch | None:
     dispatch = _if_still_wanted(services, mail)
     if dispatch is None:
         mail.status = "dropped"
-        if mail.id.startswith(DIGEST):
+        if mail.role == "digest":
             _enclose_held(services, mail.person)  # which drops them, as it was dropped
     elif (person := dispatch.person) is None:
         return dispatch
@@ -60,7 +59,7 @@ def _hold_for_digest(services: Services, mail: Mail, person: Person) -> None:
     mail.status = "held"
     due = _next_morning(services, person)
     if not services.store.outbox.has_digest_due(person.id, due):
-        services.enqueue(DigestMail(), person.id, id=DIGEST + new_id(16), due=due)
+        services.enqueue(DigestMail(), person.id, role="digest", due=due)
 
 
 def _digest(services: Services, dispatch: Dispatch, person: Person) -> Dispatch | None:

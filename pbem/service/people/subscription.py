@@ -6,7 +6,6 @@ from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail, Tu
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.people.lookup import lock_person
 from pbem.service.services import DAY, HOUR, Services
-from pbem.store.outbox import LATER
 from pbem.store.people import Blocked, Person
 from pbem.store.seats import Seat
 
@@ -28,7 +27,11 @@ def mail_what_waits(services: Services, person: Person) -> None:
     for _, seat in running_tables(services, person):
         with lock_table(services, seat.game) as table:
             prompt = table.prompt_of(seat)
-            later = {} if at_once else {"id": f"{LATER}{seat.id}-{prompt}-{due}", "due": due}
+            later = (
+                {}
+                if at_once
+                else {"id": f"later-{seat.id}-{prompt}-{due}", "due": due, "role": "later"}
+            )
             if seat.status == "invited":
                 table.enqueue(InvitationMail(asked_for=True), seat, **later)
             elif prompt:
