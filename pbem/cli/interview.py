@@ -13,6 +13,8 @@ from pbem.setup import autoconfig
 from pbem.setup.providers import PROVIDERS, Provider, provider_of, provider_sending_at, user_name
 from pbem.setup.settings_file import SettingsFile
 
+TRIES = 3  # for a password or a phrase that is typed
+
 
 @dataclass(frozen=True)
 class Account:
