@@ -82,7 +82,7 @@ class AskForHint(SeatAction, frozen=True, tag="hint"):
     only_looks = True
 
     def check(self, actor: Actor) -> None:
-        require(hints.may_hint(actor.table, actor.seat), "no-hint")
+        hints.check_hint(actor.table, actor.seat)
 
     def run(self, actor: Actor) -> None:
         hints.ask_for_hint(actor.table, actor.seat, by_mail=actor.via == "reply")

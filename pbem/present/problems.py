@@ -173,6 +173,10 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("The board has changed since you saw that move, so it was not kept.")
         case "no-hint":
             return words._("Hints are for your own turn, and only against bots.")
+        case "game-has-no-hints":
+            return words._("This game has no hints.")
+        case "game-has-no-plans":
+            return words._("In this game, a move cannot be left in advance.")
         case "worded-by-game":
             assert isinstance(problem, GameProblem)
             return problem.explain(words)

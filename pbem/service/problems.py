@@ -51,6 +51,8 @@ Cause: TypeAlias = Literal[
     "no-turn-left",
     "plan-changed",
     "no-hint",
+    "game-has-no-hints",
+    "game-has-no-plans",
     "worded-by-game",
     "not-a-member",
     "name-unknown",

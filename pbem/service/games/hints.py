@@ -16,9 +16,10 @@ HINTS_BY_MAIL = 3  # for one prompt, in a day
 _THINKING_SECONDS = 10
 
 
-def may_hint(table: Table, seat: Seat) -> bool:
+def check_hint(table: Table, seat: Seat) -> None:
+    require(table.title.gives_hints, "game-has-no-hints")
     is_alone = all(each.person in (None, seat.person) for each in table.seats)
-    return bool(table.prompt_of(seat)) and is_alone and table.title.gives_hints
+    require(table.prompt_of(seat) and is_alone, "no-hint")
 
 
 def hint_for(table: Table, seat: Seat) -> HintRow | None:
@@ -27,7 +28,7 @@ def hint_for(table: Table, seat: Seat) -> HintRow | None:
 
 
 def ask_for_hint(table: Table, seat: Seat, by_mail: bool = False) -> None:
-    require(may_hint(table, seat), "no-hint")
+    check_hint(table, seat)
     services, prompt = table.services, str(table.prompt_of(seat))
     hint = hint_for(table, seat) or HintRow(
         seat.id + prompt, table.row.id, prompt, services.now() + DAY

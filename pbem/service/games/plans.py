@@ -17,7 +17,7 @@ from pbem.store.seats import PlannedMove, Seat
 
 def planner_of(table: Table) -> Planner:
     if table.title.planner is None:
-        raise Problem("not-now")
+        raise Problem("game-has-no-plans")
     return table.title.planner
 
 
