@@ -45,6 +45,7 @@ class MoveReader:
 
     def read(self, reply: Reply) -> Reading:
         clauses = [clause for each in reply.passages for clause in each.clauses if clause.mentions]
+        clauses = [each for each in clauses if each.is_clear] or clauses
         numbers, known = sorted({n for clause in clauses for n in clause.mentions}), self._known()
         moves = tuple(dict.fromkeys(known[number - 1].move for number in numbers))
         if len(moves) > 1 or len(clauses) > 1:
@@ -64,9 +65,15 @@ class MoveReader:
 
     def read_nothing(self, reply: Reply) -> Reading:
         """Says why a reply that names no move plays none."""
-        offers = self.title.offers(self.words, self.position)
+        offered = tuple(each.move for each in self.title.offers(self.words, self.position))
         refusal = self.words._("There is no move here.")
-        return Reading(refusal=refusal, candidates=tuple(each.move for each in offers))
+        if len(reply.passages) == 1:  # the game may know it as a move that it does not offer
+            try:
+                offered = (self.title.preview(self.position, reply.passages[0].text).notation,)
+                refusal = self.words._("Reply with one of these moves.")
+            except IllegalMove as illegal:
+                refusal = illegal.explain(self.words)
+        return Reading(refusal=refusal, candidates=offered)
 
     def is_same(self, one: str, other: str) -> bool:
         try:

@@ -57,6 +57,9 @@ class MoveWords:
         words = [word for clause in sentence for word in clause]
         numbers = self._numbers.get(_gist([word.folded for word in words]), set())
         text, is_known = " ".join(word.written for word in words), bool(numbers)
+        if not is_known:  # `roll again` may mean a move, so the player is asked
+            named = (self._numbers.get((e.folded,), ()) for e in words if not e.folded.isdigit())
+            numbers = set().union(*named)
         return [Clause(text, tuple(sorted(numbers)), is_clear=is_known, is_firm=is_known)]
 
     def is_wrapped(self, above: str, below: str) -> bool:
