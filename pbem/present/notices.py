@@ -6,7 +6,7 @@ from pbem.log.events import MovePlayed
 from pbem.present.chronicle import item_at
 from pbem.present.names import game_name, name_of
 from pbem.present.proposals import proposal_in_words
-from pbem.present.status import status_line
+from pbem.present.status import damage_in_words, status_line
 from pbem.service.games.table import Table
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.store.seats import Seat
@@ -189,10 +189,7 @@ def _game(telling: _Telling) -> list[str] | None:
                 words._("The log is attached, with the dice secret."),
             ]
         case "damaged":
-            return [
-                words._("the game cannot go on"),
-                words._("This game's record is damaged, so it cannot go on."),
-            ]
+            return [words._("the game cannot go on"), damage_in_words(words, table)]
         case "resumed":
             return [
                 words._("the game goes on with new dice"),

@@ -24,11 +24,22 @@ class ScoreLine(Struct, frozen=True):
     won: bool
 
 
-def status_line(words: Translator, table: Table, zone: str, reader: Seat | None = None) -> str:
-    if table.row.damaged and not table.running:
+def damage_in_words(words: Translator, table: Table) -> str:
+    """Says why a game cannot be opened."""
+    if title := table.missing_title:
+        return words._(
+            "The game “{title}” is not installed on this server. Nothing is lost: "
+            "this table opens again once the host installs it and restarts the server.",
+            title=title,
+        )
+    if not table.running:
         return words._("This game's record is damaged, and the game is closed.")
+    return words._("This game's record is damaged, so it cannot go on.")
+
+
+def status_line(words: Translator, table: Table, zone: str, reader: Seat | None = None) -> str:
     if table.row.damaged:
-        return words._("This game's record is damaged, so it cannot go on.")
+        return damage_in_words(words, table)
     if table.row.status == "ended":
         return _ending(words, table)
     if table.row.status == "finished":

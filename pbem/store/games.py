@@ -97,8 +97,8 @@ class Games(Rows[GameRow]):
         order = f"TRUE ORDER BY NOT {RUNNING}, created DESC, id LIMIT ? OFFSET ?"
         return self.ids(order, limit, offset)
 
-    def running_damaged(self) -> list[str]:
-        return self.ids(f"damaged AND {RUNNING}")
+    def damaged(self) -> list[str]:
+        return self.ids("damaged")
 
     def due(self, now: int) -> list[str]:
         return self.ids("wake_at <= ? ORDER BY wake_at", now)

@@ -10,8 +10,10 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from pbem.actions.performing import Unconfirmed
 from pbem.present.health import trouble_in_words
 from pbem.present.problems import problem_in_words
+from pbem.present.status import damage_in_words
 from pbem.present.words import words_in
 from pbem.service.games.ending import report_damage
+from pbem.service.games.loading import load_table
 from pbem.service.problems import Cause, Problem
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
@@ -125,7 +127,7 @@ def _describe(words: Translator, error: Exception) -> tuple[int, str, str]:
             )
         case DamagedGame():
             report_damage(services(), error)
-            return 500, "damaged", words._("This game's record is damaged, so it cannot go on.")
+            return 500, "damaged", damage_in_words(words, load_table(services(), error.game))
         case HTTPException(code=int(status)) if status < 500:
             return status, _CODES.get(status, "malformed"), _http_message(words, error)
     logger.error("%s %s failed", request.method, request.url_rule, exc_info=error)

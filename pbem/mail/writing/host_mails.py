@@ -5,7 +5,9 @@ from pbem.present.chronicle import ending_in_words
 from pbem.present.health import trouble_in_words
 from pbem.present.names import game_name
 from pbem.present.remedies import remedy
+from pbem.present.status import damage_in_words
 from pbem.present.words import server_name
+from pbem.service.games.loading import load_table
 from pbem.service.notifications.host_kinds import (
     MAILBOX_TROUBLE,
     HealthMail,
@@ -37,6 +39,9 @@ def _address_of(reader: Reader, person: str | None) -> str:
 def trouble(content: HostMail, reader: Reader, mail: Dispatch) -> MailView:
     headline = _in_words(reader.words, content, _address_of(reader, content.about))
     game = mail.mail.game
+    if content.topic == "damaged" and game:
+        table = load_table(reader.services, game)
+        headline = damage_in_words(reader.words, table) if table.missing_title else headline
     return host_view(reader.words, headline, game and f"{game_name(game)} ({game})")
 
 

@@ -34,7 +34,9 @@ def lock_standings(services: Services) -> None:
 def count_finished_games(services: Services) -> int:
     """Count each game that is over in its own transaction, and return how many there were."""
     store = services.store
-    games = sorted((_ended(services, game), game) for game in store.games.uncounted())
+    # A game whose title is not installed is counted once it is.
+    countable = (e for e in store.games.uncounted() if not load_table(services, e).missing_title)
+    games = sorted((_ended(services, game), game) for game in countable)
     for ended, game in giving_way(games):
         with store.transaction():
             lock_standings(services)

@@ -7,7 +7,7 @@ from pbem.log import commands
 from pbem.log.events import Ending, GameEnded, SecretRevealed
 from pbem.service.games.loading import lock_table
 from pbem.service.games.table import Table
-from pbem.service.games.turns import append_event
+from pbem.service.games.turns import append_event, reopen_turn
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
@@ -74,7 +74,8 @@ def report_damage(services: Services, damage: DamagedGame) -> None:
 
 def resume_mended_games(services: Services) -> None:
     """A damaged game goes on if it loads again, as when its title is installed once more."""
-    for game in services.store.games.running_damaged():
+    for game in services.store.games.damaged():
         with suppress(DamagedGame), lock_table(services, game) as table:
-            if table.aggregate:
+            if table.aggregate.status == table.row.status:  # else the host has closed it since
                 table.row.damaged = False
+                reopen_turn(table)

@@ -1,14 +1,17 @@
 """A game together with the people at it."""
 
+from contextlib import suppress
 from typing import Any, Protocol
 
 from pbem.games.interface import AnyTitle
-from pbem.games.titles import default_title
+from pbem.games.titles import default_title, titles
 from pbem.games.values import Result
 from pbem.log.aggregate import GameAggregate
 from pbem.log.chain import Entry, log_line
+from pbem.log.events import GameCreated
 from pbem.service.problems import Problem
 from pbem.service.services import Queued, Services
+from pbem.store.application import DamagedGame
 from pbem.store.games import GameRow
 from pbem.store.people import Person
 from pbem.store.seats import PlannedMove, Seat
@@ -50,6 +53,15 @@ class Table:
     def title_if_known(self) -> AnyTitle:
         """A damaged game's log cannot say, so it is shown under the default title."""
         return default_title() if self.row.damaged else self.title
+
+    @property
+    def missing_title(self) -> str | None:
+        """Gives the name of the game that its log is of, if that game is not installed."""
+        with suppress(DamagedGame):
+            for entry in self.entries(upto=1):
+                if isinstance(entry.event, GameCreated) and entry.event.title_name not in titles():
+                    return entry.event.title_name
+        return None
 
     @property
     def all_seats(self) -> list[Seat]:

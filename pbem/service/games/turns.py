@@ -43,6 +43,15 @@ def open_turn(table: Table, goes_on: bool = False) -> None:
         table.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
 
 
+def reopen_turn(table: Table) -> None:
+    """Gives a turn that could not be played its whole time again, and a new mail."""
+    drop_proposal(table, "overtaken")
+    if seat := table.to_move:
+        table.row.clock = Clock(started=max(table.services.now(), table.away_until(seat)))
+        if seat.person and not seat.plan and table.prompt_of(seat):
+            table.enqueue(TurnMail(), seat)
+
+
 def drop_proposal(table: Table, why: Literal["overtaken", "unanswered"]) -> None:
     if table.row.proposal and table.running:
         table.notify_players(NoticeMail("proposal-off", why=why))
