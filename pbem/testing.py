@@ -8,7 +8,7 @@ from hashlib import sha256
 from pbem.audit.verify import verify
 from pbem.games.interface import AnyTitle, Title
 from pbem.games.titles import title_named
-from pbem.games.values import IllegalMove, Names, Setup
+from pbem.games.values import EMBLEMS, IllegalMove, Names, Setup
 from pbem.log import commands
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import NO_HASH, Entry, log_line, seal, unseal
@@ -30,6 +30,7 @@ def check_title(name: str, games: int = 2, most_moves: int = 2000) -> None:
     It raises `BrokenContract`, or whatever the game itself raises, with a note of where.
     """
     title = title_named(name)
+    _expect(2 <= title.fewest_players <= len(title.colours) <= len(EMBLEMS), "it seats two to four")
     components = title.load_components(None)
     for rules in title.rule_sets:
         for players in range(title.fewest_players, len(title.colours) + 1):
