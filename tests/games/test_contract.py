@@ -1,0 +1,98 @@
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from pbem.audit.verify import Unsound
+from pbem.games.titles import titles
+from pbem.games.values import Move, Offer
+from pbem.testing import BrokenContract, check_title
+from tests.games.pig import EXAMPLE, ROOT
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_cathedral_keeps_the_contract():
+    check_title("cathedral", games=1)
+
+
+def test_pig_keeps_the_contract(pig):
+    check_title("pig")
+
+
+@pytest.fixture
+def check_pig_with(pig, monkeypatch):
+    def check(**methods):
+        broken = type("Broken", (type(pig),), {"name": "pig", **methods})
+        monkeypatch.setitem(titles(), "pig", broken())
+        check_title("pig", most_moves=300)
+
+    return check
+
+
+def test_an_illegal_offer_is_found(check_pig_with):
+    with pytest.raises(BrokenContract, match="the offered move 'hold' is refused") as raised:
+        check_pig_with(offers=lambda *_: [Offer("roll", "Roll"), Offer("hold", "Hold")])
+    assert raised.value.__notes__ == ["standard rules, 2 players, seed 0, move 0"]
+
+
+def test_a_position_that_is_changed_in_place_is_found(pig, check_pig_with):
+    def apply(self, position, effect):
+        after = pig.apply(position, effect)
+        position.banked.update(after.banked)
+        return after
+
+    with pytest.raises(BrokenContract, match="leaves the old position as it was"):
+        check_pig_with(apply=apply)
+
+
+def test_chance_that_is_not_the_servers_is_found(pig, check_pig_with):
+    own = random.Random(0)
+
+    def play(self, position, text, dice):
+        if text == "roll":
+            return Move("roll", ({"rolled": own.randint(1, 6)},))
+        return pig.play(position, text, dice)
+
+    with pytest.raises(Unsound, match="rolled"):
+        check_pig_with(play=play)
+
+
+def test_a_game_that_never_ends_is_found(pig, check_pig_with):
+    def apply(self, position, effect):
+        return replace(pig.apply(position, effect), banked=position.banked)
+
+    with pytest.raises(BrokenContract, match="games end within 300 moves"):
+        check_pig_with(apply=apply)
+
+
+def test_a_fifth_seat_is_found(pig, check_pig_with):
+    with pytest.raises(BrokenContract, match="it seats two to four"):
+        check_pig_with(colours=(*pig.colours, "black"))
+
+
+def test_the_example_is_under_150_lines():
+    files = EXAMPLE.glob("pbem_pig/**/*.py")
+    assert 0 < sum(len(each.read_text("utf-8").splitlines()) for each in files) < 150
+
+
+_GAMES_OWN = ("pbem/rules/", "pbem/notation/", "pbem/bot/", "pbem/games/cathedral/")
+_GAMES_WORDS = re.compile(
+    r"(?i)cathedral|guild|ruble|\b(?:red|blue|green|yellow|white(?!-space))\b"
+)
+_MAY_NAME_IT = re.compile(r"pbem/games/titles\.py: DEFAULT_|pbem/store/upgrades\.py: ")
+
+
+@pytest.mark.parametrize("folder", ["pbem", "templates"])
+def test_the_server_names_nothing_of_the_cathedral(folder):
+    files = (e for e in (ROOT / folder).rglob("*") if e.is_file() and "__pycache__" not in e.parts)
+    names = (each.relative_to(ROOT).as_posix() for each in files)
+    lines = [
+        f"{name}: {line}"
+        for name in names
+        if not name.startswith(_GAMES_OWN)
+        for line in (ROOT / name).read_text("utf-8").splitlines()
+    ]
+    assert lines
+    assert [e for e in lines if _GAMES_WORDS.search(e) and not _MAY_NAME_IT.match(e)] == []
