@@ -1,16 +1,12 @@
 """The pages that need no link."""
 
-import re
-from base64 import b64encode
-from hashlib import sha256
-from pathlib import Path
-
-from flask import Blueprint, Response, abort, current_app, request, send_from_directory, url_for
+from flask import Blueprint, Response, abort, request, send_from_directory, url_for
 
 from pbem.games.titles import DEFAULT_TITLE, folder_of, titles
 from pbem.service.people.sign_in import ask_to_sign_in_by_address
 from pbem.service.problems import about
 from pbem.store.people import Person
+from pbem.web.checker import checker_page, security_policy
 from pbem.web.context import field, page, redirect_to, services, speak, title_page, words
 from pbem.web.cookies import signed_in_people
 from pbem.web.viewer import viewer_of
@@ -61,14 +57,8 @@ def _way_back() -> str | None:
 @blueprint.get("/check")
 @blueprint.get("/t/<key>/check")
 def check(key: str | None = None) -> Response:
-    """One file, so that it works when saved. Below a game's address it fetches that game's log."""
+    """Below a game's address, the page fetches that game's log."""
     if key:
         viewer_of(key)  # a dead link gets its usual page
-    html = Path(str(current_app.static_folder), "check.html").read_text(encoding="utf-8")
-    allowed = (
-        f"{tag}-src 'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
-        for tag, code in re.findall(r"<(style|script)>(.*?)</\1>", html, re.DOTALL)
-    )
-    rest = "connect-src 'self'; img-src data:; frame-ancestors 'none'"
-    policy = "; ".join(("default-src 'none'", *allowed, rest))
-    return Response(html, headers={"Content-Security-Policy": policy})
+    html = checker_page(titles().values())
+    return Response(html, headers={"Content-Security-Policy": security_policy(html)})

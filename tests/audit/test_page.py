@@ -1,35 +1,53 @@
-"""The static page, opened from disk in Chromium."""
+"""The page that checks a log, saved and then opened from disk in Chromium."""
 
 import hashlib
+import importlib
+import json
 import random
 import re
 from base64 import b64encode
-from importlib.resources import files
 from pathlib import Path
 
+import msgspec
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pbem.audit.luck import counts, luck_lines
 from pbem.audit.verify import Unsound, verify
+from pbem.games.auditing import Roll
+from pbem.games.titles import default_title, titles
+from pbem.games.values import Setup
+from pbem.log import commands
+from pbem.rules.goods import DICE
+from pbem.web.checker import checker_page
 from tests.audit import cases, forgeries
-from tests.audit.forgeries import VECTORS, forged_vector
+from tests.audit.forgeries import VECTORS, forged_vector, of_type
 from tests.audit.test_luck import LOADED, rolled
-from tests.support.logs import finished_log, written
+from tests.support.logs import Log, finished_log, rehashed, written
 
-PAGE = Path(str(files("pbem"))) / "web/static/check.html"
+PIG = Path(__file__).parents[2] / "examples/pig"
 
 
-def opened(browser, locale="en-GB", **options):
+def saved_with(installed, folder):
+    (file := folder / "check.html").write_text(checker_page(installed), encoding="utf-8")
+    return file
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    return saved_with([default_title()], tmp_path_factory.mktemp("saved"))
+
+
+def opened(browser, saved, locale="en-GB", **options):
     page = browser.new_page(locale=locale, viewport={"width": 360, "height": 740}, **options)
-    page.goto(PAGE.as_uri())
+    page.goto(saved.as_uri())
     return page
 
 
 @pytest.fixture(scope="module")
-def page(browser):
-    return opened(browser)
+def page(browser, saved):
+    return opened(browser, saved)
 
 
 def judged(page, data, head=""):
@@ -169,22 +187,137 @@ def test_both_recognise_an_export_that_is_for_reading(page, harness, on_sqlite, 
 
 
 def test_both_say_the_same_of_luck(page):
-    said = "all => all.map(luckOf).map(({faces, sentence}) => [faces, say(...sentence)])"
+    said = """all => all.map(rolls => luckOf(rolls, GAMES.get("cathedral").dice))
+        .map(({faces, sentence}) => [faces, say(...sentence)])"""
     games = [rolled(seed, 10 + 3 * seed, load) for load in LOADED.values() for seed in range(40)]
-    assert page.evaluate(said, games) == [
-        [[count.times for count in counts(rolls)], list(luck_lines(rolls))[-1]] for rolls in games
+    assert page.evaluate(said, msgspec.to_builtins(games)) == [
+        [[count.times for count in counts(rolls)], list(luck_lines(rolls, DICE))[-1]]
+        for rolls in games
     ]
     faces = judged(page, finished_log().data)["luck"]["faces"]
     shown = ", ".join(f"{face}: {times}" for face, times in enumerate(faces, 1))
     assert shown in "".join(verify(finished_log().data).lines)
 
 
+def test_both_say_the_same_of_the_luck_of_dice_without_names(page):
+    said = "all => all.map(rolls => say(...luckOf(rolls, {}).sentence))"
+    loaded = LOADED["four rolls in ten are made a six"]
+    games = [[*rolled(seed, 10 + seed, loaded), *[Roll("", 20, 6)] * 9] for seed in range(60)]
+    due = [list(luck_lines(rolls, ()))[-1] for rolls in games]
+    assert page.evaluate(said, msgspec.to_builtins(games)) == due
+    assert {"unusual" in sentence for sentence in due} == {True, False}
+
+
+@pytest.mark.parametrize("event", ["GameStarted", "MovePlayed"])
+def test_a_list_of_draws_is_refused_where_the_effects_hold_the_rolls(page, event):
+    rows = finished_log().rows
+    of_type(rows, event)[0]["data"]["drawn"] = [[6, 0]]
+    assert_both_refuse(page, rehashed(rows))
+
+
+@pytest.mark.parametrize("name", ["chess", "constructor", ""])
+def test_a_log_of_an_unknown_game_is_not_proved_even_by_its_own_hash(page, name):
+    rows = finished_log().rows
+    rows[0]["data"]["title"] = name
+    data = rehashed(rows)
+    outcome = judged(page, data, json.loads(data.splitlines()[-1])["hash"])
+    assert outcome["verdict"] == "unproved"
+    assert [key for key, *_ in outcome["findings"]] == ["unknownGame", "headLast", "lastHash"]
+    assert judged(page, data, finished_log().aggregate.head)["verdict"] == "unsound"
+    assert judged(page, written(rows))["verdict"] == "unsound"
+
+
+@pytest.fixture
+def pig(monkeypatch):
+    monkeypatch.syspath_prepend(PIG)
+    title = importlib.import_module("pbem_pig").Pig()
+    title.name = "pig"
+    monkeypatch.setitem(titles(), "pig", title)
+    return title
+
+
+@pytest.fixture
+def pig_page(browser, pig, tmp_path):
+    page = opened(browser, saved_with(titles().values(), tmp_path))
+    yield page
+    page.close()
+
+
+def pig_log(pig):
+    """A game that has been played to its end, and whose secret is not revealed yet."""
+    log = Log().cut(0)
+    log.append(commands.create(pig, Setup("standard", 3), log.secret)).add(0).start()
+    while log.aggregate.status == "playing":
+        log.move("hold" if log.aggregate.position.at_stake > 9 else "roll")
+    return log
+
+
+def last_roll(rows):
+    return next(row["data"] for row in reversed(rows) if row["data"].get("move") == "roll")
+
+
+def test_it_proves_the_draws_of_a_game_that_has_no_script(pig, pig_page):
+    log = pig_log(pig)
+    assert judged(pig_page, log.data, log.aggregate.head)["verdict"] == "unproved"
+    outcome = judged(pig_page, log.reveal().data, log.aggregate.head)
+    assert outcome["verdict"] == "proved"
+    shown = ", ".join(f"{face}: {times}" for face, times in enumerate(outcome["luck"]["faces"], 1))
+    assert shown in "".join(verify(log.data).lines)
+    assert judged(pig_page, finished_log().data)["verdict"] == "dice"
+
+
+def test_it_checks_the_draws_of_a_deal(pig, pig_page, monkeypatch):
+    monkeypatch.setattr(pig, "deal", lambda setup, dice: [dice.draw(52), dice.roll()])
+    log = pig_log(pig).reveal()
+    outcome = judged(pig_page, log.data)
+    assert outcome["verdict"] == "dice"
+    assert f"Faces in {sum(outcome['luck']['faces'])} rolls" in "".join(verify(log.data).lines)
+    start = of_type(rows := log.rows, "GameStarted")[0]["data"]
+    start["deal"][0] = start["drawn"][0][1] = (start["deal"][0] + 1) % 52
+    assert_both_refuse(pig_page, rehashed(rows))
+
+
+def test_a_game_without_a_roll_has_no_luck(pig, pig_page):
+    log = pig_log(pig).cut(3).end()
+    outcome = judged(pig_page, log.data)
+    assert (outcome["verdict"], outcome["luck"]) == ("dice", None)
+
+
+def test_it_refuses_a_changed_draw(pig, pig_page):
+    log = pig_log(pig).reveal()
+    [[_, value]] = last_roll(log.rows)["drawn"]
+    other = 1 + value % 5
+    for drawn in ([[6, other]], [[6, 6]], [[2**33, 0]], [[6, str(value)]], [[6, value]] * 2, []):
+        rows = log.rows
+        last_roll(rows).update(drawn=drawn, effects=[{"rolled": other + 1}])
+        assert_both_refuse(pig_page, rehashed(rows))
+
+
+def test_it_says_that_it_cannot_see_a_roll_that_was_changed_only_in_the_effects(pig, pig_page):
+    log = pig_log(pig).reveal()
+    last_roll(rows := log.rows)["effects"][0]["rolled"] += 1
+    with pytest.raises(Unsound, match="where the rules give"):
+        verify(data := rehashed(rows))
+    assert judged(pig_page, data, log.aggregate.head)["verdict"] == "unsound"
+    pick(pig_page, data)
+    result = pig_page.get_by_role("status")
+    expect(result).to_contain_text("The rolls that the log lists check out! The moves and the")
+    expect(result).to_contain_text(re.compile("a log of Pig.*but not that.*pbem verify"))
+
+
+def test_a_log_renamed_to_another_known_game_is_refused(pig, pig_page):
+    for log, name in ((finished_log(), "pig"), (pig_log(pig).reveal(), "cathedral")):
+        rows = log.rows
+        rows[0]["data"]["title"] = name
+        assert judged(pig_page, rehashed(rows))["verdict"] == "unsound"
+
+
 def test_both_languages_have_every_text(page):
     assert page.evaluate("Object.keys(TEXTS.cs)") == page.evaluate("Object.keys(TEXTS.en)")
 
 
-def test_a_player_picks_a_log_and_adds_a_hash_and_their_words(browser):
-    page, log = opened(browser), finished_log()
+def test_a_player_picks_a_log_and_adds_a_hash_and_their_words(browser, saved):
+    page, log = opened(browser, saved), finished_log()
     result = page.get_by_role("status")
     pick(page, log.data)
     expect(result).to_contain_text("The dice check out! The moves and the score are not vouched")
@@ -202,8 +335,8 @@ def test_a_player_picks_a_log_and_adds_a_hash_and_their_words(browser):
     expect(result).to_contain_text(f"po tah {moves},")
 
 
-def test_a_czech_player_drops_a_forged_log(browser):
-    page = opened(browser, "cs-CZ")
+def test_a_czech_player_drops_a_forged_log(browser, saved):
+    page = opened(browser, saved, "cs-CZ")
     data, line = forgeries.a_roll(finished_log().rows, random.Random(0))
     move = finished_log().cut(line).aggregate.moves
     dragged = page.evaluate_handle(
@@ -219,8 +352,8 @@ def test_a_czech_player_drops_a_forged_log(browser):
     expect(page.locator("html")).to_have_attribute("lang", "cs")
 
 
-def test_it_works_on_plain_http_under_a_policy_of_hashes(browser):
-    source = PAGE.read_text(encoding="utf-8")
+def test_it_works_on_plain_http_under_a_policy_of_hashes(browser, saved):
+    source = saved.read_text(encoding="utf-8")
     policy = "default-src 'none'"
     for tag in ("style", "script"):
         [block] = re.findall(f"<{tag}>(.*?)</{tag}>", source, re.DOTALL)
@@ -238,8 +371,8 @@ def test_it_works_on_plain_http_under_a_policy_of_hashes(browser):
 
 
 @pytest.mark.parametrize(("scheme", "locale"), [("light", "en"), ("dark", "cs")])
-def test_it_suits_a_phone_and_passes_axe(browser, scheme, locale):
-    page = opened(browser, locale, color_scheme=scheme)
+def test_it_suits_a_phone_and_passes_axe(browser, saved, scheme, locale):
+    page = opened(browser, saved, locale, color_scheme=scheme)
     logs = {"dice": cases.UNUSUAL.data, "unproved": cases.playing().data, "unsound": b"hello"}
     for verdict, data in logs.items():
         pick(page, data)
