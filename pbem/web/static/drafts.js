@@ -1,6 +1,5 @@
 // Loads each draft into the page. It only ever reads: Play is a plain form.
 
-import { isEdited } from "./forms.js";
 import { address, fetchPage, main, redraw } from "./redraw.js";
 import { openSheet } from "./sheets.js";
 
@@ -16,10 +15,10 @@ export const isLoading = () => main().hasAttribute("aria-busy");
 export function show(page) {
   shown = address();
   redraw(page);
-  leaveRoomForDock();
+  document.dispatchEvent(new Event("redrawn"));
 }
 
-async function draft(url, { remember = true } = {}) {
+export async function draft(url, { remember = true } = {}) {
   const request = ++latest;
   main().setAttribute("aria-busy", "true");
   document.getElementById("play-button")?.setAttribute("disabled", "");
@@ -48,24 +47,6 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   if (!document.body.classList.contains("sending")) draft(href);
 });
-
-document.addEventListener("submit", (event) => {
-  const box = document.getElementById("move");
-  const pressed = event.submitter?.id;
-  if (pressed === "preview" || (pressed === "play-button" && isEdited(box))) {
-    event.preventDefault();
-    draft(`?move=${encodeURIComponent(box.value)}`);
-  }
-});
-
-// The page leaves room for the dock, however much that has to say.
-function leaveRoomForDock() {
-  const height = document.getElementById("dock")?.offsetHeight ?? 0;
-  document.documentElement.style.setProperty("--dock", `${height}px`);
-}
-
-leaveRoomForDock();
-addEventListener("resize", leaveRoomForDock);
 
 addEventListener("popstate", () => {
   if (address() !== shown || isLoading()) draft(address(), { remember: false });
