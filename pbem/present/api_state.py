@@ -1,13 +1,16 @@
 """A game's state as the API gives it."""
 
+from contextlib import suppress
 from typing import Any
 
 from pbem.games.interface import AnyTitle
 from pbem.games.values import Result
 from pbem.log.chain import iso_time
+from pbem.log.events import GameCreated
 from pbem.service.games.table import Table
 from pbem.service.games.timetable import awaited, timetable_of
 from pbem.service.people.tokens import seat_token
+from pbem.store.application import DamagedGame
 from pbem.store.seats import Seat
 
 
@@ -69,7 +72,16 @@ def listing(table: Table) -> dict[str, Any]:
         for seat in table.seats
     ]
     in_season = {"season": season.name if season else None, "round": row.round}
-    return {"game": row.id, "status": row.status, **in_season, "players": players}
+    about = {"game": row.id, "title": _title_of(table), "status": row.status}
+    return {**about, **in_season, "players": players}
+
+
+def _title_of(table: Table) -> str | None:
+    """The first event names it, so nothing is replayed. It is None if that event is damaged."""
+    with suppress(DamagedGame):
+        for first in table.entries(0, 1):
+            return first.event.title_name if isinstance(first.event, GameCreated) else None
+    return None
 
 
 def _api_token(table: Table, seat: Seat) -> str | None:

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from pbem.games.cathedral import title
 from pbem.games.cathedral.text.ready_moves import ready_moves
-from pbem.mail.receiving import interpreting
 from tests.support.games import FIXTURES
 from tests.support.replies import quotations
 
@@ -126,7 +126,7 @@ def test_a_number_means_that_choice_of_the_mail_that_was_answered(site, turn):
 
 
 def test_a_number_is_not_read_against_a_list_that_has_changed(site, turn, monkeypatch):
-    monkeypatch.setattr(interpreting, "ready_moves", lambda *both: ready_moves(*both)[::-1])
+    monkeypatch.setattr(title, "ready_moves", lambda *both: ready_moves(*both)[::-1])
     assert (site.receive(turn.reply("1")), moves(site)) == ("refused", [])
 
 

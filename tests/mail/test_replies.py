@@ -5,7 +5,7 @@ from threading import Barrier
 
 import pytest
 
-from pbem.mail.receiving import receiver
+from pbem.mail.receiving import replies
 from pbem.service import overview
 from tests.support.harness import kinds
 
@@ -181,7 +181,7 @@ def test_a_mail_that_crashes_the_reader_is_set_aside_and_the_next_is_read(
     system, turn, monkeypatch
 ):
     with monkeypatch.context() as patch:
-        patch.setattr(receiver, "read_reply", lambda *_: 1 / 0)
+        patch.setattr(replies, "read_reply", lambda *_: 1 / 0)
         assert system.receive(turn.reply("move blue")) == "set-aside"
     assert (len(overview.mail_report(system.services).set_aside), kinds(system.mail())) == (
         1,
@@ -203,3 +203,16 @@ def test_by_link_and_by_mail_at_one_instant_is_played_once(system, turn, attempt
     with ThreadPoolExecutor(2) as pool:
         assert sorted(pool.map(played, (True, False))) == [False, True]
     assert moves(system) == ["move red; take; end"]
+
+
+def test_a_reply_is_read_with_no_lock_held(system, monkeypatch):
+    game, read = system.new_game(), replies.read_reply
+    turn = system.mail_to("Anna")
+
+    def read_while_another_moves(*given):
+        with ThreadPoolExecutor() as pool:
+            pool.submit(system.move, game, "move blue").result(60)
+        return read(*given)
+
+    monkeypatch.setattr(replies, "read_reply", read_while_another_moves)
+    assert system.receive(turn.reply("move red")) == "too-late"

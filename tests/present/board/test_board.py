@@ -162,13 +162,14 @@ def test_pages_keep_to_the_content_policy_and_refer_only_to_what_they_hold(rende
 def test_the_page_and_the_art_agree_on_each_player_s_shape_and_colour(page):
     shown = page(position(players=4))
     style = (STATIC / "style.css").read_text()
-    for colour in COLOURS:
-        assert re.search(f'class="emblem {colour}"[^>]*><path d="{EMBLEMS[colour]}"', shown.html)
-        assert f"--{colour}: {PAINTS[colour]};" in style
+    for seat, colour in enumerate(COLOURS, 1):
+        assert re.search(f'class="emblem seat-{seat}"[^>]*><path d="{EMBLEMS[colour]}"', shown.html)
+        assert f"--seat-{seat}: {PAINTS[colour]};" in style
 
 
 def test_every_themed_paint_has_a_colour_for_the_night(page, history):
     html = page(history[90]).html + page(position(), "move red").html
     used = set(re.findall(r"\b(?:fill|stroke)-(?!width)[a-z-]+", html))
+    style = (STATIC.parents[1] / "games/cathedral/static/board.css").read_text()
     assert "fill-sky" in used
-    assert used <= set(re.findall(r"\.([a-z-]+) \{", (STATIC / "board.css").read_text()))
+    assert used <= set(re.findall(r"\.([a-z-]+) \{", style))
