@@ -9,10 +9,12 @@ from pbem.games.cathedral.reading.clauses import CathedralWords
 from pbem.games.cathedral.reading.verdict import Certain, Likely, as_written, judge
 from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.games.cathedral.text.ready_moves import ready_moves
+from pbem.games.titles import default_title
 from pbem.games.values import Offer
 from pbem.mail.commands.patterns import PATTERNS
 from pbem.mail.reading.body import Body
-from pbem.mail.reading.reply import Sender, read_reply
+from pbem.mail.reading.move_reader import reader_of
+from pbem.mail.reading.reply import Sender, line_key, read_reply
 from pbem.notation.moves import play
 from pbem.present.words import words_in
 from tests.support.games import FIXTURES, position, worked_game
@@ -20,9 +22,19 @@ from tests.support.games import FIXTURES, position, worked_game
 START = position(red={"position": 9})
 
 
-def read(text, *names):
-    body = text if isinstance(text, Body) else Body(text)
-    return read_reply(body, PATTERNS, Sender(names or ("Anna", "Boris")), CathedralWords())
+def read(text, *names, taught=False):
+    """With `taught`, the lines that look like a signature are known to be the sender's."""
+    body, names = text if isinstance(text, Body) else Body(text), names or ("Anna", "Boris")
+    reply = read_reply(body, PATTERNS, Sender(names), CathedralWords())
+    known = {line_key(each.text) for each in reply.passages if not each.clauses}
+    return read_reply(body, PATTERNS, Sender(names, known), CathedralWords()) if taught else reply
+
+
+def is_exact(text, game=START, choices=(), names=(), taught=False):
+    """Whether it would be played at once, with no time to stop it."""
+    reader = reader_of(words_in("en"), default_title(), game, choices)
+    reading = reader.read(reply := read(text, *names, taught=taught))
+    return reading.is_certain and reader.is_exact(reply, reading.move)
 
 
 def listed(game, language="en"):
@@ -30,9 +42,12 @@ def listed(game, language="en"):
     return [Offer(in_own_words(words, each.move), each.label) for each in ready_moves(words, game)]
 
 
-def outcome(text, game=START, choices=(), names=()):
-    """("plays" or "asks", the move), or ("refuses", the readings); moves without defaults."""
-    verdict = judge(read(text, *names), game, choices)
+def outcome(text, game=START, choices=(), names=(), taught=False):
+    """("plays" or "asks", the move), or ("refuses", the readings); moves without defaults.
+
+    A move that "plays" needs no second mail: it is played at once, or held.
+    """
+    verdict = judge(read(text, *names, taught=taught), game, choices)
     if isinstance(verdict, Certain):
         return "plays", as_written(play(game, verdict.text))
     if isinstance(verdict, Likely):
@@ -57,9 +72,11 @@ def fates(path):
 
 def _fate(case):
     game = worked_positions(case["game"])[case["after_moves"]]
-    kind, moves = outcome(case["text"], game, listed(game, case["language"]), [case["sender"]])
+    given = case["text"], game, listed(game, case["language"]), [case["sender"]]
+    kind, moves = outcome(*given, taught=True)
     ends = [play(game, each).after for each in (moves if kind == "refuses" else [moves])]
     is_meant = bool(case["meant"]) and play(game, case["meant"]).after in ends
     if kind == "plays":
-        return "at once" if is_meant else "played wrongly"
+        way = "at once" if is_exact(*given, taught=True) else "held"
+        return way if is_meant else "played wrongly"
     return "after one answer" if is_meant else "missed" if case["meant"] else "no move"

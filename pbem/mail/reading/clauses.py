@@ -40,6 +40,7 @@ class Account(Struct):
     clauses: list[Clause] = []  # all but courtesy and commands
     requests: list[Request] = []
     has_small_talk: bool = False
+    has_guess: bool = False  # a word was taken for a stranger's name
     asks: bool = False
 
     @property
@@ -94,7 +95,8 @@ class LineParser:
         for text in clauses_of(sentence.replace("?", " ")):
             words = words_of(text)
             self._work.spend(_WORK_OF_A_CLAUSE + len(words) ** 2)  # word against word
-            words, kinds = self._courtesy.strip(words, expects_name=bool(kinds - {"name"}))
+            words, kinds = self._courtesy.strip(words, expects_name=bool(kinds - {"name", "guess"}))
+            account.has_guess |= "guess" in kinds
             account.has_small_talk |= "small_talk" in kinds
             kept += [words] if words else []
             kinds = set() if words and "sign_off" not in kinds else kinds

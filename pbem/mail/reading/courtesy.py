@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pbem.mail.reading.move_words import MoveWords, Role
 from pbem.mail.reading.phrasebook import PHRASES
-from pbem.mail.reading.wording import FILLERS, Word, plain_words
+from pbem.mail.reading.wording import FILLERS, Word, plain_words, words_of
 
 _AND = PHRASES.pattern("small_words.and")
 _GREETING = rf"{PHRASES.pattern('courtesy.greetings')}(?: {PHRASES.pattern('courtesy.greeted')})*"
@@ -19,6 +19,7 @@ _KISSES = re.compile("x+|xoxo")
 SPEECH = PHRASES.words("names.never")
 _GIVEN_NAMES = PHRASES.words("names.given")
 _PARTICLES = PHRASES.as_written("names.particles")
+_ENDINGS = PHRASES.folded("names.endings")
 _MOST_NAMES = 5
 
 
@@ -32,7 +33,14 @@ class Courtesy:
     def __init__(self, names: Iterable[str], moves: MoveWords) -> None:
         whole_names = [plain_words(name) for name in names]
         self.names = {*map(" ".join, whole_names), *(w for name in whole_names for w in name)}
+        self._stems = {name.rstrip("aeiouy") for name in self.names if len(name) > 2}
         self.moves = moves
+
+    def is_name_here(self, word: Word) -> bool:
+        """This is the name of the sender or of someone at the table, perhaps inflected."""
+        stems = (word.folded.removesuffix(ending) for ending in _ENDINGS)
+        is_name = word.folded in self.names or not self._stems.isdisjoint(stems)
+        return is_name and self.moves.role(word.folded) <= Role.FILLER
 
     def is_known_name(self, word: Word) -> bool:
         """A known name is one at the table, with any ending, or a common given name."""
@@ -53,21 +61,34 @@ class Courtesy:
         )
 
     def strip(self, words: list[Word], expects_name: bool) -> tuple[list[Word], set[str]]:
-        """This gives what is left of a clause, and the kinds of courtesy taken off its ends."""
+        """This gives what is left of a clause, and the kinds of courtesy taken off its ends.
+
+        A name is of the kind `guess` too, unless it is one of those at the table.
+        """
         kinds: set[str] = set()
         while found := _AT_START.match(_spelt(words)):
             kinds.add(found.lastgroup or "")
             words = words[len(found[0].split()) :]
         if (kinds or expects_name) and self.looks_like_name(words):
-            return [], kinds | {"name"}
+            return [], kinds | self._naming(words)
         if words and _KISSES.fullmatch(words[-1].written) and self.looks_like_name(words[:-1]):
-            return [], kinds | {"name"}
+            return [], kinds | self._naming(words[:-1])
         while words and self.is_known_name(words[0]) and (kinds or len(words) == 1):
-            words, kinds = words[1:], kinds | {"name"}
+            words, kinds = words[1:], kinds | self._naming(words[:1])
         signed = len(words) - (len(words) > 1 and self.is_known_name(words[-1]))
         if found := _AT_END.search(_spelt(words[:signed])):
-            return words[: signed - len(found[0].split())], kinds | {"sign_off"}
+            guessed = self._naming(words[signed:]) - {"name"}
+            return words[: signed - len(found[0].split())], kinds | guessed | {"sign_off"}
         return words, kinds
+
+    def _naming(self, words: list[Word]) -> set[str]:
+        proper = (word for word in words if word.written not in _PARTICLES)
+        return {"name"} if all(map(self.is_name_here, proper)) else {"name", "guess"}
+
+    def is_only_names(self, text: str) -> bool:
+        """`Anna Nováková` and `A.` are, where that is who writes."""
+        words, initials = words_of(text), {name[0] for name in self.names if name}
+        return text.istitle() and all(self.is_name_here(w) or w.folded in initials for w in words)
 
 
 def _spelt(words: list[Word]) -> str:

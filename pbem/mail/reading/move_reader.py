@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pbem.games.interface import AnyTitle
 from pbem.games.values import IllegalMove, Offer
+from pbem.mail.reading.exact import exact_spellings
 from pbem.mail.reading.move_words import MoveWords
 from pbem.mail.reading.quoting import UNREAD
 from pbem.mail.reading.reply import Passage, Reply
@@ -18,7 +19,7 @@ class Reading(Struct, frozen=True):
     """A move, or else the reason why there is none and the moves that may have been meant."""
 
     move: str = ""
-    is_certain: bool = False  # otherwise the player is asked first
+    is_certain: bool = False  # every word is understood; otherwise the player is asked first
     refusal: str = ""
     candidates: tuple[str, ...] = ()
 
@@ -74,6 +75,10 @@ class MoveReader:
             except IllegalMove as illegal:
                 refusal = illegal.explain(self.words)
         return Reading(refusal=refusal, candidates=offered)
+
+    def is_exact(self, reply: Reply, move: str) -> bool:
+        """Says whether the reply spells this move in the closed grammar. Do not override it."""
+        return any(self.is_same(each, move) for each in exact_spellings(reply, self.listed))
 
     def is_same(self, one: str, other: str) -> bool:
         try:

@@ -15,7 +15,7 @@ from pbem.mail.reading.move_words import Clause, MoveWords
 from pbem.mail.reading.own_lines import own_lines
 from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.quoting import UNREAD, LineKind, MailLine
-from pbem.mail.reading.signatures import Signatures
+from pbem.mail.reading.signatures import Signatures, is_stock_footer
 from pbem.mail.reading.wording import plain_words
 from pbem.mail.reading.work import TooMuchWork
 
@@ -55,6 +55,8 @@ class Reply(Struct, frozen=True):
     requests: tuple[Request, ...] = ()
     say: str = ""
     small_talk: tuple[str, ...] = ()  # harmless, but perhaps meant for the table
+    written: tuple[str, ...] = ()  # each clause that is no courtesy and no command
+    line_keys: frozenset[str] = frozenset()  # of all the sender's own lines
     asks: bool = False
     from_html: bool = False  # the text part said something else
 
@@ -94,7 +96,7 @@ def _says_something(reply: Reply) -> bool:
 class _Reader:
     def __init__(self, commands: Mapping[str, str], sender: Sender, moves: MoveWords) -> None:
         courtesy = Courtesy(sender.names, moves)
-        self.moves = moves
+        self.moves, self.courtesy = moves, courtesy
         self.ignored = sender.ignored
         self.parser = LineParser(commands, courtesy, moves)
         self.signatures = Signatures(courtesy, moves, self._is_nearly_order)
@@ -102,11 +104,12 @@ class _Reader:
         self.requests: list[Request] = []
         self.said: list[str] = []
         self.small_talk: list[str] = []
+        self.written: list[str] = []
         self.asks = False
 
     def read(self, text: str) -> Reply:
         lines = list(self._lines(text))
-        harmless = self.signatures.boilerplate(lines)
+        guessed = self.signatures.boilerplate(lines)
         chat_above, dashed = "", False
         for at, line in enumerate(lines):
             dashed = line.text == "--" or (dashed and line.kind is LineKind.TEXT)
@@ -120,13 +123,19 @@ class _Reader:
             elif wrapped and not self._is_order(line.text):
                 self.said[-1] += f" {line.text}"
                 chat_above = line.text
-            elif at not in harmless and not self._is_ignored(line.text):
+            elif is_stock_footer(line.text) or self._is_ignored(line.text):
+                continue
+            elif at in guessed:
+                self._add_signature(line.text)
+            else:
                 self._add(line, in_doubt=wrapped or dashed or line.may_be_ours)
         return Reply(
             tuple(self.passages),
             tuple(self.requests),
             "\n".join(self.said),
             tuple(self.small_talk),
+            tuple(self.written),
+            frozenset(line_key(each.text) for each in lines if each.kind is LineKind.TEXT),
             self.asks,
         )
 
@@ -159,6 +168,12 @@ class _Reader:
     def _is_ignored(self, text: str) -> bool:
         return bool(self.ignored) and line_key(text) in self.ignored
 
+    def _add_signature(self, text: str) -> None:
+        account = self.parser.account(text)
+        is_courtesy = not (account.clauses or account.requests or account.has_guess)
+        if not (is_courtesy or self.courtesy.is_only_names(text)):
+            self.passages.append(Passage(text, (), is_clear=False))
+
     def _add(self, line: MailLine, in_doubt: bool) -> None:
         bullet = _BULLET.match(line.text)
         text = line.text[bullet.end() if bullet else 0 :]
@@ -175,6 +190,9 @@ class _Reader:
             c.may_be_name and c.text == text.rstrip(".") for c in account.clauses
         )
         doubtful = in_doubt and bool(account.clauses or account.requests)
+        # After `Nice one`, a lone colour may well be a player's.
+        doubtful |= account.has_guess or (account.has_small_talk and _is_bare(account.clauses))
+        self.written += [each.text for each in account.clauses]
         is_clear = account.is_clear and not (
             doubtful or trails_off or may_be_name or text == UNREAD
         )
@@ -183,6 +201,11 @@ class _Reader:
             self.passages.append(
                 Passage(text, tuple(account.clauses), is_clear, number, bool(account.requests))
             )
+
+
+def _is_bare(clauses: list[Clause]) -> bool:
+    """They speak of a move, but none plainly asks for a step."""
+    return bool(clauses) and not any(each.is_firm for each in clauses)
 
 
 def _joined(lines: Iterator[MailLine], moves: MoveWords) -> Iterator[MailLine]:

@@ -1,4 +1,8 @@
-"""This module finds the lines that a program, an employer or a habit puts under every mail."""
+"""This module finds the lines that a program, an employer or a habit puts under every mail.
+
+A stock footer is certain. All else is a guess, which only keeps a line's words out of the move that
+we ask about.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -20,7 +24,7 @@ _OCCUPATION = re.compile(
 )
 _DEVICE = re.compile(rf"\b{PHRASES.pattern('signatures.devices')}")
 _SENT = re.compile(PHRASES.pattern("signatures.sent"))
-_EXCUSE = re.compile(rf"{PHRASES.pattern('signatures.excuses')} (?:\w++ ){{0,3}}\w++$")
+_FOOTER_WORDS = PHRASES.words("signatures.footer_words")
 _LEGAL = re.compile(PHRASES.pattern("signatures.legal_terms"))
 _LEGAL_OPENING = re.compile(rf"\W*+{PHRASES.pattern('signatures.legal_openings')}")
 _POSTSCRIPT = re.compile(rf"\W*+(?:(?:p\.? ?)+s|{PHRASES.pattern('signatures.afterthoughts')})\b")
@@ -29,6 +33,14 @@ _VERB = re.compile(
     rf"|\w{{3}}{PHRASES.pattern('names.verb_endings')}$"
 )
 _MOST_WORDS = 10
+
+
+def is_stock_footer(text: str) -> bool:
+    """A stock footer is a rule, or `Sent from my iPhone` in listed words alone."""
+    words = plain_words(_LINK.sub("", text))
+    others = (w for w in words if not (w in _FOOTER_WORDS or _DEVICE.match(w) or _SENT.search(w)))
+    is_sent = _DEVICE.search(plain := " ".join(words)) and _SENT.search(plain)
+    return bool(_RULE.fullmatch(text) or (is_sent and not any(others)))
 
 
 class Signatures:
@@ -40,21 +52,12 @@ class Signatures:
         self._is_order = is_order
 
     def boilerplate(self, lines: list[MailLine]) -> set[int]:
-        """This finds signatures and footers, which stand below the first order and hold none."""
+        """This guesses at signatures, which stand below the first order and hold none."""
         first = next((at for at, line in enumerate(lines) if self._is_order(line.text)), -1)
-        found = {at for at, line in enumerate(lines) if self._is_footer(line.text)}
+        found = set[int]()
         for block in _blocks(lines, first + 1):
             found.update(self._signature(lines, block))
         return found | {at for at in _legal(lines, first + 1) if not self._is_order(lines[at].text)}
-
-    def _is_footer(self, text: str) -> bool:
-        """A footer is a rule, or `Sent from my iPhone` in any language."""
-        plain = _EXCUSE.sub("", " ".join(plain_words(_LINK.sub("", text)))).strip()
-        if not (_DEVICE.search(plain) and _SENT.search(plain)):
-            return bool(_RULE.fullmatch(text))
-        words = words_of(plain)[1:]
-        is_remark = any(map(is_speech, words)) or self._has_step(words)
-        return len(words) < _MOST_WORDS and not is_remark
 
     def _signature(self, lines: list[MailLine], block: range) -> Iterator[int]:
         has_contact = any(_is_contact(lines[at].text) for at in block)

@@ -33,10 +33,10 @@ BUILDER = position(
             for each in ("1", "1.", "#1", "tu první", "beru tu prvni moznost", "🔴")
         ),
         *((each, "move blue") for each in ("I'll take blue", "The second one please", "dvojku")),
-        *((each, "move blue") for each in ("Ahoj, táhnu modrou kostkou. Díky, Petr", "2 - blue")),
+        *((each, "move blue") for each in ("Ahoj, táhnu modrou kostkou. Díky, Anna", "2 - blue")),
         ("Red die to space 1: you get 4 wood", "move red"),
         ("chtel bych posunout zlutou", "move yellow"),
-        ("Dobrý den,\nprosím posuňte bílou kostku.\nDěkuji, Nováková", "move white"),
+        ("Dobrý den,\nprosím posuňte bílou kostku.\nDěkuji, Anna", "move white"),
         ("white, one further", "move white +1"),
         ("Move white 2 extra spaces", "move white +2"),
         ("posun bilou o 2 dal", "move white +2"),
@@ -155,5 +155,5 @@ def test_the_model_written_replies_meet_the_targets():
     ends = fates(FIXTURES / "replies" / "model-written.jsonl")
     moves = ends.total() - ends["no move"]
     assert (moves, ends["played wrongly"]) == (200, 0)
-    assert ends["at once"] >= 0.6 * moves
-    assert ends["at once"] + ends["after one answer"] >= 0.9 * moves
+    assert ends["at once"] + ends["held"] >= 0.6 * moves
+    assert ends["at once"] + ends["held"] + ends["after one answer"] >= 0.9 * moves

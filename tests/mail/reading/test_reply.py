@@ -22,12 +22,32 @@ reliance on it. Notify the sender and delete it."""
 @pytest.mark.parametrize(
     "harmless",
     [
-        *("Take care", "Ed", "And", "Stan", "Jake", "A.", "Thanks,\nCash", "Bye,\ned", "x", "👍"),
-        *("Get Outlook for iOS", "Měj se", ":-)", "+420 123 456 789", "anna@example.org"),
-        *("-- \nCash\nBuild A1 Ltd", "Díky a ahoj", "Petr Čech", "Anna White", "Megan x"),
-        *("Your move, Boris!", "Sorry for the wait", "No rush", "[image: cat.png]"),
-        *("Sent from my Galaxy, please excuse typos", "Odesláno z aplikace Seznam Email"),
-        *("Sent from Yahoo Mail on Android", "Sent with Proton Mail secure email."),
+        *("Take care", "And", "A.", "x", "👍", "Get Outlook for iOS", "Měj se", ":-)"),
+        *("Díky a ahoj", "Ahoj Borisi", "-- \nAnna", "Your move, Boris!", "Sorry for the wait"),
+        *("No rush", "[image: cat.png]", "Sent from my Galaxy, please excuse typos"),
+        *("Odesláno z aplikace Seznam Email", "Sent from Yahoo Mail on Android"),
+        "Sent with Proton Mail secure email.",
+    ],
+    ids=lambda text: text[:25],
+)
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_what_is_plainly_harmless_does_not_hold_up_a_move(harmless, gap):
+    assert outcome(f"move red{gap}{harmless}") == ("plays", "move red")
+
+
+@pytest.mark.parametrize(
+    "signature",
+    [
+        *(
+            "Ed",
+            "Stan",
+            "Jake",
+            "Thanks,\nCash",
+            "Bye,\ned",
+            "+420 123 456 789",
+            "anna@example.org",
+        ),
+        *("-- \nCash\nBuild A1 Ltd", "Petr Čech", "Anna White", "Megan x", "-- \ndraft only"),
         "-- \nAnna\nNever put off till tomorrow what you can do today",
         "Kind regards,\nAnna Smith\nSenior engineer | Red Brick Ltd\n12 Green Street, Leeds"
         "\nTel: +44 113 496 0000\nE-mail: anna@example.org\nwww.example.org",
@@ -41,8 +61,9 @@ reliance on it. Notify the sender and delete it."""
     ids=lambda text: text[:25],
 )
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
-def test_what_is_plainly_harmless_does_not_hold_up_a_move(harmless, gap):
-    assert outcome(f"move red{gap}{harmless}") == ("plays", "move red")
+def test_a_signature_is_asked_about_until_it_is_taught(signature, gap):
+    assert outcome(f"move red{gap}{signature}") == ("asks", "move red")
+    assert outcome(f"move red{gap}{signature}", taught=True) == ("plays", "move red")
 
 
 @pytest.mark.parametrize(
@@ -52,6 +73,7 @@ def test_what_is_plainly_harmless_does_not_hold_up_a_move(harmless, gap):
         *("I love red wine", "Only 2 days left", "Is that allowed?", "🤔", "❌", "I will"),
         *("t\u0336a\u0336k\u0336e\u0336 \u03360\u0336", "Anna\nPS not yet", "Thanks,\nWait"),
         *("-- \nAnna\nPS not yet", "Sent from my iPhone, do not play it", "Cash", "Wood"),
+        *("Odesláno omylem z mobilu", "Sent by mistake from my iPhone", "Thanks, Boring"),
         f"{LEGAL_FOOTER}\nPS: hold on",
         f"hold on\n{LEGAL_FOOTER}",
         "Anna Smith\nTel: 777 123 456\nMail: anna@example.org\n\nActually, do not play it",
@@ -91,7 +113,7 @@ def test_a_mended_step_is_asked_about(line, meant):
         ("move red\nand then\nguild b", "move red; guild b"),
         ("Cash\nMove red\nEnd", "cash 1; move red"),
         ("Hi,\ncash\nmove red", "cash 1; move red"),
-        ("Jake,\nmove red", "move red"),
+        ("Boris,\nmove red", "move red"),
         ("move red\n\n[cid:image001.png@01DC0000.00000000]\n\ntake 0", "move red; take 0"),
         (f"move red\n\n5. 1. 2027 v 18:00, Bob <bob@example.org>:\n{marked()}", "move red"),
         (f"move red\n{HEADER}\n{with_angles(marked())}\nguild b", "move red; guild b"),

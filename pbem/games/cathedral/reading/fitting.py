@@ -179,17 +179,17 @@ def _claim(candidate: Candidate, step: steps.Claim, said: _Said) -> Fit:
     is_free = said.has("without") or "free" in said.values("face")
     is_paid = said.has("pay", "open") or "faceup" in said.values("face")
     is_paid |= said.has("workshop") and not is_free and not said.has("colour", "slot")
-    numbers: set[int | None] = (
-        {int(step.slot[-1])} if step.slot[-1].isdigit() and said.has("colour") else set()
-    )
+    numbers = {candidate.paid.get("rubles")}
+    if is_numbered := step.slot[-1].isdigit() and said.has("colour") and said.has("number"):
+        numbers.add(int(step.slot[-1]))  # `white for 2` names a price or a slot, so it is a guess
     is_true = (
         said.values("section") == {step.section}
         and said.values("colour") <= {step.slot.rstrip("12")}
         and said.values("slot") <= {step.slot}
-        and said.counts("number") <= (numbers or {candidate.paid.get("rubles")})
+        and said.counts("number") <= numbers
         and not (is_free if step.face_up else is_paid and not said.has("without"))
     )
-    return _fit(is_true, said.has("claim", "take", "face", "open", "pay"))
+    return _fit(is_true, said.has("claim", "take", "face", "open", "pay") and not is_numbered)
 
 
 def _build(candidate: Candidate, step: steps.Build, said: _Said) -> Fit:
