@@ -3,8 +3,10 @@
 from msgspec.structs import replace
 
 from pbem.actions.actor import Actor
-from pbem.service.notifications.answer_kinds import AnswerMail, UnknownSenderMail
+from pbem.service.games.held import stop_held_move
+from pbem.service.notifications.answer_kinds import AnswerMail, HeldMail, UnknownSenderMail
 from pbem.service.people.questions import answers_left, ask
+from pbem.store.games import HeldMove
 from pbem.store.questions import Pending
 
 
@@ -28,6 +30,9 @@ def answer(
             actor.services, actor.person, seat.id if seat else None, prompt, moves, pending
         )
         mail = replace(mail, question=question)
+        if isinstance(mail, HeldMail):  # so no move is held whose player is not told
+            with actor.locking_table():
+                actor.table.row.held = HeldMove(mail.move, question)
     send(actor, replace(mail, is_last=left == 0))
 
 
@@ -36,3 +41,11 @@ def send(actor: Actor, mail: AnswerMail) -> None:
         actor.table.enqueue(mail, actor.seat, thread=actor.thread)
     else:
         actor.services.enqueue(mail, actor.person_id, thread=actor.thread)
+
+
+def stop_held(actor: Actor) -> str:
+    """Stops the actor's held move, and gives it, if they have one."""
+    if actor.seat_status != "seated" or not actor.table.row.held:
+        return ""
+    with actor.locking_table():
+        return stop_held_move(actor.table, actor.seat)

@@ -152,6 +152,11 @@ class _AboutProposal(SeatAction, frozen=True):
 class Agree(_AboutProposal, frozen=True, tag="agree"):
     always_asks = True
 
+    def asks_first(self, actor: Actor) -> bool:
+        """Only a proposal that ends the game is grave enough."""
+        proposal = actor.table.row.proposal
+        return proposal is None or proposal.outcome != "undo"
+
     def check(self, actor: Actor) -> None:
         proposals.check_agreement(actor.table, actor.seat)
 
@@ -159,10 +164,12 @@ class Agree(_AboutProposal, frozen=True, tag="agree"):
         proposals.agree(actor.table, actor.seat)
 
     def meaning(self, words: Translator, actor: Actor) -> str:
-        return words._("Agree to end the game")
+        return words._("Agree to the proposal")
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
         proposal = actor.table.row.proposal
+        if proposal and proposal.outcome == "undo":
+            return super().confirmation(words, actor)
         scored = proposal is not None and proposal.outcome == "score"
         return _confirm_ending(words, actor, scored)
 

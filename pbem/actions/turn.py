@@ -6,7 +6,7 @@ from pbem.actions.action import Outcome, SeatAction
 from pbem.actions.actor import Actor, Proof
 from pbem.games.values import IllegalMove
 from pbem.present.chronicle import last_seen
-from pbem.service.games import hints, pace, plans, talk
+from pbem.service.games import held, hints, pace, plans, proposals, taking_back, talk
 from pbem.service.games.playing import play_move
 from pbem.service.problems import Problem, about, require
 from pbem.store.seats import PlannedMove
@@ -36,10 +36,51 @@ class Play(SeatAction, frozen=True, tag="play"):
 
 
 class TakeBack(SeatAction, frozen=True, tag="undo"):
-    """It is known only so that the answer can say why not."""
+    """It takes back a slip at once, and otherwise proposes to."""
 
     def check(self, actor: Actor) -> None:
-        raise Problem("no-undo")
+        if not taking_back.is_slip(actor.table, actor.seat):
+            proposals.check_proposal(actor.table, actor.seat)
+
+    def stakes(self, actor: Actor) -> object:
+        return actor.table.row.head, taking_back.is_slip(actor.table, actor.seat)
+
+    def asks_first(self, actor: Actor) -> bool:
+        """In Czech, somebody who is away may use the same word to say that they are back."""
+        table, seat = actor.table, actor.seat
+        return table.is_away(seat) or not taking_back.is_slip(table, seat)
+
+    def run(self, actor: Actor) -> Outcome:
+        if taking_back.is_slip(actor.table, actor.seat):
+            taking_back.take_back(actor.table, actor.seat, "slip")
+        else:
+            proposals.propose_taking_back(actor.table, actor.seat)
+        proposal = actor.table.row.proposal
+        return Outcome("proposed" if proposal else "")
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Take back your last move, or propose to")
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        if outcome.how == "proposed":
+            return words._("Your move is taken back if everyone agrees before the next move.")
+        return words._("Your move is taken back, and it is your turn again.")
+
+
+class StopHeldMove(SeatAction, frozen=True, tag="stop-held"):
+    def check(self, actor: Actor) -> None:
+        require(held.held_move(actor.table, actor.seat))
+
+    def run(self, actor: Actor) -> None:
+        held.stop_held_move(actor.table, actor.seat)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        return words._("Stop the move that is about to be played")
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("The move is stopped, and it is still your turn.")
 
 
 class Snooze(SeatAction, frozen=True, tag="snooze"):

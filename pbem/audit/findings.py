@@ -22,6 +22,7 @@ def findings(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator
     moves = [move for stretch in stretches for move in stretch.events(events.MovePlayed)]
     yield f"The log is sound: its chain of {_count(aggregate.version, 'event')} is unbroken."
     yield from _moves(moves, aggregate)
+    yield from _taken_back([e for each in stretches for e in each.events(events.MoveTakenBack)])
     title = aggregate.title
     yield from title.auditor().about_components(aggregate.components)
     yield from _chance(stretches, aggregate)
@@ -46,6 +47,16 @@ def _moves(moves: Sequence[events.MovePlayed], aggregate: GameAggregate) -> Iter
     if by_bot := Counter(move.player for move in moves if move.via == "bot"):
         shares = (f"{_count(number, 'move')} for {colour}" for colour, number in by_bot.items())
         yield f"The bot made {', '.join(shares)}."
+
+
+def _taken_back(taken: Sequence[events.MoveTakenBack]) -> Iterator[str]:
+    if slips := sum(each.why == "slip" for each in taken):
+        yield f"Taken back as slips, with no dice rolled: {_count(slips, 'move')}."
+    if agreed := len(taken) - slips:
+        yield (
+            f"The game went back by agreement {_count(agreed, 'time')}, and no dice were used "
+            "again. Only the players can tell that they agreed."
+        )
 
 
 def _chance(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator[str]:

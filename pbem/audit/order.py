@@ -6,7 +6,7 @@ from pbem.log.aggregate import GameAggregate
 
 _WHILE_OPEN = {
     "inviting": (events.RandomnessAdded, events.GameStarted, events.GameEnded),
-    "playing": (events.MovePlayed, events.SeatChanged, events.GameEnded),
+    "playing": (events.MovePlayed, events.MoveTakenBack, events.SeatChanged, events.GameEnded),
 }
 _WHEN = {
     "inviting": "before the game has started",

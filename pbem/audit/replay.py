@@ -25,7 +25,7 @@ def replay(stretches: Sequence[Stretch]) -> GameAggregate | None:
         auditor.begin(stretch)
         for line in stretch.lines:
             try:
-                auditor.check(aggregate, line.entry.event)
+                auditor.check(aggregate, line.entry.event, line.entry.at)
                 aggregate = project(aggregate, line.entry)
             except Fault as fault:
                 raise Unsound(str(fault), line.number) from None
@@ -47,7 +47,7 @@ class _Auditor:
         self._secret = stretch.secret
         self._places = set()
 
-    def check(self, aggregate: GameAggregate | None, event: events.Event) -> None:
+    def check(self, aggregate: GameAggregate | None, event: events.Event, at: int) -> None:
         if aggregate is None:
             self._check_commitment(_checked_creation(event).commitment)
             return
@@ -67,6 +67,8 @@ class _Auditor:
                 check_move(aggregate, event, self._rules_version)
                 check_rolls(aggregate, event, self._secret)
                 self._rules_version = event.rules_version
+            case events.MoveTakenBack():
+                _check_taking_back(aggregate, event, at)
             case events.ScoredAsItStood() if event != commands.score_as_it_stands(aggregate):
                 raise Fault("the scores are not those that the rules count in that position")
             case events.SeatChanged() if event.player not in aggregate.colours:
@@ -85,6 +87,14 @@ class _Auditor:
         if place in self._places:
             raise Fault(f"place {place} adds randomness a second time")
         self._places.add(place)
+
+
+def _check_taking_back(aggregate: GameAggregate, event: events.MoveTakenBack, at: int) -> None:
+    move = aggregate.last_moves.get(event.player)
+    if move is None or move.seq != event.seq:
+        raise Fault(f"event {event.seq} is not a move that {event.player} can take back")
+    if event.why == "slip" and not aggregate.is_slip(event.player, at):
+        raise Fault("that move was too old, had rolled dice or had been answered, to be a slip")
 
 
 def _checked_creation(event: events.Event) -> events.GameCreated:

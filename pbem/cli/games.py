@@ -30,6 +30,11 @@ def pace_options(command: Callable[..., None]) -> Callable[..., None]:
     usual_reminders = ",".join(map(str, _USUAL.reminder_hours))
     for option in (
         click.option(
+            "--free-undo/--no-free-undo",
+            default=_USUAL.free_undo,
+            help="Whether a slip can be taken back without the others' leave.",
+        ),
+        click.option(
             "--on-timeout",
             type=click.Choice(["wait", "bot"]),
             default=_USUAL.on_timeout,
@@ -42,8 +47,10 @@ def pace_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def pace_from(turn_hours: int, reminder_hours: str, on_timeout: Literal["wait", "bot"]) -> Pace:
-    return Pace(turn_hours, hours_from(reminder_hours), on_timeout)
+def pace_from(
+    turn_hours: int, reminder_hours: str, on_timeout: Literal["wait", "bot"], free_undo: bool
+) -> Pace:
+    return Pace(turn_hours, hours_from(reminder_hours), on_timeout, free_undo)
 
 
 def _rule_sets() -> str:

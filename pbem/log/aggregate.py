@@ -23,6 +23,21 @@ class Moment(Struct, frozen=True):
     game: Any
 
 
+SLIP_SECONDS = 10 * 60
+
+
+class LastMove(Struct, frozen=True):
+    """A player's last move, with all that taking it back restores."""
+
+    seq: int
+    at: int
+    number: int
+    is_slip: bool  # it was their own, and drew nothing from the dice
+    game: Any
+    turn_number: int
+    last_turns: Mapping[str, Moment]
+
+
 class GameAggregate(Struct, frozen=True):
     version: int
     head: str
@@ -41,6 +56,7 @@ class GameAggregate(Struct, frozen=True):
     ending: events.Ending | None = None
     scored: events.ScoredAsItStood | None = None
     last_turns: Mapping[str, Moment] = field(default_factory=dict)  # as each player left it
+    last_moves: Mapping[str, LastMove] = field(default_factory=dict)  # those that can be taken back
 
     @property
     def status(self) -> Status:
@@ -66,6 +82,12 @@ class GameAggregate(Struct, frozen=True):
     def standing(self) -> Result:
         """The result, or what it would be if the game ended here."""
         return Result(self.title.scores(self.position), self.title.winners(self.position))
+
+    def is_slip(self, colour: str, now: int) -> bool:
+        """Says whether this colour's last move is one that needs nobody's leave to take back."""
+        move = self.last_moves.get(colour)
+        is_latest = move is not None and move.number == self.moves
+        return bool(move and is_latest and move.is_slip and now - move.at <= SLIP_SECONDS)
 
     @property
     def position(self) -> Any:
@@ -124,10 +146,13 @@ def _apply(aggregate: GameAggregate, entry: Entry) -> GameAggregate:
             game = title.begin(aggregate.setup, msgspec.convert(event.deal, title.deal_type))
             aggregate = replace(aggregate, game=game, to_move=title.to_move(game))
             return replace(aggregate, draws=event.draws, prompt=prompt_of(entry))
-        case events.SeatChanged() if aggregate.prompt and event.player == aggregate.to_move:
-            return replace(aggregate, prompt=prompt_of(entry))
+        case events.MoveTakenBack():
+            return _after_taking_back(aggregate, entry, event)
         case events.SeatChanged():
-            return aggregate
+            is_mover = aggregate.prompt and event.player == aggregate.to_move
+            kept = {c: move for c, move in aggregate.last_moves.items() if c != event.player}
+            prompt = prompt_of(entry) if is_mover else aggregate.prompt
+            return replace(aggregate, prompt=prompt, last_moves=kept)
         case events.GameEnded():
             return replace(aggregate, ending=event.why, prompt=None)
         case events.ScoredAsItStood():
@@ -150,13 +175,35 @@ def _after_move(aggregate: GameAggregate, entry: Entry, move: events.MovePlayed)
     ends_turn = to_move != move.player
     if move.via != "bot" and ends_turn:
         last_turns = {**last_turns, move.player: Moment(entry.seq, game)}
+    is_slip = move.via != "bot" and move.draws == aggregate.draws
+    number, before = aggregate.moves + 1, aggregate.game
+    last = LastMove(
+        entry.seq, entry.at, number, is_slip, before, aggregate.turn_number, aggregate.last_turns
+    )
     return replace(
         aggregate,
         game=game,
+        last_moves={**aggregate.last_moves, move.player: last},
         to_move=to_move,
         turn_number=aggregate.turn_number + ends_turn,
         draws=move.draws,
-        moves=aggregate.moves + 1,
+        moves=number,
         last_turns=last_turns,
         prompt=prompt_of(entry) if to_move else None,
+    )
+
+
+def _after_taking_back(
+    aggregate: GameAggregate, entry: Entry, event: events.MoveTakenBack
+) -> GameAggregate:
+    """`moves` goes on counting, so that each move in the log keeps its number."""
+    move = aggregate.last_moves[event.player]
+    return replace(
+        aggregate,
+        game=move.game,
+        to_move=event.player,
+        turn_number=move.turn_number,
+        last_turns=move.last_turns,
+        last_moves={c: each for c, each in aggregate.last_moves.items() if each.seq < move.seq},
+        prompt=prompt_of(entry),
     )

@@ -61,6 +61,14 @@ class MovePlayed(_Data, frozen=True):
     drawn: Drawn = ()
 
 
+class MoveTakenBack(_Data, frozen=True):
+    """The position is again as before this player's last move. The dice counter stays."""
+
+    player: str
+    seq: int  # of that move; any later one is taken back with it
+    why: Literal["slip", "agreed"]
+
+
 class SeatChanged(_Data, frozen=True):
     player: str
     to: Literal["bot", "person"]
@@ -97,6 +105,7 @@ Event: TypeAlias = (
     | RandomnessAdded
     | GameStarted
     | MovePlayed
+    | MoveTakenBack
     | SeatChanged
     | GameEnded
     | ScoredAsItStood

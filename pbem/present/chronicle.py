@@ -109,9 +109,17 @@ def _item(words: Translator, table: Table, seats: dict[str, Seat], entry: Entry)
         case events.SeatChanged():
             colour = table.title.colour_label(words, event.player)
             return Item(entry, [_seat_change(words, seats[event.player], colour)], names)
+        case events.MoveTakenBack():
+            return Item(entry, [_taking_back(words, names[event.player], event)], names)
         case events.RandomnessAdded():
             return Item(entry, [_addition(words, table, event)], names)
     return Item(entry, [_happening(words, event)], names)
+
+
+def _taking_back(words: Translator, name: str, event: events.MoveTakenBack) -> str:
+    if event.why == "slip":
+        return words._("{name} takes back their move.", name=name)
+    return words._("{name} takes back their last move, and any since, by agreement.", name=name)
 
 
 def _seat_change(words: Translator, seat: Seat, colour: str) -> str:

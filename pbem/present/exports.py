@@ -4,6 +4,7 @@ import csv
 from io import StringIO
 
 from pbem.log.chain import iso_time
+from pbem.log.events import MoveTakenBack
 from pbem.present.chronicle import Stage, history, via_in_words
 from pbem.present.names import FENCES, full_name, names_at
 from pbem.present.status import score_lines, status_line
@@ -62,21 +63,21 @@ def _spreadsheet(words: Translator, table: Table) -> str:
     for stage in history(words, table):
         if stage.item.move:
             writer.writerow(map(as_text, _cells(stage, colours)))
+        elif isinstance(event := stage.item.entry.event, MoveTakenBack):
+            writer.writerow(map(as_text, _cells(stage, colours, event.player)))
     return file.getvalue()
 
 
-def _cells(stage: Stage, colours: tuple[str, ...]) -> list[str | int]:
+def _cells(stage: Stage, colours: tuple[str, ...], undoer: str = "") -> list[str | int]:
+    """A row that takes a move back has no number, and the notation `undo`."""
     item, move = stage.item, stage.item.move
-    assert move
+    colour = move.player if move else undoer
     return [
-        *(
-            stage.aggregate.moves,
-            iso_time(item.entry.at),
-            move.player,
-            item.name,
-            move.via,
-            move.move,
-        ),
+        stage.aggregate.moves if move else "",
+        iso_time(item.entry.at),
+        colour,
+        item.names[colour],
+        *((move.via, move.move) if move else ("", "undo")),
         *stage.aggregate.title.columns(item.effects).values(),
         *(stage.scores[colour] for colour in colours),
         " ".join(item.sentences),

@@ -158,6 +158,8 @@ def _proposals(telling: _Telling) -> list[str] | None:
             assert proposal
             if proposal.outcome in ("end", "score"):
                 subject = words._("a proposal to end the game")
+            elif proposal.outcome == "undo":
+                subject = words._("a proposal to take a move back")
             elif telling.table.prompt_of(telling.reader):
                 subject = words._("move, or your seat is handed on")
             else:
@@ -187,6 +189,12 @@ def _game(telling: _Telling) -> list[str] | None:
                 words._("the game has ended"),
                 status_line(words, table, telling.zone),
                 words._("The log is attached, with the dice secret."),
+            ]
+        case "taken-back":
+            return [
+                words._("a move is taken back"),
+                *item_at(words, table, telling.notice.number).sentences,
+                words._("A turn mail from before this can no longer be played."),
             ]
         case "damaged":
             return [words._("the game cannot go on"), damage_in_words(words, table)]

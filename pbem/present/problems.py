@@ -191,7 +191,7 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
         case "move-refused":  # in the game's own words, as the game knows no names
             return str(facts["why"])
         case "no-undo":
-            return words._("A move that has been played cannot be taken back.")
+            return words._("You have no move that can be taken back.")
         case "period-missing":
             return words._("Say for how long: “away 5 days”, or “away until 20 January”.")
         case "opponents-missing":

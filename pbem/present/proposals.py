@@ -1,8 +1,10 @@
 """An open proposal, as each player is to read it."""
 
 from pbem.log.commands import score_as_it_stands
+from pbem.present.chronicle import items
 from pbem.present.names import name_of, names_at
 from pbem.service.games.table import Table
+from pbem.service.games.taking_back import last_move
 from pbem.store.games import Proposal
 from pbem.store.seats import Seat
 from pbem.translator import Translator
@@ -39,8 +41,18 @@ def proposal_in_words(
     return [
         opening,
         *([standing_score(words, table)] if proposal.outcome == "score" else []),
+        *([_what_goes_back(words, table, proposal)] if proposal.outcome == "undo" else []),
         terms,
     ]
+
+
+def _what_goes_back(words: Translator, table: Table, proposal: Proposal) -> str:
+    move = last_move(table, table.seat(proposal.by))
+    told = [each for each in items(words, table, table.entries(move.seq - 1)) if each.move]
+    return words._(
+        "This would be undone, and any dice rolled afresh: {moves}",
+        moves=" ".join(sentence for each in told for sentence in each.sentences),
+    )
 
 
 def standing_score(words: Translator, table: Table) -> str:
@@ -54,6 +66,8 @@ def standing_score(words: Translator, table: Table) -> str:
 
 
 def _outcome(words: Translator, proposal: Proposal, absent: str, is_absent: bool) -> str:
+    if proposal.outcome == "undo":
+        return words._("to take a move back")
     if proposal.outcome == "end":
         return words._("to end the game with no result")
     if proposal.outcome == "score":

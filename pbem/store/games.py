@@ -16,12 +16,14 @@ class Pace(Struct, frozen=True, forbid_unknown_fields=True):
     turn_hours: int = 72
     reminder_hours: tuple[int, ...] = (24, 72, 168)
     on_timeout: Literal["wait", "bot"] = "wait"
+    free_undo: bool = True  # a slip can be taken back without the others' leave
 
 
 class Clock(Struct):
     """The open prompt's clock. Absence and extra time move `started` on."""
 
     started: int = 0
+    earlier_start: int = 0  # of the turn before, which goes on if its move is taken back
     reminded_hour: int = 0  # the last of the pace's reminders that was queued
     nudges: int = 0  # a queued reminder with a lower number is out of date
     snoozed_until: int | None = None
@@ -40,7 +42,7 @@ TIME_TO_OBJECT = 72 * 3600
 
 
 class Proposal(Struct):
-    outcome: Literal["bot", "person", "end", "score"]
+    outcome: Literal["bot", "person", "end", "score", "undo"]
     by: str  # a seat
     passes_at: int  # or lapses, if it needs everyone
     id: str
@@ -55,6 +57,17 @@ class Proposal(Struct):
             self.passes_at = told + TIME_TO_OBJECT
 
 
+HELD_FOR = 10 * 60
+
+
+class HeldMove(Struct):
+    """A move that was understood from a player's own words, and waits in case they stop it."""
+
+    move: str
+    question: str  # of the mail that tells them
+    plays_at: int | None = None  # it is set once that mail has really left
+
+
 class GameRow(Struct):
     id: str
     created: int
@@ -65,6 +78,7 @@ class GameRow(Struct):
     head: str = ""
     clock: Clock = field(default_factory=Clock)
     proposal: Proposal | None = None
+    held: HeldMove | None = None
     wake_at: int | None = None  # when the scheduler next has something to do
     bot_at: int | None = None
     share: str | None = None

@@ -10,7 +10,7 @@ from werkzeug.exceptions import BadRequest, Unauthorized
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.host.games import CreateGame
 from pbem.actions.performing import perform
-from pbem.actions.turn import Play
+from pbem.actions.turn import Play, TakeBack
 from pbem.games.values import IllegalMove
 from pbem.present.api_state import creation, listing, table_state
 from pbem.present.words import words_in
@@ -126,6 +126,13 @@ def move(game: str) -> Response:
     except IllegalMove as refusal:
         return as_json(_refused(actor, refusal), 422)
     return as_json(table_state(actor.table, actor.seat.colour))
+
+
+@blueprint.post("/<game>/undo")
+def undo(game: str) -> Response:
+    actor = _player_at(game)
+    outcome = perform(actor, TakeBack(), agreed=True)
+    return as_json(table_state(actor.table, actor.seat.colour), 202 if outcome.how else 200)
 
 
 @blueprint.post("/<game>/preview")

@@ -34,7 +34,7 @@ _CAUSES: dict[int, tuple[Cause, ...]] = {
         *("not-now", "not-playing", "game-over", "not-your-turn", "nobody-awaited"),
         *("nobody-declined", "is-away", "too-late-to-snooze", "not-overdue"),
         *("proposal-open", "proposal-changed", "object-by-moving"),
-        *("changed", "plan-played", "no-plan"),
+        *("changed", "plan-played", "no-plan", "no-undo"),
     ),
     429: ("too-often",),
 }

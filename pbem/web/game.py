@@ -73,7 +73,7 @@ def version(key: str) -> Response:
 def _version(table: Table) -> str:
     """Changes whenever the page would. It takes a few rows, and no replaying or drawing."""
     row = table.row
-    game = (row.version, row.clock, row.proposal, row.rematch, bool(row.share))
+    game = (row.version, row.clock, row.proposal, row.held, row.rematch, bool(row.share))
     seats = [(seat.id, seat.status, table.away_until(seat)) for seat in table.seats]
     said = count_remarks(table)
     return services().keys.sign("version", game, seats, said, length=12)

@@ -19,11 +19,13 @@ from pbem.games.auditing import Roll
 from pbem.games.titles import default_title, titles
 from pbem.games.values import Setup
 from pbem.log import commands
+from pbem.log.events import MoveTakenBack
 from pbem.rules.goods import DICE
 from pbem.web.checker import checker_page
 from tests.audit import cases, forgeries
 from tests.audit.forgeries import VECTORS, forged_vector, of_type
 from tests.audit.test_luck import LOADED, rolled
+from tests.support.games import FIXTURES
 from tests.support.logs import Log, finished_log, rehashed, written
 
 PIG = Path(__file__).parents[2] / "examples/pig"
@@ -382,3 +384,17 @@ def test_it_suits_a_phone_and_passes_axe(browser, saved, scheme, locale):
     for target in page.locator("button, input, textarea").all():
         box = target.bounding_box()
         assert min(box["width"], box["height"]) >= 44
+
+
+def test_both_accept_a_move_that_was_taken_back_and_no_other(page):
+    log = Log().start().move("move red").append(MoveTakenBack("red", 3, "agreed")).play(2).end()
+    assert verify(log.data).aggregate.moves == 3
+    assert ["takenBack", 1] in judged(page, log.data)["findings"]
+    forged = Log().start().move("move red").append(MoveTakenBack("red", 2, "agreed")).end()
+    assert judged(page, forged.data)["verdict"] != judged(page, log.data)["verdict"]
+
+
+@pytest.mark.parametrize("release", ["format-1", "format-2"])
+def test_a_released_log_is_proved(page, release):
+    data = (FIXTURES / release / "finished.jsonl").read_bytes()
+    assert judged(page, data)["verdict"] == judged(page, finished_log().data)["verdict"]

@@ -24,7 +24,8 @@ def test_sealing_gives_the_published_hash():
 
 def test_every_kind_of_entry_survives_storage():
     resumed = Log().start().append(events.SeatChanged("red", "bot", "host")).hand_over()
-    scored = Log().start().end()
+    scored = Log().start().move()
+    scored.append(events.MoveTakenBack("red", scored.aggregate.version, "agreed")).end()
     scored.append(commands.score_as_it_stands(scored.aggregate))
     entries = finished_log().entries + resumed.entries + scored.entries
     assert {type(entry.event) for entry in entries} == set(events.EVENT_TYPES.values())

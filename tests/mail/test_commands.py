@@ -106,7 +106,7 @@ def test_going_away_and_coming_back(site, turn, text):
         ("away", "Say for how long"),
         ("away 90 days", "from 1 to 40"),
         ("poke", "not waiting for another"),
-        ("No! Undo that please", "cannot be taken back"),
+        ("No! Undo that please", "no move that can be taken back"),
         ("time zone Mars/Olympus", "not a time zone"),
     ],
 )

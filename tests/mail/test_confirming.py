@@ -100,10 +100,12 @@ def test_neither_a_machine_nor_a_quotation_nor_a_stranger_confirms(site, turn):
     assert (outcomes, moves(site)) == ({"automatic", "unknown-sender", "asked"}, [])
 
 
-@pytest.mark.parametrize(("word", "later"), [("yes", "asked"), ("always", "played")])
-def test_only_always_teaches_us_to_ignore_a_banner(site, turn, word, later):
+@pytest.mark.parametrize(
+    ("word", "later"), [("yes", "asked"), (f"{BANNER}\nyes", "played"), ("always", "played")]
+)
+def test_a_line_is_learnt_from_always_or_from_a_yes_that_carries_it_too(site, turn, word, later):
     asked = answer(site, turn, f"{BANNER}\nmove red")
-    assert site.receive(asked.reply(f"{BANNER}\n{word}")) == "played"
+    assert site.receive(asked.reply(word)) == "played"
     site.move(site.game, "claim A1 red free")
     text = f"{BANNER.replace('12:03', '9:41')}\nclaim B1 red free"
     assert site.receive(site.mail()[-1].reply(text)) == later
@@ -172,7 +174,7 @@ RED = "move red; take; end"
         ("move-under-quoted-line", "confirm", RED),
         ("struck-out-step", "receipt", RED),
         ("stray-byte-drops-step", "refusal", "přehoď 3"),
-        ("stray-byte-czech", "receipt", RED),
+        ("stray-byte-czech", "confirm", RED),
         ("utf8-labelled-latin1", "confirm", RED),
         ("charset-only-in-meta", "receipt", "move yellow; take; end"),
         ("banner-address-colon", "confirm", RED),

@@ -216,3 +216,9 @@ def test_a_reply_is_read_with_no_lock_held(system, monkeypatch):
 
     monkeypatch.setattr(replies, "read_reply", read_while_another_moves)
     assert system.receive(turn.reply("move red")) == "too-late"
+
+
+def test_a_subject_does_not_grow_with_each_answer(site):
+    site.new_game()
+    site.receive(site.mail_to("Anna").reply("help", Subject="Re: RE: Re: Your turn"))
+    assert site.mail_to("Anna")["Subject"] == "Re: Your turn"

@@ -20,17 +20,17 @@ from pbem.games.cathedral.text.results import standing
 from pbem.games.cathedral.text.sentences import tell
 from pbem.games.extras import Reviewer
 from pbem.notation.moves import play
-from pbem.present.chronicle import stages
+from pbem.present.chronicle import item_at
 from pbem.present.status import ScoreLine, score_lines
 from pbem.rules.state import Game
-from pbem.service.games.review import moves_of
+from pbem.service.games.review import StandingMove, moves_of
 from pbem.service.games.table import Table
-from pbem.service.games.timeline import Timeline, timeline_of
 from pbem.translator import Translator
 
 
 class TurnView(Struct, frozen=True):
     turn: CostlyTurn
+    number: int  # of its first move, as the history counts
     played: list[str]
     better: list[str]
     # As the turn began, with what the better move would change marked.
@@ -61,12 +61,12 @@ class CathedralReviewer(Reviewer):
 
 def sources_of_points(table: Table) -> dict[str, PointSources]:
     moves, title = moves_of(table), table.aggregate.title
-    effects = (effect for _, move in moves for effect in title.effects_from(move.effects))
-    return point_sources(moves[0][0], effects, standing(table.aggregate.position))
+    effects = (effect for move in moves for effect in title.effects_from(move.event.effects))
+    return point_sources(moves[0].before, effects, standing(table.aggregate.position))
 
 
 def _view(words: Narrator, table: Table, turns: dict[str, tuple[CostlyTurn, ...]]) -> ReviewView:
-    players, timeline = score_lines(words, table), timeline_of(table)
+    players, moves = score_lines(words, table), moves_of(table)
     by_colour = sources_of_points(table)
     points = [asdict(by_colour[player.colour]) for player in players]
     sources = [(label, [own[name] for own in points]) for name, label in _sources(words).items()]
@@ -76,24 +76,23 @@ def _view(words: Narrator, table: Table, turns: dict[str, tuple[CostlyTurn, ...]
         [source for source in sources if any(source[1])],
         {
             player.colour: [
-                _turn(words, table, timeline, turn) for turn in turns.get(player.colour, ())
+                _turn(words, table, moves, turn) for turn in turns.get(player.colour, ())
             ]
             for player in players
         },
     )
 
 
-def _turn(words: Narrator, table: Table, timeline: Timeline, turn: CostlyTurn) -> TurnView:
-    seqs = timeline.seqs[turn.after_moves + 1 :][: len(turn.played)]
-    told = stages(words, table, timeline, seqs[0], seqs[-1])
-    game = told[0].before
-    assert game
+def _turn(words: Narrator, table: Table, moves: list[StandingMove], turn: CostlyTurn) -> TurnView:
+    played = moves[turn.after_moves :][: len(turn.played)]
+    game, told = played[0].before, [item_at(words, table, each.seq) for each in played]
     better = play(game, turn.better)
     marks = Marks(news=changes(better.after, game))
     return TurnView(
         turn,
-        [sentence for stage in told for sentence in stage.item.sentences],
-        tell(words, told[0].item.names, game.to_move, better.effects),
+        played[0].number,
+        [sentence for item in told for sentence in item.sentences],
+        tell(words, told[0].names, game.to_move, better.effects),
         art(market(game, marks)),
         art(cathedral(game, marks)),
     )

@@ -1,11 +1,13 @@
 """Carries out what a reply was found to ask for, and sends the answer."""
 
 import msgspec
+from msgspec.structs import replace
 
 from pbem.actions.action import from_store
 from pbem.actions.actor import Actor, Proof
-from pbem.actions.answering import answer, send
+from pbem.actions.answering import answer, send, stop_held
 from pbem.actions.performing import NotProven, Unconfirmed, perform_part
+from pbem.actions.personal import IgnoreLines
 from pbem.actions.turn import Play
 from pbem.games.values import IllegalMove
 from pbem.mail.reading.move_reader import Reading
@@ -22,25 +24,30 @@ def respond(interpreter: Interpreter, intent: Intent) -> Outcome:
     """Call it inside `taking_mail`. The game may have moved on since the reply was read."""
     actor, then = interpreter.actor, intent.then
     actor.forget_table()
+    stopped = stop_held(actor) if intent.may_object else ""
     try:
         for action in intent.first:
             perform_part(actor, action)
         if intent.closes:
             require(close_question(actor.services, intent.closes), "question-closed")
         if isinstance(then, CarryOut):
-            then = _carry_out(interpreter, then)
+            then = _carry_out(interpreter, then, stopped)
     except Problem as problem:
         then = interpreter.refusal(problem)
+    if stopped and then.mail is None and then.outcome == "answered":
+        then = interpreter.refusal(Problem("answered-no"), of_move=True)
     if then.mail:
         readings = then.mail.readings if isinstance(then.mail, RefusalMail) else ()
-        answer(actor, then.mail, readings, then.pending)
+        answer(actor, replace(then.mail, stopped=stopped), readings, then.pending)
     return then.outcome
 
 
-def _carry_out(interpreter: Interpreter, what: CarryOut) -> Answer:
+def _carry_out(interpreter: Interpreter, what: CarryOut, stopped: str) -> Answer:
     actor, pending = interpreter.actor, what.pending
     if what.is_agreed:
         actor.proof = Proof.NEW_MAILBOX if pending.to_new_mailbox else Proof.PERSON
+    if what.signature:
+        perform_part(actor, IgnoreLines(what.signature), agreed=True)
     try:
         move = Play(pending.move, actor.prompt or "")
         played = perform_part(actor, move) if pending.move else None
@@ -57,7 +64,8 @@ def _carry_out(interpreter: Interpreter, what: CarryOut) -> Answer:
                 raise
             deeds.append(Deed(order.action, problem=problem.to_store()))
     # The address's own mails tell how it went, and a stranger's word is no news for the player.
-    if actor.person.preferences.receipts and not pending.to_new_mailbox:
+    is_told = actor.person.preferences.receipts or (stopped and not played)
+    if is_told and not pending.to_new_mailbox:
         not_said = excerpts(interpreter.reply.small_talk)
         if deeds:
             drop_own_copies(actor.services, actor.person_id)
@@ -65,7 +73,8 @@ def _carry_out(interpreter: Interpreter, what: CarryOut) -> Answer:
             send(actor, ReceiptMail(played.number, played.text, tuple(deeds), not_said=not_said))
         else:
             despite_stop = any(from_store(each.action).despite_stop for each in deeds)
-            send(actor, DoneMail(tuple(deeds), not_said=not_said, despite_stop=despite_stop))
+            done = DoneMail(tuple(deeds), not_said=not_said, despite_stop=despite_stop)
+            send(actor, replace(done, stopped=stopped))
     return Answer("played" if played else "done")
 
 

@@ -12,9 +12,10 @@ from pbem.actions.action import Action, from_store
 from pbem.actions.actor import Actor
 from pbem.actions.addresses import ConfirmAddress
 from pbem.actions.answering import is_at_table
-from pbem.actions.performing import is_offered
+from pbem.actions.performing import is_offered, is_possible
 from pbem.actions.personal import IgnoreLines
 from pbem.actions.table import Say
+from pbem.actions.turn import StopHeldMove, TakeBack
 from pbem.games.titles import default_title
 from pbem.games.values import Offer
 from pbem.mail.commands.commands import COMMANDS
@@ -29,6 +30,7 @@ from pbem.service.notifications.answer_kinds import (
     AnswerMail,
     CommandMail,
     ConfirmMail,
+    HeldMail,
     OpenTurnsMail,
     RefusalMail,
     TooLateMail,
@@ -55,12 +57,14 @@ class Answer(Struct, frozen=True):
 class CarryOut(Struct, frozen=True):
     pending: Pending
     is_agreed: bool = False  # the player has said yes to a question about it
+    signature: tuple[str, ...] = ()  # the keys of lines to ignore from now on
 
 
 class Intent(Struct, frozen=True):
     first: tuple[Action, ...]  # talk and requests to look, which are done whatever follows
     closes: str | None  # the question that it answers
     then: Answer | CarryOut
+    may_object: bool = False  # it says more than talk or a look, so it stops a held move
 
 
 def move_reader(actor: Actor, answered: AnsweredMail) -> MoveReader:
@@ -98,7 +102,9 @@ class Interpreter:
             then = self._decide()
         except Problem as problem:
             then = self.refusal(problem)
-        return Intent(tuple(self._first), self._closes, then)
+        is_aside = isinstance(then, Answer) and then.outcome == "answered" and not self._doubts
+        is_stranger = isinstance(then, Answer) and then.outcome == "stranger"
+        return Intent(tuple(self._first), self._closes, then, not (is_aside or is_stranger))
 
     def _decide(self) -> Answer | CarryOut:
         if self._pending and self._pending.to_new_mailbox:
@@ -178,7 +184,9 @@ class Interpreter:
         if "always" in said and pending.odd_lines:
             ignoring = Order(IgnoreLines(pending.odd_lines).to_store())
             pending = replace(pending, orders=(ignoring, *pending.orders))
-        return CarryOut(pending, is_agreed=True)
+        # A line that stands under the yes as well is their signature.
+        carried = tuple(each for each in pending.odd_lines if each in self.reply.line_keys)
+        return CarryOut(pending, is_agreed=True, signature=carried)
 
     def _take_commands(self) -> Answer | CarryOut:
         actions = [self._action(each) for each in self._requests]
@@ -200,7 +208,10 @@ class Interpreter:
         if command.takes_move:
             lines = (request.line, *(each.text for each in self.reply.passages))
             request = replace(request, line="\n".join(dict.fromkeys(lines)))
-        return command.action_for(self.actor, request)
+        action = command.action_for(self.actor, request)
+        if isinstance(action, TakeBack) and is_possible(self.actor, StopHeldMove()):
+            raise Problem("answered-no")  # they mean the held move, which any such reply stops
+        return action
 
     def _is_look(self, action: Action) -> bool:
         return action.only_looks and not self._needs_yes(action)
@@ -230,7 +241,10 @@ class Interpreter:
         untold = self.reply.small_talk and not self.actor.person.preferences.receipts
         if not reading.is_certain or self._doubts or actions or self.in_junk or untold:
             return self._ask(pending)
-        return CarryOut(pending)
+        # With a yes, the move was spelt out to them already.
+        if asked or self.reader.is_exact(self.reply, reading.move):
+            return CarryOut(pending)
+        return Answer("held", HeldMail(pending.move, not_said=self._not_said()), pending)
 
     def _actions_beside_a_move(self) -> list[Action]:
         """A `no` or a command that cannot be done may be a second thought about the move."""

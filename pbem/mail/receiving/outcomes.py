@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 Outcome: TypeAlias = Literal[
     "played",
+    "held",
     "done",
     "asked",
     "refused",

@@ -1,5 +1,7 @@
 """Takes a mail that answers one of ours: reads it with no lock held, and then acts on it."""
 
+import re
+
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.addresses import AddSender
 from pbem.actions.answering import is_at_table
@@ -28,6 +30,8 @@ from pbem.service.problems import Problem
 from pbem.service.services import Services
 from pbem.store.outbox import MailThread
 from pbem.store.questions import Order, Pending
+
+_REPLY_MARKS = re.compile(r"^(?:re: ?)+", re.IGNORECASE)
 
 
 def take_reply(
@@ -94,6 +98,6 @@ def thread_of(letter: Letter, subject: str) -> MailThread:
     references = (*list(earlier)[:8][::-1], letter.message_id)
     # `=?` would be decoded a second time when the header is written.
     subject = one_line(without_tokens(subject)).replace("=?", "= ?")[:200]
-    if subject and not subject.lower().startswith("re:"):
-        subject = f"Re: {subject}"
+    if subject:
+        subject = f"Re: {_REPLY_MARKS.sub('', subject)}"
     return MailThread(tuple(filter(None, references)), subject)

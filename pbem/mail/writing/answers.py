@@ -20,6 +20,7 @@ from pbem.service.notifications.answer_kinds import (
     ConfirmMail,
     Deed,
     DoneMail,
+    HeldMail,
     ReceiptMail,
     RefusalMail,
     TooLateMail,
@@ -44,6 +45,9 @@ def answer_mail(write: WriteAnswer[Answer]) -> WriteAnswer[Answer]:
         if at:
             written.title = at.table.title_if_known
             at.add_talk(written, mail)
+        if at and kind.stopped:
+            stopped = words._("The move [{move}] is stopped.", move=at.spelling(kind.stopped))
+            written.paragraphs.insert(0, stopped)
         if kind.not_said:
             written.paragraphs.append(
                 words._(
@@ -160,6 +164,25 @@ def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailVie
     if content.doubts:
         hints.append(words._("To talk to the table, begin a line with “say”."))
     view.hint = " ".join(hints)
+    return view
+
+
+@answer_mail
+def held(content: HeldMail, reader: Reader, at: AtTable | None) -> MailView:
+    assert at
+    words, game = reader.words, at.table.aggregate.position
+    view = answer_view(
+        "held",
+        words._("We will play this in ten minutes"),
+        words._("The move: [{move}]", move=at.spelling(content.move)),
+        " ".join(at.title.foretell(words, game, names_at(words, at.table), content.move)),
+        words._("If that is what you meant, you need not write again."),
+    )
+    view.buttons = [
+        Button(words._("Stop it"), at.link(), "no"),
+        Button(words._("Play it now"), "", "yes"),
+    ]
+    view.hint = words._("Or reply with the whole move that you mean.")
     return view
 
 

@@ -52,4 +52,6 @@ class ReplyLinks:
     def typed(self, reply: str) -> str:
         if reply == "yes":
             return self.words.pgettext("command", "yes")
+        if reply == "no":
+            return self.words.pgettext("command", "no")
         return examples(self.words).get(reply, reply) if reply else ""

@@ -15,7 +15,7 @@ from pbem.service.notifications.host_kinds import OutageMail
 from pbem.service.notifications.kind import kind_of
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
-from pbem.store.games import GameRow
+from pbem.store.games import HELD_FOR, GameRow
 from pbem.store.times import StoredTimes
 
 LONG_GAP = DAY
@@ -98,6 +98,8 @@ def _move_game(services: Services, row: GameRow, gap: Gap) -> None:
         clock.snoozed_until = moved(clock.snoozed_until, gap.shift)
     if row.proposal:
         row.proposal.passes_at = moved(row.proposal.passes_at, gap.shift)
+    if row.held and row.held.plays_at:
+        row.held.plays_at = gap.now + HELD_FOR
     if row.closes_at:
         row.closes_at = moved(row.closes_at, gap.shift_since(row.created))
     if row.created > gap.now:  # or the step forward again would take it for a game of that gap

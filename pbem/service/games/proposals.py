@@ -10,6 +10,7 @@ from pbem.service.games.seats import (
     require_newcomer,
 )
 from pbem.service.games.table import Table
+from pbem.service.games.taking_back import take_back
 from pbem.service.games.timetable import awaited, timetable_of
 from pbem.service.games.turns import drop_proposal
 from pbem.service.notifications.game_kinds import NoticeMail, Topic
@@ -67,6 +68,18 @@ def propose(table: Table, by: Seat, successor: Guest | None, scored: bool = Fals
         table.notify_players(NoticeMail("proposed", by.id, by=by.id, why=proposal.id))
 
 
+def propose_taking_back(table: Table, by: Seat) -> None:
+    """Silence is never consent to this, so it passes only with everyone's yes."""
+    check_proposal(table, by)
+    services = table.services
+    passes_at = services.now() + TIME_TO_AGREE
+    proposal = Proposal("undo", by.id, passes_at, new_id(), needs_everyone=True, agreed=(by.id,))
+    table.row.proposal = proposal
+    if not _passes_by_consent(table, proposal):
+        services.consume_quota(f"propose:{by.id}", PROPOSALS_A_DAY, DAY)
+        table.notify_players(NoticeMail("proposed", by.id, by=by.id, why=proposal.id))
+
+
 def open_proposal(table: Table) -> Proposal:
     if table.row.proposal is None:
         raise Problem("proposal-changed")
@@ -77,7 +90,7 @@ def check_agreement(table: Table, seat: Seat) -> Proposal:
     proposal = open_proposal(table)
     has_lapsed = proposal.needs_everyone and proposal.passes_at <= table.services.now()
     require(not has_lapsed, "proposal-changed")
-    require(proposal.outcome in ("end", "score") and seat.id not in proposal.agreed)
+    require(proposal.outcome in ("end", "score", "undo") and seat.id not in proposal.agreed)
     return proposal
 
 
@@ -88,7 +101,10 @@ def agree(table: Table, seat: Seat) -> None:
 
 
 def _passes_by_consent(table: Table, proposal: Proposal) -> bool:
-    if passes := all(seat.id in proposal.agreed for seat in table.players):
+    passes = all(seat.id in proposal.agreed for seat in table.players)
+    if passes and proposal.outcome == "undo":
+        take_back(table, table.seat(proposal.by), "agreed")
+    elif passes:
         end_game(table, "agreed", scored=proposal.outcome == "score")
     return passes
 

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeAlias
 
+from msgspec import Struct
+
 from pbem.games.extras import Reviewer
 from pbem.log.aggregate import project
-from pbem.log.events import MovePlayed
+from pbem.log.events import MovePlayed, MoveTakenBack
 from pbem.service.games.loading import load_table
 from pbem.service.games.table import Table
 from pbem.service.services import Services
@@ -37,12 +39,22 @@ def review_of(table: Table) -> dict[str, Any] | None:
     return row.turns if row and row.is_done else None
 
 
-def moves_of(table: Table) -> list[tuple[Any, MovePlayed]]:
-    """Lists each move with the position before it."""
-    moves, aggregate = [], None
+class StandingMove(Struct, frozen=True):
+    number: int
+    seq: int
+    before: Any
+    event: MovePlayed
+
+
+def moves_of(table: Table) -> list[StandingMove]:
+    """Lists the moves that were not taken back."""
+    moves: list[StandingMove] = []
+    aggregate = None
     for entry in table.entries():
-        if aggregate and isinstance(entry.event, MovePlayed):
-            moves.append((aggregate.position, entry.event))
+        if aggregate and isinstance(event := entry.event, MovePlayed):
+            moves.append(StandingMove(aggregate.moves + 1, entry.seq, aggregate.position, event))
+        elif isinstance(entry.event, MoveTakenBack):
+            moves = [each for each in moves if each.seq < entry.event.seq]
         aggregate = project(aggregate, entry)
     return moves
 
@@ -56,7 +68,7 @@ def review_next_game(services: Services, work_out: WorkOut = work_out_here) -> b
             with suppress(DamagedGame):
                 table = load_table(services, game)
                 if reviewer := table.title.reviewer:
-                    turns = work_out(reviewer, [(at, move.move) for at, move in moves_of(table)])
+                    turns = work_out(reviewer, [(e.before, e.event.move) for e in moves_of(table)])
             with store.transaction():
                 store.reviews.save(ReviewRow(game, services.now(), turns, is_done=True))
             return True

@@ -59,7 +59,9 @@ def hours_from(text: str) -> tuple[int, ...]:
 def checked_pace(pace: Pace) -> Pace:
     in_range(len(pace.reminder_hours), 0, MAX_REMINDERS)
     reminders = sorted({in_range(hour, 1, MAX_HOURS) for hour in pace.reminder_hours})
-    return Pace(in_range(pace.turn_hours, 1, MAX_HOURS), tuple(reminders), pace.on_timeout)
+    return Pace(
+        in_range(pace.turn_hours, 1, MAX_HOURS), tuple(reminders), pace.on_timeout, pace.free_undo
+    )
 
 
 def create_game(services: Services, plan: NewGame, first_accepts: bool = False) -> Table:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 
 from pbem.service.games.ending import end_game, report_damage
+from pbem.service.games.held import play_held_move
 from pbem.service.games.loading import lock_table
 from pbem.service.games.pace import remind
 from pbem.service.games.proposals import announce_overdue, close_proposal
@@ -57,6 +58,7 @@ def _do(table: Table, duty: Duty) -> None:
         "remind": remind,
         "announce-overdue": announce_overdue,
         "close-proposal": close_proposal,
+        "play-held": play_held_move,
     }
     work[duty.kind](table, duty.seat)
 

@@ -70,8 +70,14 @@ def timetable_of(table: Table) -> Timetable:
 
 class Duty(Struct, frozen=True):
     at: int
-    kind: Literal["remind-invited", "lapse", "remind", "announce-overdue", "close-proposal"]
+    kind: Literal[
+        "remind-invited", "lapse", "remind", "announce-overdue", "close-proposal", "play-held"
+    ]
     seat: Seat
+
+
+def held_until(table: Table) -> int | None:
+    return table.row.held.plays_at if table.row.held else None
 
 
 def duties(table: Table) -> Iterator[Duty]:
@@ -83,8 +89,11 @@ def duties(table: Table) -> Iterator[Duty]:
             yield Duty(max(seat.since, back) + INVITATION_REMINDER, "remind-invited", seat)
         if seat.status != "seated":
             yield Duty(max(seat.since + INVITATION_LAPSES, back + 3 * DAY), "lapse", seat)
-    times = timetable_of(table)
-    if mover := awaited(table):
+    times, mover = timetable_of(table), awaited(table)
+    if mover and (plays_at := held_until(table)):  # their clock is stopped
+        yield Duty(plays_at, "play-held", mover)
+        return
+    if mover:
         if times.reminder is not None:
             yield Duty(times.reminder, "remind", mover)
         if not table.row.clock.overdue_told:
@@ -94,7 +103,7 @@ def duties(table: Table) -> Iterator[Duty]:
 
 
 def bot_due(table: Table) -> int | None:
-    seat = None if table.row.damaged else table.to_move
+    seat = None if table.row.damaged or held_until(table) else table.to_move
     if seat and (seat.person is None or seat.plan):
         return min(table.row.clock.started, table.services.now())
     times = timetable_of(table) if seat else None

@@ -32,11 +32,12 @@ def append_event(table: Table, event: Event) -> Entry:
 def open_turn(table: Table, goes_on: bool = False) -> None:
     """A turn that goes on, as after a roll, keeps its clock."""
     row, seat = table.row, table.to_move
+    row.held = None
     drop_proposal(table, "overtaken")  # whoever agreed, agreed to the game as it stood
     if seat is None:
         return
     if not goes_on:
-        row.clock = Clock(started=max(table.services.now(), table.away_until(seat)))
+        row.clock = Clock(max(table.services.now(), table.away_until(seat)), row.clock.started)
     elif row.clock.warned_at is None:
         row.clock.take_back_reminders()
     if seat.person and not seat.plan and (prompt := table.prompt_of(seat)):

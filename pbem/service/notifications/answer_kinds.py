@@ -4,8 +4,11 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from pbem.service.games.table import Table
 from pbem.service.notifications.kind import Dispatch, MailKind, Timing
 from pbem.service.problems import ProblemFacts
+from pbem.store.games import HELD_FOR
+from pbem.store.outbox import Mail
 from pbem.store.people import Person
 
 Sendable: TypeAlias = Literal["help", "board", "rules", "history", "log", "tables", "standings"]
@@ -25,6 +28,7 @@ class AnswerMail(MailKind, frozen=True, kw_only=True):
     question: str | None = None  # the id of what it asks or offers, for its own token
     is_last: bool = False  # that today's limit allows
     not_said: tuple[str, ...] = ()  # small talk of the reply that did not go to the table
+    stopped: str = ""  # a held move that this reply has stopped
     despite_stop: bool = False  # it is about stopping or resuming mail
 
     def is_wanted(self, mail: Dispatch) -> bool:
@@ -56,6 +60,19 @@ class ConfirmMail(AnswerMail, frozen=True, tag="Confirm"):
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return super().is_wanted(mail) and (not self.move or mail.prompt is not None)
+
+
+class HeldMail(AnswerMail, frozen=True, tag="Held"):
+    move: str
+    starts_a_clock = True
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        held = mail.table.row.held
+        return super().is_wanted(mail) and held is not None and held.question == self.question
+
+    def start_clock(self, table: Table, mail: Mail) -> None:
+        if (held := table.row.held) and held.question == self.question:
+            held.plays_at = held.plays_at or table.services.now() + HELD_FOR
 
 
 class RefusalMail(AnswerMail, frozen=True, tag="Refusal"):

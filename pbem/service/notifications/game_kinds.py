@@ -28,6 +28,7 @@ Topic: TypeAlias = Literal[
     "joined",
     "uninvited",
     "regrouped",
+    "taken-back",
 ]
 
 

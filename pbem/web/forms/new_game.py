@@ -16,7 +16,9 @@ def pace_from_form() -> Pace:
         hours = whole_number(field("turn_hours"), 1, MAX_HOURS)
     on_timeout: Literal["bot", "wait"] = "bot" if field("on_timeout") == "bot" else "wait"
     with about("reminder_hours"):
-        return checked_pace(Pace(hours, hours_from(field("reminder_hours")), on_timeout))
+        return checked_pace(
+            Pace(hours, hours_from(field("reminder_hours")), on_timeout, not field("strict"))
+        )
 
 
 def bots_from_form() -> list[Guest]:
