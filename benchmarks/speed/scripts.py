@@ -9,6 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.log import commands
+from pbem.log.aggregate import project
+from pbem.log.chain import seal
 from pbem.notation.moves import attempt
 from pbem.notation.refusals import Refusal
 from pbem.rules.state import Game
@@ -69,9 +71,9 @@ def _foresee(table: Table, style: Style) -> Iterator[tuple[str, str]]:
     """Whoever holds the store's secret knows the dice."""
     aggregate = table.aggregate
     while not aggregate.position.result:
-        event, move = commands.move(aggregate, table.row.secret, style(aggregate.position), "api")
+        event, _ = commands.move(aggregate, table.row.secret, style(aggregate.position), "api")
         yield event.player, event.move
-        aggregate = replace(aggregate, game=move.after, draws=event.draws)
+        aggregate = project(aggregate, seal(aggregate.version + 1, 0, event, aggregate.head))
 
 
 def _script(table: Table, moves: list[tuple[str, str]]) -> Script:

@@ -15,6 +15,8 @@ def check_start(aggregate: GameAggregate, start: GameStarted, secret: str | None
     if tuple(sorted(start.seating) if start.seating_drawn else start.seating) != places:
         raise Fault("the seating is not a possible one")
     auditor, dealt = title.auditor(), msgspec.convert(start.deal, title.deal_type)
+    if start.drawn and not auditor.logs_draws:
+        raise Fault("it lists draws, which no log of this game does")
     draws = auditor.check_deal(aggregate.setup, dealt, start.drawn, title.deal)
     if secret is None:
         seating_draws = aggregate.players if start.seating_drawn else 0

@@ -1,5 +1,7 @@
-from pbem.audit import findings
-from pbem.audit.verify import verify
+import pytest
+
+from pbem.audit.verify import Unsound, verify
+from pbem.games.cathedral import auditing
 from tests.audit import cases
 from tests.audit.forgeries import effects
 from tests.support.logs import Log, finished_log, rehashed
@@ -79,5 +81,12 @@ def test_other_components_are_named():
 
 
 def test_a_broken_shipped_set_does_not_stop_the_audit(monkeypatch, tmp_path):
-    monkeypatch.setattr(findings, "SHIPPED_COMPONENTS", tmp_path / "missing.toml")
+    monkeypatch.setattr(auditing, "SHIPPED_COMPONENTS", tmp_path / "missing.toml")
     assert "The components could not be compared" in said(Log())
+
+
+def test_a_list_of_draws_is_refused_in_a_game_that_writes_none():
+    rows = Log().start().rows
+    rows[1]["data"]["drawn"] = [[6, 0]]
+    with pytest.raises(Unsound, match="it lists draws"):
+        verify(rehashed(rows))

@@ -6,7 +6,6 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from pbem.bot.review import costliest_turns
 from pbem.service.games.review import review_next_game
 from pbem.service.games.talk import say
 from tests.audit import forgeries
@@ -72,7 +71,7 @@ def test_the_review_comes_by_itself(browser, line, result):
     person.press(page.get_by_role("link", name="Review"))
     expect(page.locator("main")).to_contain_text("still going through")
     # Only the opening, as a whole game takes the bot a quarter of a minute.
-    review_next_game(line.site.services, lambda moves: costliest_turns(moves[:6]))
+    review_next_game(line.site.services, lambda reviewer, moves: reviewer.work_out(moves[:6]))
     expect(page.locator("main")).to_contain_text("Where the points came from", timeout=30_000)
     expect(page.locator(".costly").first).to_contain_text("A better move")
     person.check_page()

@@ -14,9 +14,9 @@ import pytest
 
 from pbem.backups.restoring import restore
 from pbem.backups.taking import back_up
+from pbem.games.cathedral.title import Cathedral
 from pbem.log.events import GameEnded, MovePlayed, SeatChanged
 from pbem.mail.sending.transport import ServerTrouble
-from pbem.mail.writing import at_table
 from pbem.scheduler.once import run_once
 from pbem.service.games import outages, pace, proposals, starting, transfer
 from pbem.service.games.absence import set_days_away
@@ -278,7 +278,7 @@ class Months(Harness):
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("on_timeout", ["wait", "bot"])
 def test_every_promise_is_kept(on_sqlite, monkeypatch, on_timeout, seed):
-    monkeypatch.setattr(at_table, "board_png", lambda *_: b"")  # nobody reads the picture
+    monkeypatch.setattr(Cathedral, "picture", lambda *_: b"")  # nobody reads the picture
     monkeypatch.setattr(transfer, "new_secret", starting.new_secret)  # restored dice repeat too
     by_the_clock = "stood in" if on_timeout == "bot" else "passed"
     wanted = {"chased", "compared", "snooze", "restore", *JUMPS, by_the_clock}

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from itertools import count, cycle
 
 from pbem.audit.verify import verify
+from pbem.games.cathedral.title import Cathedral
 from pbem.log.events import MovePlayed
-from pbem.mail.writing import at_table
 from pbem.scheduler.once import run_once
 from pbem.service.club.inviting import allow_inviting
 from pbem.service.games import outages
@@ -156,7 +156,7 @@ class Crowd(Harness):
 
 def test_every_game_with_a_willing_player_ends_and_nobody_is_nagged(on_sqlite, monkeypatch):
     # The picture would take nine tenths of the time, and is not at issue.
-    monkeypatch.setattr(at_table, "board_png", lambda *_: b"")
+    monkeypatch.setattr(Cathedral, "picture", lambda *_: b"")
     monkeypatch.setattr(outages, "_OUTAGE_SECONDS", HOUR)  # the clock moves by whole hours
     with closing(Crowd(on_sqlite)) as system:
         reader = system.person_of("prompt", "Digest")
