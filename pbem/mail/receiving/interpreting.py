@@ -12,10 +12,10 @@ from pbem.actions.action import Action, from_store
 from pbem.actions.actor import Actor
 from pbem.actions.addresses import ConfirmAddress
 from pbem.actions.answering import is_at_table
-from pbem.actions.performing import is_offered, is_possible
+from pbem.actions.performing import is_offered
 from pbem.actions.personal import IgnoreLines
 from pbem.actions.table import Say
-from pbem.actions.turn import StopHeldMove, TakeBack
+from pbem.actions.turn import TakeBack
 from pbem.games.titles import default_title
 from pbem.games.values import Offer
 from pbem.mail.commands.commands import COMMANDS
@@ -25,6 +25,7 @@ from pbem.mail.reading.move_reader import MoveReader, Reading, reader_of
 from pbem.mail.reading.reply import Reply, line_key
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.present.words import words_in
+from pbem.service.games.held import held_move
 from pbem.service.inputs import one_line
 from pbem.service.notifications.answer_kinds import (
     AnswerMail,
@@ -209,9 +210,14 @@ class Interpreter:
             lines = (request.line, *(each.text for each in self.reply.passages))
             request = replace(request, line="\n".join(dict.fromkeys(lines)))
         action = command.action_for(self.actor, request)
-        if isinstance(action, TakeBack) and is_possible(self.actor, StopHeldMove()):
+        if isinstance(action, TakeBack) and self._has_held_move:
             raise Problem("answered-no")  # they mean the held move, which any such reply stops
         return action
+
+    @property
+    def _has_held_move(self) -> bool:
+        actor = self.actor
+        return actor.seat_status == "seated" and bool(held_move(actor.table, actor.seat))
 
     def _is_look(self, action: Action) -> bool:
         return action.only_looks and not self._needs_yes(action)
