@@ -185,6 +185,8 @@ RED = "move red; take; end"
         ("smime-opaque", "refusal", "S/MIME"),
         ("winmail-only", "refusal", "winmail.dat"),
         ("emoji-after-move", "receipt", RED),
+        ("samsung-glued-footer", "receipt", RED),
+        ("inline-text-with-filename", "receipt", RED),
     ],
 )
 def test_mail_as_programs_really_send_it(site, turn, name, kind, result):

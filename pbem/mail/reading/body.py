@@ -17,6 +17,7 @@ _WRAPPINGS: dict[str, Wrapping] = {
     "application/ms-tnef": "winmail",
     "application/vnd.ms-tnef": "winmail",
 }
+_MOST_FILES, _START_OF_A_FILE = 10, 20_000
 _BLANK = " \t\r\n\u00a0\u200b\ufeff"
 
 
@@ -24,13 +25,14 @@ class Body(Struct, frozen=True):
     text: str = ""
     text_of_html: str = ""  # of the HTML version, where the plain one was taken
     wrapping: Wrapping | None = None  # a format that may hide the text from us
+    other_text: str = ""  # of the text parts that came as files, where a step may have ended up
 
 
 def read_body(mail: Part) -> Body:
     reader = _BodyReader(mail)
     text = reader.text(mail)
     wrappings = (_WRAPPINGS[part.kind] for part in mail.walk() if part.kind in _WRAPPINGS)
-    return Body(text, "\n".join(reader.passed_over), next(wrappings, None))
+    return Body(text, "\n".join(reader.passed_over), next(wrappings, None), "\n".join(reader.files))
 
 
 class _BodyReader:
@@ -39,9 +41,11 @@ class _BodyReader:
         self.bytes_read = 0
         self.bytes_of_html = 0
         self.passed_over: list[str] = []
+        self.files: list[str] = []
 
     def text(self, part: Part) -> str:
         if self._is_attachment(part) or part.kind == "multipart/digest":
+            self._note_file(part)
             return ""
         if part.kind in ("text/plain", "text/html"):
             return self._leaf(part)
@@ -49,8 +53,16 @@ class _BodyReader:
             return self._best_version(part)
         # Apple Mail cuts the text in two where a picture stands, so every piece counts.
         only_first = part.kind in ("multipart/signed", "multipart/related")
+        for child in part.children[1:] if only_first else ():
+            self._note_file(child)
         pieces = map(self.text, part.children[:1] if only_first else part.children)
         return "\n".join(filter(None, pieces))
+
+    def _note_file(self, part: Part) -> None:
+        """A large file is no reply, and its start is enough to ask about."""
+        if part.kind in ("text/plain", "text/html") and len(self.files) < _MOST_FILES:
+            start = part.text()[:_START_OF_A_FILE]
+            self.files.append(HtmlText(start).text if part.kind == "text/html" else start)
 
     def _is_attachment(self, part: Part) -> bool:
         """A part with a name is a file, unless it is shown inline as the mail's only text."""

@@ -57,6 +57,7 @@ class Reply(Struct, frozen=True):
     small_talk: tuple[str, ...] = ()  # harmless, but perhaps meant for the table
     written: tuple[str, ...] = ()  # each clause that is no courtesy and no command
     line_keys: frozenset[str] = frozenset()  # of all the sender's own lines
+    letters: str = ""  # those lines, without any white space
     asks: bool = False
     from_html: bool = False  # the text part said something else
 
@@ -80,10 +81,13 @@ def line_key(text: str) -> str:
 def read_reply(body: Body, commands: Mapping[str, str], sender: Sender, moves: MoveWords) -> Reply:
     """`commands` are patterns of folded words, by name, and `moves` is the game's part."""
     try:
-        reply = _Reader(commands, sender, moves).read(body.text)
-        if body.text_of_html and not _says_something(reply):
-            other = _Reader(commands, sender, moves).read(body.text_of_html)
-            return replace(other, from_html=True) if _says_something(other) else reply
+        reply = _Reader(commands, sender, moves).read(body.text, body.other_text)
+        if body.text_of_html and (reply.doubts or not _says_something(reply)):
+            other = _Reader(commands, sender, moves).read(body.text_of_html, body.other_text)
+            if other.letters == reply.letters:  # the text part has only lost its line breaks
+                return reply if other.doubts else other
+            if _says_something(other) and not _says_something(reply):
+                return replace(other, from_html=True)
     except TooMuchWork:
         return Reply((Passage(UNREAD, (), is_clear=False),))
     return reply
@@ -107,7 +111,7 @@ class _Reader:
         self.written: list[str] = []
         self.asks = False
 
-    def read(self, text: str) -> Reply:
+    def read(self, text: str, other_text: str) -> Reply:
         lines = list(self._lines(text))
         guessed = self.signatures.boilerplate(lines)
         chat_above, dashed = "", False
@@ -129,13 +133,18 @@ class _Reader:
                 self._add_signature(line.text)
             else:
                 self._add(line, in_doubt=wrapped or dashed or line.may_be_ours)
+        own = [each.text for each in lines if each.kind is LineKind.TEXT]
+        filed = [e.text for e in self._lines(other_text) if e.kind is LineKind.TEXT]
+        for each in (e for e in filed if not (self._is_ignored(e) or is_stock_footer(e))):
+            self.passages.append(Passage(each, (), is_clear=False))
         return Reply(
             tuple(self.passages),
             tuple(self.requests),
             "\n".join(self.said),
             tuple(self.small_talk),
             tuple(self.written),
-            frozenset(line_key(each.text) for each in lines if each.kind is LineKind.TEXT),
+            frozenset(map(line_key, own + filed)),
+            "".join("".join(own).split()),
             self.asks,
         )
 

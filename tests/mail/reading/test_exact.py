@@ -1,13 +1,15 @@
 """Nothing outside the closed grammar is played at once."""
 
+from email.message import EmailMessage
 from random import Random
 
 import pytest
 
 from pbem.games.cathedral.reading.lexicon import SENSES
+from pbem.mail.reading.letter import read_letter
 from pbem.notation.vocabulary import WORDS
 from tests.support.games import position
-from tests.support.reading import START, is_exact, listed, outcome
+from tests.support.reading import START, is_exact, listed, outcome, read
 
 CHOICES = listed(START)
 MOVES = ["move red", "posuň červenou", "Move green; guild a get wood", "2", CHOICES[3].label]
@@ -50,3 +52,12 @@ def test_a_number_that_could_be_a_price_or_a_slot_is_not_settled():
     readings = ["claim A1 white1 pay", "claim A1 white2 free"]
     game = position(red={"rubles": 3})
     assert outcome("claim A1, white workshop for 2", game) == ("refuses", readings)
+
+
+@pytest.mark.parametrize("subtype", ["plain", "html"])
+def test_a_step_in_a_part_that_came_as_a_file_is_not_passed_over(subtype):
+    mail = EmailMessage()
+    mail.set_content("move red")
+    mail.add_attachment("take 0", subtype=subtype, filename="ATT00001.txt")
+    body = read_letter(mail.as_bytes()).body
+    assert (read(body).doubts, outcome(body)[0]) == (("take 0",), "asks")
