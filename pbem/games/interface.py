@@ -66,7 +66,10 @@ class Title(ABC, Generic[Position]):
     def text(
         self, words: Translator, position: Position, names: Names, you: str | None
     ) -> list[TextBlock]:
-        """Describes the board, well enough to choose a move without seeing it."""
+        """Describes the board, well enough to choose a move without seeing it.
+
+        The first block is what `you` needs most. A turn mail shows it above the picture.
+        """
 
     def svg(self, words: Translator, position: Position, you: str | None) -> str:
         """Draws the board as an `<svg>` with a `viewBox`, styled by attributes alone."""

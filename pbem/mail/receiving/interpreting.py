@@ -22,7 +22,9 @@ from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.body import Wrapping
 from pbem.mail.reading.clauses import ANSWERS, Request
 from pbem.mail.reading.move_reader import MoveReader, Reading, reader_of
+from pbem.mail.reading.move_words import Role
 from pbem.mail.reading.reply import Reply, line_key
+from pbem.mail.reading.wording import plain_words
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.present.words import words_in
 from pbem.service.games.held import held_move
@@ -33,6 +35,7 @@ from pbem.service.notifications.answer_kinds import (
     ConfirmMail,
     HeldMail,
     OpenTurnsMail,
+    QuestionMail,
     RefusalMail,
     TooLateMail,
 )
@@ -114,11 +117,28 @@ class Interpreter:
             self._first.append(Say(self.reply.say, once=self.reply.mentions_a_move))
         if is_answer(self.reply) and self.answered.question and self._pending:
             return self._take_answer(self.answered.question.id, self._pending)
+        if asked := self._questions():
+            return Answer("answered", QuestionMail(excerpts(asked)))
         return self._take_move() if self._is_move else self._take_commands()
 
     @property
     def words(self) -> Translator:
         return self.reader.words
+
+    def _questions(self) -> list[str]:
+        """Lists its questions, if it does nothing but ask, and about no move in particular."""
+        passages, role = self.reply.passages, self.reader.move_words().role
+        if self._requests or self._is_asking or self._is_invited:
+            return []
+        roles = (role(word) for each in passages for word in plain_words(each.text))
+        if self._may_move and (Role.MAIN_VERB in roles or self._has_plain_mention()):
+            return []
+        return [f"{part.strip()}?" for each in passages for part in each.text.split("?")[:-1]]
+
+    def _has_plain_mention(self) -> bool:
+        """Says whether some clause speaks of a move and of nothing else."""
+        clauses = (clause for each in self.reply.passages for clause in each.clauses)
+        return any(each.mentions and (each.is_clear or each.is_mended) for each in clauses)
 
     @property
     def _pending(self) -> Pending | None:
@@ -139,9 +159,7 @@ class Interpreter:
             return False
         if any(COMMANDS[each.name].takes_move and not each.is_guess for each in self._requests):
             return False
-        clauses = (clause for each in self.reply.passages for clause in each.clauses)
-        is_plain = any(each.mentions and (each.is_clear or each.is_mended) for each in clauses)
-        return is_plain or not self._requests or self._fits_a_move()
+        return self._has_plain_mention() or not self._requests or self._fits_a_move()
 
     def _fits_a_move(self) -> bool:
         reading = self.reader.read(self.reply) if self._may_move else Reading()

@@ -10,4 +10,5 @@ from pbem.mail.writing import (  # noqa: F401
     game_mails,
     host_mails,
     personal_mails,
+    questions,
 )

@@ -82,6 +82,12 @@ class RefusalMail(AnswerMail, frozen=True, tag="Refusal"):
     of_move: bool = True
 
 
+class QuestionMail(AnswerMail, frozen=True, tag="Question"):
+    """It answers these sentences of a reply."""
+
+    asked: tuple[str, ...]
+
+
 class TooLateMail(AnswerMail, frozen=True, tag="TooLate"):
     answered: str | None  # the prompt that the reply was for
 

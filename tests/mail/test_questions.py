@@ -1,0 +1,41 @@
+"""A question gets the lines of the board or the rules that answer it, and nothing is done."""
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize("waiting", [False, True])
+@pytest.mark.parametrize(
+    ("language", "asked", "told"),
+    [
+        ("en", "what does the clergy do? And what is recognition for?", "Clergy, a:"),
+        ("en", "And what is recognition for?", "Recognition moves your marker"),
+        ("en", "What is my score?", "Score if the game ended now"),
+        ("en", "What does B2 need?", "B2 (unclaimed) needs"),
+        ("en", "Whose turn is it?", "Deadline"),
+        ("en", "Shall we meet on Friday?", "begin a line with “say”"),
+        ("cs", "kolik mám bodů?", "Anna (červená):"),
+        ("cs", "Co dělají kupci?", "kupců, a:"),
+    ],
+)
+def test_a_question_is_answered(site, language, asked, told, waiting):
+    game = site.new_game()
+    turn = site.mail_to("Anna")
+    site.prefer("Anna", language=language)
+    if waiting:
+        site.move(game)
+    site.mail()
+    head = site.table(game).row.head
+    site.receive(turn.reply(asked))
+    answer = site.mail_to("Anna")
+    assert (answer.kind, site.table(game).row.head) == ("answer", head)
+    assert told in answer.text, answer.text
+
+
+@pytest.mark.parametrize("asked", ["Why can't I claim B3?", "Proč nemůžu zabrat B3?"])
+def test_a_move_that_is_not_possible_gets_the_rule_in_its_way(site, asked):
+    site.new_game()
+    site.receive(site.mail_to("Anna").reply(asked))
+    answer = site.mail_to("Anna")
+    assert (answer.kind, "B2" in answer.text) == ("refusal", True), answer.text
