@@ -68,7 +68,7 @@ class Title(ABC, Generic[Position]):
     ) -> list[TextBlock]:
         """Describes the board, well enough to choose a move without seeing it.
 
-        The first block is what `you` needs most. A turn mail shows it above the picture.
+        The first block is what `you` needs most. A turn mail has its first line above the picture.
         """
 
     def svg(self, words: Translator, position: Position, you: str | None) -> str:

@@ -71,4 +71,5 @@ def test_a_turn_mail_fits_a_phone_with_images_blocked(browser, served):
     page = Person(browser).page
     page.set_content(served.mail_to("Anna").html)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert "Space 8 yields" in page.inner_text("body")
+    assert "Free places" in page.inner_text("body")
+    assert page.locator("img").bounding_box()["y"] < 600

@@ -26,16 +26,15 @@ def test_a_turn_mail_has_its_parts_in_order(site):
     game = site.new_game()
     site.move(game, "claim A1 red free")
     letter = site.mail_to("Boris")
-    for body, board in ((letter.text, "== The board =="), (letter.html, 'src="cid:board@pbem"')):
-        parts = [
-            "Boris, it is your turn",
-            "Anna claims A1",
-            letter.link,
-            "?move=",
-            board,
-            letter["X-PBEM-Head"],
-        ]
+    turn, news, head = "Boris, it is your turn", "Anna claims A1", letter["X-PBEM-Head"]
+    image = 'src="cid:board@pbem"'
+    for body, parts in (
+        (letter.text, [turn, news, letter.link, "?move=", "== The board ==", head]),
+        (letter.html, [turn, "Has ", "Score: Anna", letter.link, image, news, "?move=", head]),
+    ):
         assert sorted(parts, key=body.index) == parts
+    site.receive(letter.reply("board"))
+    for body in (letter.text, site.mail_to("Boris").html):
         assert all(f"Space {space} yields" in body for space in range(1, 9))
         assert all(f"{name} (" in body for name in site.table(game).aggregate.game.sections)
     (picture,) = (part for part in letter.message.walk() if part["Content-ID"] == "<board@pbem>")

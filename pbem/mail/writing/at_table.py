@@ -88,7 +88,11 @@ class AtTable:
         if game is None or self.reader.brief:
             return
         self.add_picture(view)
-        view.board = self.title.text(words, game, names_at(words, self.table), self.seat.colour)
+        names, scores = names_at(words, self.table), self.title.scores(game)
+        view.board = self.title.text(words, game, names, self.seat.colour)
+        view.standing = f"{words._('Score')}: " + ", ".join(
+            f"{names[c]} {scores[c]}" for c in scores
+        )
         if self.prompt:
             view.notes = self.seat.notes
             view.ready_moves = [

@@ -60,6 +60,7 @@ class MailView:
     talk: list[tuple[str, str]] = field(default_factory=list)
     notes: str = ""
     picture: bytes = b""
+    standing: str = ""  # everyone's score, in one line
     board: list[TextBlock] = field(default_factory=list)
     ready_moves: list[tuple[Offer, str]] = field(default_factory=list)  # with its link
     on_yes: Pending | None = None  # for a mail that asks of its own accord
