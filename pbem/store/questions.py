@@ -22,6 +22,7 @@ class Pending(Struct, frozen=True):
     move: str = ""
     orders: tuple[Order, ...] = ()
     odd_lines: tuple[str, ...] = ()  # the keys of those that `always` ignores from then on
+    remark: str = ""  # the words that were no move, which the answer may pass on
     answerer: str = ""  # an address that may answer, though it is not yet the player's
     to_new_mailbox: bool = False  # it was asked there, so its answer is not the player's word
 

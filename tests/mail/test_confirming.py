@@ -204,3 +204,15 @@ def test_mail_as_programs_really_send_it(site, turn, name, kind, result):
     else:
         site.receive(told.reply("yes"))
         assert moves(site) == [result]
+
+
+@pytest.mark.parametrize(
+    ("word", "is_passed_on"),
+    [("yes", False), ("Yes, and pass it on", True), ("ano, a předej to", True)],
+)
+def test_one_answer_confirms_the_move_and_passes_on_the_chat(site, turn, word, is_passed_on):
+    chat = "How was the trip, Boris"
+    asked = answer(site, turn, f"{chat}\nmove red\n-- \nAnna Smith, Acme Ltd")
+    assert f"tell the table this too: “{chat}”" in asked.text
+    assert (site.receive(asked.reply(word)), moves(site)) == ("played", [RED])
+    assert [each.text for each in site.store.remarks.all()] == ([chat] if is_passed_on else [])

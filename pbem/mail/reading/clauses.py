@@ -16,6 +16,7 @@ from pbem.mail.reading.work import Work
 # What a `confirm` is answered with. These are read in every reply, beside the commands.
 ANSWERS = {
     "always": PHRASES.pattern("answers.always"),
+    "yes_and_send": PHRASES.pattern("answers.yes_and_send"),
     "yes": f"{PHRASES.pattern('answers.yes')}(?: {PHRASES.pattern('answers.yes_again')})?",
     "no": PHRASES.pattern("answers.no"),
 }

@@ -49,6 +49,10 @@ class Passage(Struct, frozen=True):
     def has_mentions(self) -> bool:
         return any(clause.mentions for clause in self.clauses)
 
+    @property
+    def is_firm(self) -> bool:
+        return any(clause.is_firm or clause.is_mended for clause in self.clauses)
+
 
 class Reply(Struct, frozen=True):
     passages: tuple[Passage, ...] = ()

@@ -21,14 +21,14 @@ from pbem.games.values import Offer
 from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.body import Wrapping
 from pbem.mail.reading.clauses import ANSWERS, Request
-from pbem.mail.reading.move_reader import MoveReader, Reading, reader_of
+from pbem.mail.reading.move_reader import MoveReader, Reading, odd_passages, reader_of
 from pbem.mail.reading.move_words import Role
 from pbem.mail.reading.reply import Reply, line_key
 from pbem.mail.reading.wording import plain_words
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.present.words import words_in
 from pbem.service.games.held import held_move
-from pbem.service.inputs import one_line
+from pbem.service.inputs import MAX_REMARK, one_line
 from pbem.service.notifications.answer_kinds import (
     AnswerMail,
     CommandMail,
@@ -195,7 +195,8 @@ class Interpreter:
         said = {each.name for each in self.reply.requests}
         if pending.move and not self._may_move:
             return self.too_late()
-        if "no" not in said and self._doubts and self._is_asking:
+        is_off_topic = said == {"yes_and_send"} and not pending.remark
+        if "no" not in said and (self._doubts or is_off_topic) and self._is_asking:
             return self._ask(pending)
         self._closes = question
         if "no" in said:
@@ -203,6 +204,8 @@ class Interpreter:
         if "always" in said and pending.odd_lines:
             ignoring = Order(IgnoreLines(pending.odd_lines).to_store())
             pending = replace(pending, orders=(ignoring, *pending.orders))
+        if "yes_and_send" in said and pending.remark:
+            self._first.append(Say(pending.remark, once=True))
         # A line that stands under the yes as well is their signature.
         carried = tuple(each for each in pending.odd_lines if each in self.reply.line_keys)
         return CarryOut(pending, is_agreed=True, signature=carried)
@@ -273,7 +276,11 @@ class Interpreter:
     def _actions_beside_a_move(self) -> list[Action]:
         """A `no` or a command that cannot be done may be a second thought about the move."""
         actions: list[Action] = []
-        self._doubts += [each.line for each in self.reply.requests if each.name in ("no", "always")]
+        self._doubts += [
+            each.line
+            for each in self.reply.requests
+            if each.name in ("no", "always", "yes_and_send")
+        ]
         for request in (each for each in self._requests if not each.is_guess):
             try:
                 action = self._action(request)
@@ -288,15 +295,23 @@ class Interpreter:
         odd = self.reader.odd_lines(self.reply)
         keys = tuple(dict.fromkeys((*pending.odd_lines, *map(line_key, odd))))
         is_question = self.reply.asks and pending.move
+        remark = pending.remark or (self._remark() if pending.move else "")
         mail = ConfirmMail(
             pending.move,
             excerpts(self._doubts),
             "question" if is_question else "junk" if self.in_junk else "doubt",
             offers_always=bool(odd) and not self.reply.asks,
             not_said=self._not_said(),
+            remark=remark,
             despite_stop=any(from_store(each.action).despite_stop for each in pending.orders),
         )
-        return Answer("asked", mail, replace(pending, odd_lines=keys))
+        return Answer("asked", mail, replace(pending, odd_lines=keys, remark=remark))
+
+    def _remark(self) -> str:
+        """Gives the lines of chat beside a move. What looks like a signature has no clauses."""
+        chat = [e.text for e in odd_passages(self.reply) if e.clauses and not e.is_firm]
+        text = one_line(" ".join(dict.fromkeys([*self.reply.small_talk, *chat])))
+        return text if len(text) <= MAX_REMARK else ""
 
     def _not_said(self) -> tuple[str, ...]:
         return excerpts([each for each in self.reply.small_talk if each not in self._doubts])

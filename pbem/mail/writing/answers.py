@@ -161,7 +161,14 @@ def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailVie
                 "and they are ignored from then on."
             )
         )
-    if content.doubts:
+    if content.remark:
+        hints.append(
+            words._(
+                "Reply “yes, and pass it on” to tell the table this too: “{text}”",
+                text=content.remark,
+            )
+        )
+    elif content.doubts:
         hints.append(words._("To talk to the table, begin a line with “say”."))
     view.hint = " ".join(hints)
     return view

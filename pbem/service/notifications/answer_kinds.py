@@ -57,6 +57,7 @@ class ConfirmMail(AnswerMail, frozen=True, tag="Confirm"):
     doubts: tuple[str, ...] = ()  # the lines that were not understood
     why: Literal["doubt", "question", "junk"] = "doubt"
     offers_always: bool = False
+    remark: str = ""  # what its answer may pass on to the table
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return super().is_wanted(mail) and (not self.move or mail.prompt is not None)
