@@ -124,9 +124,6 @@ class Games(Rows[GameRow]):
         """Whichever has waited longest comes first, so no game holds up another."""
         return self.ids("bot_at <= ? ORDER BY bot_at LIMIT 50", now)
 
-    def with_bot_or_proposal(self) -> list[str]:
-        return self.ids("bot_at IS NOT NULL OR proposal <> 'null' ORDER BY id")
-
     def with_proposal(self) -> list[GameRow]:
         return self.where("proposal <> 'null'")
 

@@ -54,6 +54,12 @@ def test_any_objection_stops_it_and_says_so(site, text, to_turn_mail):
     assert moves(site) == []
 
 
+def test_a_reply_that_is_too_large_to_read_stops_it(site):
+    site.receive(hold(site).reply("no\n" + "> quoted\n" * 200_000))
+    after(site, HELD_FOR)
+    assert moves(site) == []
+
+
 @pytest.mark.parametrize("text", ["board", "say Good luck"])
 def test_a_look_or_a_remark_leaves_it_held(site, text):
     site.receive(hold(site).reply(text))

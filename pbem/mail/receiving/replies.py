@@ -62,7 +62,8 @@ def take_reply(
     if not (is_theirs or is_answer(reply) or (pending and pending.to_new_mailbox)):
         intent = Intent((), None, _offer_to_add(letter.sender))
     elif limit:
-        intent = Intent((), None, interpreter.refusal(Problem("mail-too-large", limit=limit)))
+        refusal = interpreter.refusal(Problem("mail-too-large", limit=limit))
+        intent = Intent((), None, refusal, may_object=True)
     else:
         intent = interpreter.intent()
     key = f"{seat.id if seat else person.id}:{letter.fingerprint}"
