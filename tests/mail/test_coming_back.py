@@ -62,7 +62,7 @@ def test_a_quoted_turn_mail_plays_only_the_move_beside_it(site):
 @pytest.mark.slow
 def test_every_sample_reply_plays_the_move_put_in_it(site):
     for path in samples("replies"):
-        game = site.new_game()
+        game = site.new_game("Anna", "Alex")  # who signs some of them
         to = (
             next(each for each in site.mail() if each["X-PBEM-Game"] == game)["Reply-To"]
             .addresses[0]

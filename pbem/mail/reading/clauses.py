@@ -42,7 +42,7 @@ class Account(Struct):
     clauses: list[Clause] = []  # all but courtesy and commands
     requests: list[Request] = []
     has_small_talk: bool = False
-    has_guess: bool = False  # a word was taken for a stranger's name
+    has_guess: bool = False  # a word may or may not be somebody's name
     asks: bool = False
 
     @property
@@ -94,6 +94,7 @@ class LineParser:
     def _add_sentence(self, account: Account, sentence: str) -> None:
         kept: list[list[Word]] = []
         kinds: set[str] = set()
+        chats = False
         for text in clauses_of(sentence.replace("?", " ")):
             words = words_of(text)
             if "?" in sentence and (lead := _WHY_NOT.match(" ".join(w.folded for w in words))):
@@ -101,9 +102,10 @@ class LineParser:
             self._work.spend(_WORK_OF_A_CLAUSE + len(words) ** 2)  # word against word
             words, kinds = self._courtesy.strip(words, expects_name=bool(kinds - {"name", "guess"}))
             account.has_guess |= "guess" in kinds
-            account.has_small_talk |= "small_talk" in kinds
+            chats |= "small_talk" in kinds
             kept += [words] if words else []
             kinds = set() if words and "sign_off" not in kinds else kinds
+        account.has_small_talk |= chats
         asks = "?" in sentence
         account.asks |= asks
         if request := self._request([word.folded for words in kept for word in words]):
@@ -114,6 +116,8 @@ class LineParser:
         rest = [words for words, command in zip(kept, commands, strict=True) if not command]
         for clause in self._moves.clauses(rest) if rest else ():
             account.clauses.append(clause)
+            # After `Nice one`, a colour with no verb may well be a player's.
+            account.has_guess |= chats and not clause.is_firm
             is_plain = clause.is_clear or clause.corrects
             if not is_plain and (request := self._request_among(words_of(clause.text))):
                 account.requests.append(request)

@@ -82,13 +82,15 @@ class Courtesy:
         return words, kinds
 
     def _naming(self, words: list[Word]) -> set[str]:
-        proper = (word for word in words if word.written not in _PARTICLES)
-        return {"name"} if all(map(self.is_name_here, proper)) else {"name", "guess"}
+        return {"name"} if self._are_names_here(words) else {"name", "guess"}
 
     def is_only_names(self, text: str) -> bool:
         """`Anna Nováková` and `A.` are, where that is who writes."""
-        words, initials = words_of(text), {name[0] for name in self.names if name}
-        return text.istitle() and all(self.is_name_here(w) or w.folded in initials for w in words)
+        return text.istitle() and self._are_names_here(words_of(text))
+
+    def _are_names_here(self, words: list[Word]) -> bool:
+        others = {*_PARTICLES, *(name[0] for name in self.names if name)}
+        return all(self.is_name_here(word) or word.folded in others for word in words)
 
 
 def _spelt(words: list[Word]) -> str:

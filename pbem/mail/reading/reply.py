@@ -61,7 +61,7 @@ class Reply(Struct, frozen=True):
     small_talk: tuple[str, ...] = ()  # harmless, but perhaps meant for the table
     written: tuple[str, ...] = ()  # each clause that is no courtesy and no command
     line_keys: frozenset[str] = frozenset()  # of all the sender's own lines
-    letters: str = ""  # those lines, without any white space
+    letters: str = ""  # those lines, run together with no spaces
     asks: bool = False
     from_html: bool = False  # the text part said something else
 
@@ -203,8 +203,7 @@ class _Reader:
             c.may_be_name and c.text == text.rstrip(".") for c in account.clauses
         )
         doubtful = in_doubt and bool(account.clauses or account.requests)
-        # After `Nice one`, a lone colour may well be a player's.
-        doubtful |= account.has_guess or (account.has_small_talk and _is_bare(account.clauses))
+        doubtful |= account.has_guess
         self.written += [each.text for each in account.clauses]
         is_clear = account.is_clear and not (
             doubtful or trails_off or may_be_name or text == UNREAD
@@ -214,11 +213,6 @@ class _Reader:
             self.passages.append(
                 Passage(text, tuple(account.clauses), is_clear, number, bool(account.requests))
             )
-
-
-def _is_bare(clauses: list[Clause]) -> bool:
-    """They speak of a move, but none plainly asks for a step."""
-    return bool(clauses) and not any(each.is_firm for each in clauses)
 
 
 def _joined(lines: Iterator[MailLine], moves: MoveWords) -> Iterator[MailLine]:

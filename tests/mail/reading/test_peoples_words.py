@@ -157,3 +157,8 @@ def test_the_model_written_replies_meet_the_targets():
     assert (moves, ends["played wrongly"]) == (200, 0)
     assert ends["at once"] + ends["held"] >= 0.6 * moves
     assert ends["at once"] + ends["held"] + ends["after one answer"] >= 0.9 * moves
+
+
+def test_no_reply_of_the_blind_set_is_played_or_held_wrongly():
+    ends = fates(FIXTURES / "replies" / "model-written-blind.jsonl")
+    assert (ends.total(), ends["no move"], ends["played wrongly"]) == (120, 24, 0)

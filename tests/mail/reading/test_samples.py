@@ -22,7 +22,7 @@ def test_a_reply_plays_the_move_put_in_it(path, text, move):
     raw = sample_with_move(path, text, ANNA, US)
     letter = read_letter(raw, ANNA)
     assert (letter.sender, letter.recipients, letter.automatic) == (ANNA, (US,), False)
-    assert outcome(letter.body) == ("plays", move)
+    assert outcome(letter.body, names=["Alex"]) == ("plays", move)
     assert read_bounce(raw) is None
 
 
