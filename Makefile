@@ -31,7 +31,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/run-ready: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[chess]'
 	touch $@
 
 .venv/dev-ready: pyproject.toml | $(BIN)/pip

@@ -99,6 +99,9 @@ class Title(ABC, Generic[Position]):
 
     # Playing
 
+    # False if a game that is not over has no score to be judged by, so nobody may score it early.
+    scores_unfinished: ClassVar[bool] = True
+
     def effects_from(self, logged: Sequence[Any]) -> list[Any]:
         return [msgspec.convert(each, self.effect_type) for each in logged]
 
