@@ -31,7 +31,7 @@ from pbem.mail.writing.signing import DkimKey
 from pbem.portable_settings import PortableSettings
 from pbem.present.links import Links
 from pbem.service.copies import REAL_MAIL, SETTINGS
-from pbem.service.games.ending import resume_mended_games
+from pbem.service.games.ending import resume_mended_games, stop_games_of_missing_titles
 from pbem.service.keys import HOST_TOKEN, SECRET_KEY, Keys
 from pbem.service.services import Services
 from pbem.settings import BadSetting, Settings
@@ -70,6 +70,7 @@ class Parts:
         self.services.store.meta.put(SECRET_KEY, self.services.keys.secret_key)
         self.services.store.meta.put(_LAST_SERVED, self.links.base)
         resume_mended_games(self.services)
+        stop_games_of_missing_titles(self.services)
 
     def close(self) -> None:
         """A command or a stopping server may just have revoked or erased something."""

@@ -31,6 +31,7 @@ def check_title(name: str, games: int = 2, most_moves: int = 2000) -> None:
     """
     title = title_named(name)
     _expect(2 <= title.fewest_players <= len(title.colours) <= len(EMBLEMS), "it seats two to four")
+    _expect(len(title.colours) == 2 or not title.is_duel, "a duel seats two")
     components = title.load_components(None)
     for rules in title.rule_sets:
         for players in range(title.fewest_players, len(title.colours) + 1):

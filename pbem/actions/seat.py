@@ -7,7 +7,7 @@ from pbem.actions.action import Confirmation, Outcome, SeatAction
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.table import check_newcomer
 from pbem.present.names import game_name, name_of, sanitize_name
-from pbem.service.games import pace, regrouping, starting
+from pbem.service.games import ending, pace, regrouping, starting
 from pbem.service.games.seats import BOT, Guest
 from pbem.service.people.preferences import suggest_timezone
 from pbem.service.problems import require
@@ -90,22 +90,44 @@ class Resign(SeatAction, frozen=True, tag="resign"):
     def check(self, actor: Actor) -> None:
         require(actor.table.running, "game-over")
 
-    def run(self, actor: Actor) -> None:
-        starting.replace_player(actor.table, actor.seat, BOT, "resigned")
+    def run(self, actor: Actor) -> Outcome:
+        table = actor.table
+        if not table.title.is_duel:
+            starting.replace_player(table, actor.seat, BOT, "resigned")
+            return Outcome()
+        if table.aggregate.has_begun:
+            ending.decide_duel(table, loser=actor.seat)
+        else:
+            ending.end_game(table, "agreed")  # nobody else has accepted
+        return Outcome("over")
+
+    def stakes(self, actor: Actor) -> object:
+        """A yes to calling a duel off must not lose one that has begun since."""
+        return self._loses(actor) or None
+
+    def _loses(self, actor: Actor) -> bool:
+        return actor.table.title.is_duel and actor.table.aggregate.has_begun
 
     def meaning(self, words: Translator, actor: Actor) -> str:
+        if actor.table.title.is_duel:
+            return words._("Resign")
         return words._("Resign, and leave your seat to the bot for good")
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
         facts = {"name": name_of(words, actor.seat), "game": game_name(actor.table.row.id)}
-        return Confirmation(
-            words._("{name}, resign from {game}?", **facts),
-            words._("Resign"),
-            (words._("The bot takes your seat for the rest of the game."),),
-        )
+        if self._loses(actor):
+            what_follows = words._("You lose the game.")
+        elif actor.table.title.is_duel:
+            what_follows = words._("The game is called off.")
+        else:
+            what_follows = words._("The bot takes your seat for the rest of the game.")
+        question = words._("{name}, resign from {game}?", **facts)
+        return Confirmation(question, words._("Resign"), (what_follows,))
 
     @classmethod
     def report(cls, words: Translator, outcome: Outcome) -> str:
+        if outcome.how == "over":
+            return words._("You have resigned.")
         return words._("The bot has taken the seat.")
 
 

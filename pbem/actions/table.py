@@ -127,6 +127,7 @@ class ProposeEnd(_Propose, frozen=True, tag="propose-end"):
 
     def check(self, actor: Actor) -> None:
         proposals.check_proposal(actor.table, actor.seat)
+        require(actor.table.title.scores_unfinished or not self.scored, "no-score-yet")
 
     def run(self, actor: Actor) -> None:
         proposals.propose(actor.table, actor.seat, None, self.scored)
@@ -142,6 +143,55 @@ class ProposeEnd(_Propose, frozen=True, tag="propose-end"):
         question = f"{self.meaning(words, actor)}?"
         details = _ending_details(words, actor, self.scored)
         return Confirmation(question, words._("Propose"), details, is_final=False)
+
+
+def _confirm_draw(words: Translator) -> Confirmation:
+    details = (words._("The game ends in a draw."),)
+    return Confirmation(words._("Accept the draw?"), words._("Accept the draw"), details)
+
+
+class OfferDraw(SeatAction, frozen=True, tag="offer-draw"):
+    """If the other player has offered one, it accepts that."""
+
+    always_asks = True
+
+    def check(self, actor: Actor) -> None:
+        proposals.check_draw(actor.table, actor.seat)
+
+    def _accepts(self, actor: Actor) -> bool:
+        return proposals.is_offered_draw(actor.table, actor.seat)
+
+    def is_useful(self, actor: Actor) -> bool:
+        return not self._accepts(actor)
+
+    def stakes(self, actor: Actor) -> object:
+        """It may go with their own move, but lapses with the other's."""
+        moves = actor.table.aggregate.last_moves
+        theirs = [move.seq for colour, move in moves.items() if colour != actor.seat.colour]
+        return theirs, self._accepts(actor)
+
+    def run(self, actor: Actor) -> Outcome:
+        if self._accepts(actor):
+            proposals.agree(actor.table, actor.seat)
+            return Outcome("drawn")
+        proposals.propose_to_all(actor.table, actor.seat, "draw")
+        return Outcome()
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        if self._accepts(actor) or actor.table.result:
+            return words._("Accept the draw")
+        return words._("Offer a draw")
+
+    def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
+        if self._accepts(actor):
+            return _confirm_draw(words)
+        details = (words._("The offer stands until the other player answers it or moves."),)
+        question = f"{self.meaning(words, actor)}?"
+        return Confirmation(question, self.meaning(words, actor), details, is_final=False)
+
+    @classmethod
+    def report(cls, words: Translator, outcome: Outcome) -> str:
+        return words._("The game is a draw.") if outcome.how else words._("Your offer is made.")
 
 
 class _AboutProposal(SeatAction, frozen=True):
@@ -170,6 +220,8 @@ class Agree(_AboutProposal, frozen=True, tag="agree"):
         proposal = actor.table.row.proposal
         if proposal and proposal.outcome == "undo":
             return super().confirmation(words, actor)
+        if proposal and proposal.outcome == "draw":
+            return _confirm_draw(words)
         scored = proposal is not None and proposal.outcome == "score"
         return _confirm_ending(words, actor, scored)
 

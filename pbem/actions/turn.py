@@ -54,7 +54,7 @@ class TakeBack(SeatAction, frozen=True, tag="undo"):
         if taking_back.is_slip(actor.table, actor.seat):
             taking_back.take_back(actor.table, actor.seat, "slip")
         else:
-            proposals.propose_taking_back(actor.table, actor.seat)
+            proposals.propose_to_all(actor.table, actor.seat, "undo")
         proposal = actor.table.row.proposal
         return Outcome("proposed" if proposal else "")
 

@@ -126,6 +126,14 @@ def _outcome(aggregate: GameAggregate) -> str:
         return f"The game {_ENDINGS[aggregate.ending]}, with no result here."
     if aggregate.game is None:
         return "The game has not started."
+    if aggregate.to_move is None and aggregate.title.is_duel:
+        winners, decided = aggregate.standing.winners, aggregate.decided
+        how = (
+            {"resigned": " by resignation", "drawn": " by agreement"}[decided.why]
+            if decided
+            else ""
+        )
+        return f"The game is finished: {'a draw' if winners[1:] else winners[0] + ' won'}{how}."
     if aggregate.to_move is None:
         return f"The game is finished: {outcome(aggregate.standing)}."
     return f"The game is unfinished: {aggregate.to_move} is to move."

@@ -6,7 +6,13 @@ from pbem.log.aggregate import GameAggregate
 
 _WHILE_OPEN = {
     "inviting": (events.RandomnessAdded, events.GameStarted, events.GameEnded),
-    "playing": (events.MovePlayed, events.MoveTakenBack, events.SeatChanged, events.GameEnded),
+    "playing": (
+        events.MovePlayed,
+        events.MoveTakenBack,
+        events.SeatChanged,
+        events.GameEnded,
+        events.GameDecided,
+    ),
 }
 _WHEN = {
     "inviting": "before the game has started",

@@ -69,6 +69,10 @@ class _Auditor:
                 self._rules_version = event.rules_version
             case events.MoveTakenBack():
                 _check_taking_back(aggregate, event, at)
+            case events.GameDecided():
+                _check_decision(aggregate, event)
+            case events.ScoredAsItStood() if not title.scores_unfinished:
+                raise Fault(f"an unfinished game of {title.label} has no score")
             case events.ScoredAsItStood() if event != commands.score_as_it_stands(aggregate):
                 raise Fault("the scores are not those that the rules count in that position")
             case events.SeatChanged() if event.player not in aggregate.colours:
@@ -95,6 +99,14 @@ def _check_taking_back(aggregate: GameAggregate, event: events.MoveTakenBack, at
         raise Fault(f"event {event.seq} is not a move that {event.player} can take back")
     if event.why == "slip" and not aggregate.is_slip(event.player, at):
         raise Fault("that move was too old, had rolled dice or had been answered, to be a slip")
+
+
+def _check_decision(aggregate: GameAggregate, event: events.GameDecided) -> None:
+    if not aggregate.title.is_duel:
+        raise Fault(f"{aggregate.title.label} is not decided by resigning or by agreement")
+    colours = aggregate.colours
+    if event.winners not in ([colours] if event.why == "drawn" else [(e,) for e in colours]):
+        raise Fault(f"those cannot be the winners of a game that was {event.why}")
 
 
 def _checked_creation(event: events.Event) -> events.GameCreated:

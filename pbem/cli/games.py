@@ -87,7 +87,7 @@ def new(
 @click.option(
     "--format",
     "form",
-    type=click.Choice(list(exports.EXTENSIONS)),
+    type=click.Choice(list(exports.forms_of(*titles().values()))),
     default="log",
     show_default=True,
 )

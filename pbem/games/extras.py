@@ -1,7 +1,8 @@
 """Larger parts that a game may supply. Without one, the server does not offer that feature."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from datetime import date
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -20,6 +21,11 @@ class Plan(Struct, frozen=True):
 class Planner(ABC):
     """Lets a player leave their next move in advance."""
 
+    # True if a plan is no move but answers to the moves of another, as in `if A then B`. It is
+    # then made in the position as it stands, `plan` gets the player's own text, and `carry_out`
+    # must be replaced.
+    is_conditional: ClassVar[bool] = False
+
     @abstractmethod
     def as_if_to_move(self, position: Any, colour: str) -> Any | None:
         """Gives the position with this colour to move, or None if they have no turn left."""
@@ -27,6 +33,10 @@ class Planner(ABC):
     @abstractmethod
     def plan(self, position: Any, text: str) -> Plan:
         """Raises `IllegalMove` for a move that cannot be planned."""
+
+    def carry_out(self, position: Any, plan: Plan) -> tuple[str, Plan | None] | None:
+        """Gives the move to play now and what is left of the plan, or None if it does not fit."""
+        return (plan.move, None) if self.plan(position, plan.move).shown == plan.shown else None
 
     @abstractmethod
     def terms(self, words: Translator, plan: Plan) -> str:
@@ -51,3 +61,23 @@ class Reviewer(ABC):
     @abstractmethod
     def view(self, words: Translator, table: Any, worked_out: dict[str, Any]) -> Any:
         """Gives what the game's template `review.html` gets as `review`."""
+
+
+class Record(Struct, frozen=True):
+    """A game as an exporter gets it."""
+
+    name: str  # of the table
+    day: date  # on which it was created
+    names: Names
+    position: Any  # None if it never began
+    winners: tuple[str, ...]  # empty if it has no result
+
+
+class Exporter(ABC):
+    """Writes a game in a format that other programs read."""
+
+    label: ClassVar[str]
+    media_type: ClassVar[str]
+
+    @abstractmethod
+    def write(self, record: Record) -> str: ...

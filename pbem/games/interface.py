@@ -6,16 +6,26 @@ log. So a game with hidden hands does not fit.
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import msgspec
 
 from pbem.games.auditing import Auditor, RecordedDice
-from pbem.games.extras import Planner, Reviewer
+from pbem.games.extras import Exporter, Planner, Reviewer
 from pbem.games.plain_board import PlainBoard, PlainTurn, png_of
-from pbem.games.values import Dice, IllegalMove, Move, Names, Offer, ScorePart, Setup, TextBlock
+from pbem.games.values import (
+    Dice,
+    IllegalMove,
+    Move,
+    Names,
+    Offer,
+    Result,
+    ScorePart,
+    Setup,
+    TextBlock,
+)
 from pbem.translator import ENGLISH, Translator
 
 Position = TypeVar("Position")
@@ -101,6 +111,9 @@ class Title(ABC, Generic[Position]):
 
     # False if a game that is not over has no score to be judged by, so nobody may score it early.
     scores_unfinished: ClassVar[bool] = True
+    is_duel: ClassVar[bool] = False  # see `Duel`
+    has_dice: ClassVar[bool] = True  # False if chance decides nothing but who goes first
+    offers_in_mail: ClassVar[bool] = True  # False if there are too many for a turn mail to number
 
     def effects_from(self, logged: Sequence[Any]) -> list[Any]:
         return [msgspec.convert(each, self.effect_type) for each in logged]
@@ -140,6 +153,7 @@ class Title(ABC, Generic[Position]):
     auditor: ClassVar[type[Auditor]] = Auditor
     planner: ClassVar[Planner | None] = None
     reviewer: ClassVar[Reviewer | None] = None
+    exporters: ClassVar[Mapping[str, Exporter]] = {}  # by the file's extension
     reader: ClassVar[Any] = None  # a subclass of `pbem.mail.reading.move_reader.MoveReader`
 
     # Words
@@ -204,7 +218,7 @@ class Title(ABC, Generic[Position]):
         return {}
 
     def tie_break(self, words: Translator, position: Position) -> str:
-        """Says what decided between equal scores, if anything did."""
+        """Says what decided the game, if the scores do not."""
         return ""
 
     def score_notes(self, words: Translator, position: Position) -> list[str]:
@@ -233,7 +247,8 @@ class Title(ABC, Generic[Position]):
     ) -> Any:
         """Gives what the template `table.html` gets as `board`."""
         text = self.text(words, position, names, you)
-        return PlainBoard(self.svg(words, position, you), text, self.scores(position), names)
+        scores = self.scores(position) if self.scores_unfinished else {}
+        return PlainBoard(self.svg(words, position, you), text, scores, names)
 
     def turn(
         self,
@@ -266,6 +281,23 @@ class Title(ABC, Generic[Position]):
     def blueprints(self) -> list[Any]:
         """Gives Flask blueprints for pages of the game's own."""
         return []
+
+
+class Duel(Title[Position]):
+    """A game for two that is won, lost or drawn, and shows no points.
+
+    Resigning loses it, and its players may agree to a draw.
+    """
+
+    is_duel = True
+    scores_unfinished = False
+
+    @abstractmethod
+    def winners(self, position: Position) -> tuple[str, ...]:
+        """Gives the winner, or both colours for a draw. It is empty while the game goes on."""
+
+    def scores(self, position: Position) -> dict[str, int]:
+        return Result.won_by(self.winners(position), self.colours).scores
 
 
 AnyTitle: TypeAlias = Title[Any]

@@ -28,8 +28,10 @@ def titles() -> dict[str, AnyTitle]:
     for entry in entry_points(group=ENTRY_POINTS):
         try:
             found.setdefault(entry.name, _load(entry))
-        except Exception:
-            logger.exception("the game %s cannot be loaded", entry.name)
+        except Exception as error:
+            # An entry point that names an extra is absent unless that extra is installed.
+            if not (entry.extras and isinstance(error, ModuleNotFoundError)):
+                logger.exception("the game %s cannot be loaded", entry.name)
     return found
 
 

@@ -65,11 +65,17 @@ class Offer(Struct, frozen=True):
 class TextBlock(Struct, frozen=True):
     heading: str
     lines: list[str]
+    is_diagram: bool = False  # its lines are set in letters of one width
 
 
 class Result(Struct, frozen=True):
     scores: dict[str, int]
     winners: tuple[str, ...]
+
+    @classmethod
+    def won_by(cls, winners: tuple[str, ...], colours: tuple[str, ...]) -> "Result":
+        """Gives the result of a game without points, where each winner has 1."""
+        return cls({each: int(each in winners) for each in colours}, winners)
 
 
 class ScorePart(Struct, frozen=True):

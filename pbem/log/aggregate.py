@@ -55,6 +55,7 @@ class GameAggregate(Struct, frozen=True):
     moves: int = 0
     ending: events.Ending | None = None
     scored: events.ScoredAsItStood | None = None
+    decided: events.GameDecided | None = None
     last_turns: Mapping[str, Moment] = field(default_factory=dict)  # as each player left it
     last_moves: Mapping[str, LastMove] = field(default_factory=dict)  # those that can be taken back
 
@@ -81,6 +82,8 @@ class GameAggregate(Struct, frozen=True):
     @property
     def standing(self) -> Result:
         """The result, or what it would be if the game ended here."""
+        if self.decided:
+            return Result.won_by(self.decided.winners, self.colours)
         return Result(self.title.scores(self.position), self.title.winners(self.position))
 
     def is_slip(self, colour: str, now: int) -> bool:
@@ -157,6 +160,8 @@ def _apply(aggregate: GameAggregate, entry: Entry) -> GameAggregate:
             return replace(aggregate, ending=event.why, prompt=None)
         case events.ScoredAsItStood():
             return replace(aggregate, scored=event)
+        case events.GameDecided():
+            return replace(aggregate, decided=event, to_move=None, prompt=None)
         case events.SecretRevealed():
             return replace(aggregate, commitment=None)
         case events.GameResumed():

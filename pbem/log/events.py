@@ -88,6 +88,13 @@ class ScoredAsItStood(_Data, frozen=True):
     winners: tuple[str, ...]
 
 
+class GameDecided(_Data, frozen=True):
+    """A duel is finished off the board: one player resigns, or both agree to a draw."""
+
+    why: Literal["resigned", "drawn"]
+    winners: tuple[str, ...]  # both, for a draw
+
+
 class SecretRevealed(_Data, frozen=True):
     secret: Digest
 
@@ -109,6 +116,7 @@ Event: TypeAlias = (
     | SeatChanged
     | GameEnded
     | ScoredAsItStood
+    | GameDecided
     | SecretRevealed
     | GameResumed
 )

@@ -40,6 +40,8 @@ def table_state(table: Table, you: str | None, draft: Any = None) -> dict[str, A
         player |= {"name": seat.name, "bot": seat.person is None}
     if aggregate.ending:
         state |= {"status": "ended", "to_move": None}
+    if aggregate.decided:
+        state |= {"status": "finished", "to_move": None, "result": table.result}
     return state
 
 

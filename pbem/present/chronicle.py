@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from pbem.games.values import Names
 from pbem.log import events
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import Entry
@@ -111,9 +112,17 @@ def _item(words: Translator, table: Table, seats: dict[str, Seat], entry: Entry)
             return Item(entry, [_seat_change(words, seats[event.player], colour)], names)
         case events.MoveTakenBack():
             return Item(entry, [_taking_back(words, names[event.player], event)], names)
+        case events.GameDecided():
+            return Item(entry, [decision_in_words(words, names, event)], names)
         case events.RandomnessAdded():
             return Item(entry, [_addition(words, table, event)], names)
     return Item(entry, [_happening(words, event)], names)
+
+
+def decision_in_words(words: Translator, names: Names, event: events.GameDecided) -> str:
+    for colour in names.keys() - event.winners:
+        return words._("{name} resigns.", name=names[colour])
+    return words._("The players agree to a draw.")
 
 
 def _taking_back(words: Translator, name: str, event: events.MoveTakenBack) -> str:

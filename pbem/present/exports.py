@@ -3,20 +3,33 @@
 import csv
 from io import StringIO
 
+from pbem.games.extras import Record
+from pbem.games.interface import AnyTitle
 from pbem.log.chain import iso_time
 from pbem.log.events import MoveTakenBack
 from pbem.present.chronicle import Stage, history, via_in_words
 from pbem.present.names import FENCES, full_name, names_at
 from pbem.present.status import score_lines, status_line
 from pbem.service.games.table import Table
+from pbem.service.notifications.quiet import local
+from pbem.service.problems import require
 from pbem.translator import Translator
 
-EXTENSIONS = {"log": "jsonl", "transcript": "txt", "csv": "csv"}
-MEDIA_TYPES = {"log": "application/jsonl", "transcript": "text/plain", "csv": "text/csv"}
+_EXTENSIONS = {"log": "jsonl", "transcript": "txt", "csv": "csv"}
+_MEDIA_TYPES = {"log": "application/jsonl", "transcript": "text/plain", "csv": "text/csv"}
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
+def forms_of(*titles: AnyTitle) -> dict[str, str]:
+    """Gives the media type of each form in which these can be exported."""
+    own = {form: e.media_type for title in titles for form, e in title.exporters.items()}
+    return _MEDIA_TYPES | own
+
+
 def export(words: Translator, table: Table, form: str, zone: str) -> bytes:
+    require(form in forms_of(table.title), "no-such-format", known=", ".join(forms_of(table.title)))
+    if exporter := table.title.exporters.get(form):
+        return exporter.write(_record(words, table, zone)).encode()
     if form == "transcript":
         return _transcript(words, table, zone).encode()
     # Without the byte-order mark, Excel misreads every letter outside ASCII.
@@ -24,7 +37,13 @@ def export(words: Translator, table: Table, form: str, zone: str) -> bytes:
 
 
 def file_name(table: Table, form: str) -> str:
-    return f"{table.title.name}-{table.row.id}.{EXTENSIONS[form]}"
+    return f"{table.title.name}-{table.row.id}.{_EXTENSIONS.get(form, form)}"
+
+
+def _record(words: Translator, table: Table, zone: str) -> Record:
+    day = local(table.entries(upto=1)[0].at, zone).date()
+    winners = table.result.winners if table.result else ()
+    return Record(full_name(table), day, names_at(words, table), table.aggregate.game, winners)
 
 
 def _transcript(words: Translator, table: Table, zone: str) -> str:

@@ -158,6 +158,8 @@ def _proposals(telling: _Telling) -> list[str] | None:
             assert proposal
             if proposal.outcome in ("end", "score"):
                 subject = words._("a proposal to end the game")
+            elif proposal.outcome == "draw":
+                subject = words._("an offer of a draw")
             elif proposal.outcome == "undo":
                 subject = words._("a proposal to take a move back")
             elif telling.table.prompt_of(telling.reader):

@@ -167,6 +167,14 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("Pick one player for the seat.")
         case "your-turn-now":
             return words._("It is your turn now, so there is nothing to plan.")
+        case "no-draw":
+            return words._(
+                "A draw can be agreed only between two people, in a game that has draws."
+            )
+        case "no-score-yet":
+            return words._("This game has no score until it is over.")
+        case "no-such-format":
+            return words._("This game can be exported as: {known}.", **facts)
         case "no-turn-left":
             return words._("You have had your last turn.")
         case "plan-changed":

@@ -25,7 +25,11 @@ def proposal_in_words(
         opening = words._("You propose {what}.", what=what)
     else:
         opening = words._("{name} proposes {what}.", what=what, **facts)
-    if absent is None:
+    if proposal.outcome == "draw":
+        terms = words._(
+            "The offer is open until {time}, and a move in answer declines it.", **facts
+        )
+    elif absent is None:
         names = words.all_of(
             name_of(words, s) for s in table.players if s.id not in proposal.agreed
         )
@@ -68,6 +72,8 @@ def standing_score(words: Translator, table: Table) -> str:
 def _outcome(words: Translator, proposal: Proposal, absent: str, is_absent: bool) -> str:
     if proposal.outcome == "undo":
         return words._("to take a move back")
+    if proposal.outcome == "draw":
+        return words.pgettext("what is proposed", "a draw")
     if proposal.outcome == "end":
         return words._("to end the game with no result")
     if proposal.outcome == "score":

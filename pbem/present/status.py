@@ -5,7 +5,7 @@ from msgspec import Struct
 from pbem.games.interface import AnyTitle
 from pbem.games.titles import titles
 from pbem.games.values import Result, ScorePart
-from pbem.present.chronicle import ending_in_words
+from pbem.present.chronicle import decision_in_words, ending_in_words
 from pbem.present.names import game_name, name_of, names_at
 from pbem.present.proposals import proposal_in_words
 from pbem.service.games.table import Table
@@ -133,7 +133,10 @@ def verdict(words: Translator, table: Table) -> str:
     result, names = _result(table), names_at(words, table)
     winners = words.all_of(names[colour] for colour in result.winners)
     points = result.scores[result.winners[0]]
-    if len(result.winners) > 1:
+    if table.title.is_duel:
+        is_draw = len(result.winners) > 1
+        won = words._("The game is a draw.") if is_draw else words._("{name} wins.", name=winners)
+    elif len(result.winners) > 1:
         won = words.ngettext(
             "{names} share the win with {n} point.",
             "{names} share the win with {n} points.",
@@ -144,10 +147,14 @@ def verdict(words: Translator, table: Table) -> str:
         won = words.ngettext(
             "{name} wins with {n} point.", "{name} wins with {n} points.", points, name=winners
         )
+    if decided := table.aggregate.decided:
+        return f"{won} {decision_in_words(words, names, decided)}"
     return f"{won} {table.title.tie_break(words, table.aggregate.position)}".rstrip()
 
 
 def score_lines(words: Translator, table: Table) -> list[ScoreLine]:
+    if table.title.is_duel:
+        return []
     result, names, title = _result(table), names_at(words, table), table.title
     parts = title.score_parts(words, table.aggregate.position)
     lines = [

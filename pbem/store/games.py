@@ -42,7 +42,7 @@ TIME_TO_OBJECT = 72 * 3600
 
 
 class Proposal(Struct):
-    outcome: Literal["bot", "person", "end", "score", "undo"]
+    outcome: Literal["bot", "person", "end", "score", "undo", "draw"]
     by: str  # a seat
     passes_at: int  # or lapses, if it needs everyone
     id: str

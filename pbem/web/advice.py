@@ -66,9 +66,10 @@ def _draft(actor: Actor, text: str) -> dict[str, Any]:
     if draft is None:
         return nothing
     game = plans.position_for(table, seat)
-    story = table.title.foretell(words(), game, names_at(words(), table), text)
+    planner, names = plans.planner_of(table), names_at(words(), table)
+    story = [] if planner.is_conditional else table.title.foretell(words(), game, names, text)
     return nothing | {
         "draft": draft,
         "shown": KeepPlan(draft.move).shown(actor),
-        "story": [*story, plans.planner_of(table).terms(words(), draft)],
+        "story": [*story, planner.terms(words(), draft)],
     }

@@ -1,6 +1,6 @@
 """A game's history, replay, review and exports, for players and spectators."""
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, abort, request
 
 from pbem.present import exports
 from pbem.present.chart import score_chart
@@ -40,7 +40,7 @@ def show(key: str) -> Response:
         names=names_at(words(), at.table),
         scores=timeline.scores,
         has_review=has_review(at.table),
-        chart=score_chart(timeline.scores),
+        chart=at.table.title.scores_unfinished and score_chart(timeline.scores),
         addition=at.seat.addition if at.seat else None,
     )
 
@@ -78,12 +78,11 @@ def review(key: str) -> Response:
     return response
 
 
-@blueprint.get("/export/<any(log, transcript, csv):form>")
+@blueprint.get("/export/<form>")
 def export(key: str, form: str) -> Response:
     table = viewer_of(key).table
-    response = Response(
-        exports.export(words(), table, form, zone()), mimetype=exports.MEDIA_TYPES[form]
-    )
+    media_type = exports.forms_of(table.title).get(form) or abort(404)
+    response = Response(exports.export(words(), table, form, zone()), mimetype=media_type)
     response.headers.set(
         "Content-Disposition", "attachment", filename=exports.file_name(table, form)
     )

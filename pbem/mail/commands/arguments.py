@@ -11,7 +11,9 @@ from pbem.actions.personal import GoAway, SetPreferences
 from pbem.actions.seat import Accept, InviteToSeat
 from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepNotes, KeepPlan
-from pbem.games.titles import default_title
+from pbem.games.interface import AnyTitle
+from pbem.games.titles import default_title, titles
+from pbem.games.values import IllegalMove
 from pbem.mail.commands.patterns import LANGUAGE_CODES, LANGUAGE_NAMES
 from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import ADDRESS, Request
@@ -22,6 +24,7 @@ from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.reading.wording import NUMBERS, plain_words
 from pbem.present.names import game_name
 from pbem.present.words import words_in
+from pbem.resources import LANGUAGES
 from pbem.service.club.contacts import contacts_of
 from pbem.service.club.own_games import TablePlan, clean_table_name
 from pbem.service.games import plans
@@ -41,6 +44,7 @@ from pbem.service.problems import Problem, require
 from pbem.service.services import DAY
 from pbem.store.games import Pace
 
+_STEM = 4  # letters, by which inflected words are matched
 _TERMS = {
     key: PHRASES.pattern(f"terms.{key}")
     for key in ("plan", "table", "game", "with", "called", "easy", "bot")
@@ -48,7 +52,7 @@ _TERMS = {
 _MOVE = re.compile(rf"\b{_TERMS['plan']}\b\W*(?P<move>.*)")
 _TITLE = re.compile(rf"\b{_TERMS['table']}\b:?(?P<title>.*)")
 _PLAYERS = re.compile(
-    rf"\b{_TERMS['game']}\W+{_TERMS['with']}\b:?(?P<players>.*?)"
+    rf"\b{_TERMS['game']}\b.*?\b{_TERMS['with']}\b:?(?P<players>.*?)"
     rf"(?:,? {_TERMS['called']} (?P<title>.*?))?(?:,? {PHRASES.pattern('small_words.please')})?"
     r"(?:[!?]|\.(?:\s|$)|$)"
 )
@@ -81,6 +85,12 @@ def notes(actor: Actor, request: Request) -> KeepNotes:
 
 def plan(actor: Actor, request: Request) -> KeepPlan:
     words = words_in(actor.services.language_of(actor.person))
+    if plans.planner_of(actor.table).is_conditional:
+        lines = (_written_parts(_MOVE, each)["move"] or each for each in request.line.splitlines())
+        try:
+            return KeepPlan(plans.preview(actor.table, actor.seat, "\n".join(lines)).move)
+        except IllegalMove as refusal:
+            raise Problem("move-refused", why=refusal.explain(words)) from None
     title, text = actor.table.title, _written_parts(_MOVE, request.line)["move"]
     reader = reader_of(words, title, plans.position_for(actor.table, actor.seat))
     reading = reader.read(read_reply(Body(text), {}, Sender(), reader.move_words()))
@@ -122,8 +132,23 @@ def new_game(actor: Actor, request: Request) -> StartGame:
     found = _written_parts(_PLAYERS, request.line)
     picks = tuple(_picks(actor, found["players"]))
     require(bool(picks), "opponents-missing")
-    check_size(default_title(), 1 + len(picks))
-    return StartGame(picks, TablePlan(clean_table_name(found["title"].strip('"“”„'))))
+    check_size(title := _title_in(request), 1 + len(picks))
+    name = clean_table_name(found["title"].strip('"“”„'))
+    return StartGame(picks, TablePlan(name, title=title.name))
+
+
+def _title_in(request: Request) -> AnyTitle:
+    """A game is known by its name, or by words of its label in any language, with any ending."""
+    typed = request.details.get("game", default_title().name).split()
+    fitting = []
+    for name, title in titles().items():
+        if typed == plain_words(name):
+            return title
+        labels = (words_in(each).lookup(title.label) for each in LANGUAGES)
+        stems = {word[:_STEM] for label in (name, *labels) for word in plain_words(label)}
+        fitting += [title] * all(word[:_STEM] in stems for word in typed)
+    require(len(fitting) == 1, "bad-title", known=", ".join(titles()))
+    return fitting[0]
 
 
 def _picks(actor: Actor, typed: str) -> Iterator[Pick]:

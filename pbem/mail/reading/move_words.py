@@ -1,9 +1,9 @@
 """This module holds all that the reader of replies asks of a game, and a default for it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -41,6 +41,9 @@ class MoveWords:
     `MoveWords([("roll", "Roll the die"), ("hold", "Hold 12 points")])` offers two moves. A
     clause's mentions are the numbers of the moves that it can mean, counted from 1.
     """
+
+    # Further patterns of folded words for the server's commands, by their names.
+    commands: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, offered: Iterable[Iterable[str]] = ()) -> None:
         self._numbers: dict[tuple[str, ...], set[int]] = {}

@@ -90,24 +90,29 @@ class AtTable:
         self.add_picture(view)
         names, scores = names_at(words, self.table), self.title.scores(game)
         view.board = self.title.text(words, game, names, self.seat.colour)
-        view.standing = f"{words._('Score')}: " + ", ".join(
-            f"{names[c]} {scores[c]}" for c in scores
-        )
+        if self.title.scores_unfinished:
+            totals = ", ".join(f"{names[c]} {scores[c]}" for c in scores)
+            view.standing = f"{words._('Score')}: {totals}"
         if self.prompt:
             view.notes = self.seat.notes
-            view.ready_moves = [
-                (each, with_move(self.link(), each.move)) for each in self.title.offers(words, game)
-            ]
+            offers = self.title.offers(words, game) if self.title.offers_in_mail else []
+            view.ready_moves = [(each, with_move(self.link(), each.move)) for each in offers]
             self.add_reply_hint(view)
 
     def add_reply_hint(self, view: MailView) -> None:
         if self.reader.may_reply:
             words = self.reader.words
-            view.hint = words._(
-                "You can reply with a number, or with any move, such as “{move}”. "
-                "Reply “help” for more.",
-                move=self.title.example_move(words, self.table.aggregate.position),
-            )
+            move = self.title.example_move(words, self.table.aggregate.position)
+            if view.ready_moves:
+                view.hint = words._(
+                    "You can reply with a number, or with any move, such as “{move}”. "
+                    "Reply “help” for more.",
+                    move=move,
+                )
+            else:
+                view.hint = words._(
+                    "Reply with your move, written like “{move}”. Reply “help” for more.", move=move
+                )
 
     def add_log(self, view: MailView) -> None:
         view.logs[file_name(self.table, "log")] = self.table.log()

@@ -40,7 +40,12 @@ def _answers(asked: str, reader: Reader, at: AtTable | None) -> Iterator[str]:
     if at and at.table.aggregate.has_begun:
         position, names = at.table.aggregate.position, names_at(reader.words, at.table)
         blocks = at.title.text(reader.words, position, names, at.seat.colour)
-        board = [f"{block.heading}: {line}" for block in blocks for line in block.lines]
+        board = [
+            f"{block.heading}: {line}"
+            for block in blocks
+            if not block.is_diagram
+            for line in block.lines
+        ]
         if typed & _MINE:
             yield from board[: len(blocks[0].lines)]
             return

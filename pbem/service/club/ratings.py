@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from pbem.log.events import GameEnded, GameResumed, MovePlayed
+from pbem.log.events import GameDecided, GameEnded, GameResumed, MovePlayed
 from pbem.service.club.announcing import announce
 from pbem.service.club.contacts import label_of
 from pbem.service.games.loading import load_table
@@ -52,7 +52,7 @@ def _ended(services: Services, game: str) -> int:
     table = load_table(services, game)
     with suppress(DamagedGame):
         for entry in reversed(table.entries(max(0, table.row.version - 3))):
-            if isinstance(entry.event, MovePlayed | GameEnded):
+            if isinstance(entry.event, MovePlayed | GameEnded | GameDecided):
                 return entry.at
     return 0
 
@@ -109,7 +109,11 @@ def placings_in(table: Table) -> list[Placing]:
         Placing(
             id=f"{table.row.id}-{colour}",
             game=table.row.id,
-            at=next(e.at for e in reversed(entries) if isinstance(e.event, MovePlayed | GameEnded)),
+            at=next(
+                e.at
+                for e in reversed(entries)
+                if isinstance(e.event, MovePlayed | GameEnded | GameDecided)
+            ),
             person=seat.person,
             name=seat.name,
             score=result.scores[colour],

@@ -4,21 +4,23 @@ import logging
 from contextlib import suppress
 
 from pbem.log import commands
-from pbem.log.events import Ending, GameEnded, SecretRevealed
-from pbem.service.games.loading import lock_table
+from pbem.log.events import Ending, GameDecided, GameEnded, SecretRevealed
+from pbem.service.games.loading import load_table, lock_table
+from pbem.service.games.playing import announce_result
 from pbem.service.games.table import Table
 from pbem.service.games.turns import append_event, reopen_turn
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
-from pbem.service.services import Services
+from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
+from pbem.store.seats import Seat
 
 logger = logging.getLogger(__name__)
 
 
 def end_game(table: Table, why: Ending, scored: bool = False) -> None:
-    """With `scored`, the position counts as it stands."""
+    """With `scored`, the position counts as it stands, if its title allows that."""
     close_log(table, why, scored)
     table.notify_players(NoticeMail("ended"))
     if why != "lapsed":  # whoever never answered is left in peace
@@ -29,10 +31,19 @@ def close_log(table: Table, why: Ending, scored: bool = False) -> None:
     require(table.running, "game-over")
     table.row.proposal = None
     append_event(table, GameEnded(why))
-    if scored and table.aggregate.has_begun:
+    if scored and table.aggregate.has_begun and table.title.scores_unfinished:
         append_event(table, commands.score_as_it_stands(table.aggregate))
     append_event(table, SecretRevealed(table.row.secret))
     logger.info("game %s: ended (%s)", table.row.id, why)
+
+
+def decide_duel(table: Table, loser: Seat | None) -> None:
+    """Without a loser it is a draw."""
+    require(table.row.status == "playing", "game-over")
+    winners = tuple(each for each in table.aggregate.colours if not loser or each != loser.colour)
+    append_event(table, GameDecided("resigned" if loser else "drawn", winners))
+    announce_result(table)
+    _tell_invited(table)
 
 
 def _tell_invited(table: Table) -> None:
@@ -67,9 +78,22 @@ def report_damage(services: Services, damage: DamagedGame) -> None:
     with lock_table(services, damage.game) as table:
         if not table.row.damaged:
             table.row.damaged = True
-            table.notify_host(HostMail("damaged"))
+            title = table.missing_title  # one mail tells of all its games
+            if not title or services.claim_once(f"missing-title:{title}", DAY):
+                table.notify_host(HostMail("damaged"))
             if table.running:
                 table.notify_players(NoticeMail("damaged"))
+
+
+def stop_games_of_missing_titles(services: Services) -> None:
+    """So that the host hears of it at the start, and not when somebody next tries to move."""
+    for game in services.store.games.running():
+        table = load_table(services, game)
+        try:
+            if not table.row.damaged and table.missing_title:
+                services.store.application.load(table.row)
+        except DamagedGame as damage:
+            report_damage(services, damage)
 
 
 def resume_mended_games(services: Services) -> None:

@@ -51,9 +51,13 @@ def play_plan(table: Table) -> bool:
         return False
     table.set_plan(seat, None)
     with suppress(IllegalMove):
-        if planner_of(table).plan(table.aggregate.position, plan.move).shown == plan.shown:
-            entry, _ = play_move(table, seat, prompt, plan.move, plan.via)
-            table.set_plan(seat, None, played=plan.move)
+        if found := planner_of(table).carry_out(table.aggregate.position, plan):
+            move, rest = found
+            entry, _ = play_move(table, seat, prompt, move, plan.via)
+            if rest and table.running:
+                table.set_plan(seat, PlannedMove(rest.move, rest.shown, rest.facts, plan.via))
+            else:
+                table.set_plan(seat, None, played=move)
             table.enqueue(PlanPlayedMail(entry.seq), seat)
             return True
     table.enqueue(PlanFailedMail(plan=plan), seat, id=turn_mail_id(seat.id, prompt))

@@ -25,11 +25,15 @@ def play_move(table: Table, seat: Seat, prompt: str, text: str, via: Via) -> tup
     event, move = commands.move(table.aggregate, table.row.secret, text, via)
     entry = append_event(table, event)
     if table.aggregate.to_move is None:
-        append_event(table, SecretRevealed(table.row.secret))
-        for player in table.players:
-            table.enqueue(ResultMail(), player)
+        announce_result(table)
     table.services.store.database.after_commit(partial(_count, table, event))
     return entry, move
+
+
+def announce_result(table: Table) -> None:
+    append_event(table, SecretRevealed(table.row.secret))
+    for player in table.players:
+        table.enqueue(ResultMail(), player)
 
 
 def _count(table: Table, event: MovePlayed) -> None:

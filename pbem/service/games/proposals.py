@@ -1,6 +1,8 @@
 """Ending a game by agreement, and going on without someone who has stopped answering."""
 
-from pbem.service.games.ending import end_game
+from typing import Literal
+
+from pbem.service.games.ending import decide_duel, end_game
 from pbem.service.games.seats import (
     BOT,
     Guest,
@@ -68,12 +70,25 @@ def propose(table: Table, by: Seat, successor: Guest | None, scored: bool = Fals
         table.notify_players(NoticeMail("proposed", by.id, by=by.id, why=proposal.id))
 
 
-def propose_taking_back(table: Table, by: Seat) -> None:
-    """Silence is never consent to this, so it passes only with everyone's yes."""
+def check_draw(table: Table, by: Seat) -> None:
+    """An offer of a draw may also answer one."""
+    require(table.running, "game-over")
+    require(table.title.is_duel and len(table.players) == 2 and table.to_move, "no-draw")
+    if not is_offered_draw(table, by):
+        check_proposal(table, by)
+
+
+def is_offered_draw(table: Table, seat: Seat) -> bool:
+    proposal = table.row.proposal
+    return bool(proposal and proposal.outcome == "draw" and proposal.by != seat.id)
+
+
+def propose_to_all(table: Table, by: Seat, outcome: Literal["undo", "draw"]) -> None:
+    """Silence is never consent to these, so they pass only with everyone's yes."""
     check_proposal(table, by)
     services = table.services
     passes_at = services.now() + TIME_TO_AGREE
-    proposal = Proposal("undo", by.id, passes_at, new_id(), needs_everyone=True, agreed=(by.id,))
+    proposal = Proposal(outcome, by.id, passes_at, new_id(), needs_everyone=True, agreed=(by.id,))
     table.row.proposal = proposal
     if not _passes_by_consent(table, proposal):
         services.consume_quota(f"propose:{by.id}", PROPOSALS_A_DAY, DAY)
@@ -90,7 +105,7 @@ def check_agreement(table: Table, seat: Seat) -> Proposal:
     proposal = open_proposal(table)
     has_lapsed = proposal.needs_everyone and proposal.passes_at <= table.services.now()
     require(not has_lapsed, "proposal-changed")
-    require(proposal.outcome in ("end", "score", "undo") and seat.id not in proposal.agreed)
+    require(proposal.outcome not in ("bot", "person") and seat.id not in proposal.agreed)
     return proposal
 
 
@@ -104,6 +119,8 @@ def _passes_by_consent(table: Table, proposal: Proposal) -> bool:
     passes = all(seat.id in proposal.agreed for seat in table.players)
     if passes and proposal.outcome == "undo":
         take_back(table, table.seat(proposal.by), "agreed")
+    elif passes and proposal.outcome == "draw":
+        decide_duel(table, loser=None)
     elif passes:
         end_game(table, "agreed", scored=proposal.outcome == "score")
     return passes

@@ -36,6 +36,9 @@ def queue_review(table: Table, ended: int) -> None:
 def review_of(table: Table) -> dict[str, Any] | None:
     """Gives what the game's reviewer has worked out, once it has."""
     row = table.services.store.reviews.get(table.row.id)
+    if row is None and table.row.counted:  # its title had no reviewer when it ended
+        with table.services.store.transaction():
+            queue_review(table, table.services.now())
     return row.turns if row and row.is_done else None
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pbem.log.aggregate import LastMove
 from pbem.log.events import MoveTakenBack
+from pbem.service.games.plans import planner_of
 from pbem.service.games.table import Table
 from pbem.service.games.turns import append_event
 from pbem.service.notifications.game_kinds import NoticeMail
@@ -36,7 +37,9 @@ def take_back(table: Table, seat: Seat, why: Literal["slip", "agreed"]) -> None:
     if why == "agreed":
         row.proposal = None
     for each in table.seats:
-        if each.plan_played or (each.plan and each is seat):  # theirs was for the turn after
+        # Their own plan was for the turn after, and a conditional one was for another position.
+        is_outdated = each.plan and (each is seat or planner_of(table).is_conditional)
+        if each.plan_played or is_outdated:
             table.set_plan(each, None)
     entry = append_event(table, MoveTakenBack(str(seat.colour), move.seq, why))
     if why == "slip":

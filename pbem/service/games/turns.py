@@ -25,23 +25,30 @@ def append_event(table: Table, event: Event) -> Entry:
         if (seat.plan or seat.plan_played) and seat.colour == mover:
             table.set_plan(seat, None)
     if table.aggregate.prompt != before.prompt:
-        open_turn(table, goes_on=mover is not None and table.aggregate.to_move == mover)
+        open_turn(table, mover)
     return entry
 
 
-def open_turn(table: Table, goes_on: bool = False) -> None:
-    """A turn that goes on, as after a roll, keeps its clock."""
+def open_turn(table: Table, mover: str | None = None) -> None:
+    """`mover` has just moved. A turn that goes on, as after a roll, keeps its clock."""
     row, seat = table.row, table.to_move
     row.held = None
-    drop_proposal(table, "overtaken")  # whoever agreed, agreed to the game as it stood
+    if not (seat and mover and mover == _offers_draw(table)):
+        drop_proposal(table, "overtaken")  # whoever agreed, agreed to the game as it stood
     if seat is None:
         return
-    if not goes_on:
+    if seat.colour != mover:
         row.clock = Clock(max(table.services.now(), table.away_until(seat)), row.clock.started)
     elif row.clock.warned_at is None:
         row.clock.take_back_reminders()
     if seat.person and not seat.plan and (prompt := table.prompt_of(seat)):
         table.enqueue(TurnMail(), seat, id=turn_mail_id(seat.id, prompt))
+
+
+def _offers_draw(table: Table) -> str | None:
+    """Gives the colour that does. Its own move leaves the offer open."""
+    proposal = table.row.proposal
+    return table.seat(proposal.by).colour if proposal and proposal.outcome == "draw" else None
 
 
 def reopen_turn(table: Table) -> None:
