@@ -14,20 +14,18 @@ def is_at_table(actor: Actor) -> bool:
     return actor.seat_status in ("seated", "invited")
 
 
-def answer(
-    actor: Actor, mail: AnswerMail, moves: tuple[str, ...] = (), pending: Pending | None = None
-) -> None:
-    """Sends it within the daily limit. With `moves` or a `pending` act, it gets its own token."""
+def answer(actor: Actor, mail: AnswerMail, pending: Pending | None = None) -> None:
+    """Sends it within the daily limit. With readings or a `pending` act, it gets its own token."""
     seat = actor.seat if is_at_table(actor) else None
     # Someone else's mail must not use up the player's own answers.
     whose = "other" if isinstance(mail, UnknownSenderMail) else "own"
     topic = f"{seat.id}:{actor.table.aggregate.prompt}" if seat else actor.person_id
     if (left := answers_left(actor.services, f"answers:{whose}:{topic}")) < 0:
         return
-    if moves or pending:
+    if mail.readings or pending:
         prompt = actor.table.prompt_of(seat) if seat else None
         question = ask(
-            actor.services, actor.person, seat.id if seat else None, prompt, moves, pending
+            actor.services, actor.person, seat.id if seat else None, prompt, mail.readings, pending
         )
         mail = replace(mail, question=question)
         if isinstance(mail, HeldMail):  # so no move is held whose player is not told

@@ -7,9 +7,15 @@ from pbem.actions.actor import Actor, Proof
 from pbem.actions.answering import answer
 from pbem.present.words import words_in
 from pbem.service.club.contacts import require_member
-from pbem.service.games.absence import set_days_away
+from pbem.service.games.absence import (
+    call_off_absence,
+    plan_absence,
+    planned_absence,
+    set_days_away,
+)
 from pbem.service.inputs import in_range
 from pbem.service.notifications.answer_kinds import CommandMail, Sendable
+from pbem.service.notifications.game_kinds import InvitationMail
 from pbem.service.people import questions
 from pbem.service.people.preferences import set_preferences
 from pbem.service.people.sign_in import revoke_links
@@ -46,6 +52,7 @@ class Send(Action, frozen=True, tag="send"):
             "rules": words._("Get the rules in short"),
             "history": words._("Get the moves so far"),
             "log": words._("Get the log, to check the dice"),
+            "games": words._("Get the list of your games"),
             "tables": words._("Get the club's open tables"),
             "standings": words._("Get the standings and your own record"),
         }[self.what]
@@ -54,30 +61,51 @@ class Send(Action, frozen=True, tag="send"):
 class GoAway(PersonalAction, frozen=True, tag="away"):
     days: int = 0
     until: int = 0  # if a day was named, so that a late yes does not move it
+    since: int = 0  # if it begins later
 
     def run(self, actor: Actor) -> None:
+        if self.since > actor.services.now():
+            with about("days"):
+                plan_absence(actor.services, actor.person_id, self.since, self.days)
+            return
         left = -((actor.services.now() - self.until) // DAY)
         with about("days"):
             days = in_range(left, 1, self.days) if self.until else self.days
             set_days_away(actor.services, actor.person_id, days)
 
     def meaning(self, words: Translator, actor: Actor) -> str:
+        zone = actor.services.timezone_of(actor.person)
+        if self.since:
+            return words._(
+                "Stop your clocks in all your games from {first} to {last}",
+                first=words.day(self.since, zone),
+                last=words.day(self.since + self.days * DAY - DAY // 2, zone),
+            )
         return words.ngettext(
             "Stop your clocks in all your games for {n} day, until {date}",
             "Stop your clocks in all your games for {n} days, until {date}",
             self.days,
-            date=words.day(self.until, actor.services.timezone_of(actor.person)),
+            date=words.day(self.until, zone),
         )
+
+
+def _is_away(actor: Actor) -> bool:
+    return actor.person.absence.until > actor.services.now()
 
 
 class ComeBack(PersonalAction, frozen=True, tag="back"):
     def check(self, actor: Actor) -> None:
-        require(actor.person.absence.until > actor.services.now())
+        require(_is_away(actor) or planned_absence(actor.services, actor.person_id))
 
     def run(self, actor: Actor) -> None:
-        set_days_away(actor.services, actor.person_id, 0)
+        if _is_away(actor):
+            set_days_away(actor.services, actor.person_id, 0)
+        else:
+            call_off_absence(actor.services, actor.person_id)
 
     def meaning(self, words: Translator, actor: Actor) -> str:
+        if not _is_away(actor) and planned_absence(actor.services, actor.person_id):
+            return words._("Call off your planned absence")
         return words._("End your absence, and start your clocks again")
 
 
@@ -100,8 +128,6 @@ class SetPreferences(PersonalAction, frozen=True, tag="preferences", omit_defaul
 
     def meaning(self, words: Translator, actor: Actor) -> str:
         """A reply changes one thing at a time."""
-        if self.language:
-            return words._("Change your language to: {name}", name=words_in(self.language).own_name)
         if self.timezone:
             return words._("Change your time zone to {zone}", zone=self.timezone)
         if self.digest:
@@ -114,6 +140,23 @@ class SetPreferences(PersonalAction, frozen=True, tag="preferences", omit_defaul
             return words._("Get no receipts for your replies")
         start, end = self.quiet_from, self.quiet_until
         return words._("Hold reminders from {start}:00 to {end}:00", start=start, end=end)
+
+
+class SetLanguage(Action, frozen=True, tag="language"):
+    """An invitee may not be able to read our question, so this needs no yes."""
+
+    language: str = ""
+    needs = Proof.TABLE
+
+    def run(self, actor: Actor) -> None:
+        wanted = replace(actor.person.preferences, language=self.language)
+        set_preferences(actor.services, actor.person_id, wanted)
+        if actor.seat_status == "invited":
+            actor.table.enqueue(InvitationMail(asked_for=True), actor.seat)
+
+    def meaning(self, words: Translator, actor: Actor) -> str:
+        wanted = words_in(self.language)
+        return wanted._("Change your language to: {name}", name=wanted.own_name)
 
 
 class StopMail(PersonalAction, frozen=True, tag="stop"):

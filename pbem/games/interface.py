@@ -179,6 +179,12 @@ class Title(ABC, Generic[Position]):
         """Gives paragraphs, by their heading."""
         return {}
 
+    def answers(
+        self, words: Translator, position: Position, names: Names, you: str, asked: str
+    ) -> list[str]:
+        """Answers a question. With no lines, the nearest of `text` and the rules are given."""
+        return []
+
     def spelling(self, words: Translator, move: str) -> str:
         """Writes a move as this reader would type it."""
         return move

@@ -60,6 +60,7 @@ class Offer(Struct, frozen=True):
 
     move: str
     label: str
+    group: str = ""  # a heading, which offers that follow each other may share
 
 
 class TextBlock(Struct, frozen=True):

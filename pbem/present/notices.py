@@ -211,7 +211,7 @@ def _game(telling: _Telling) -> list[str] | None:
 def _resumption(words: Translator, table: Table, seq: int) -> list[str]:
     resumed = item_at(words, table, seq)
     moves = [each.event for each in table.entries(upto=seq) if isinstance(each.event, MovePlayed)]
-    last = f" ({moves[-1].move})" if moves else ""
+    last = f" ({table.title.spelling(words, moves[-1].move)})" if moves else ""
     return [
         resumed.sentences[0],
         words._("It goes on after move {move}, from this hash:", move=f"{len(moves)}{last}"),

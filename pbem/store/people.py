@@ -78,6 +78,20 @@ class People(Rows[Person]):
         return self.where("blocked IS NOT NULL ORDER BY email")
 
 
+class PlannedAbsence(Struct):
+    id: str  # its person's, who has one at most
+    person: str
+    since: int
+    days: int
+
+
+class PlannedAbsences(Rows[PlannedAbsence]):
+    name = "planned_absences"
+
+    def begun(self, now: int) -> list[PlannedAbsence]:
+        return self.where("since <= ?", now)
+
+
 class Alias(Struct):
     """Another address that a person may send moves from."""
 

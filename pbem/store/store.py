@@ -23,7 +23,7 @@ from pbem.store.games import GameRow, Games
 from pbem.store.idempotency import IdempotencyRecords
 from pbem.store.meta import NamedValues
 from pbem.store.outbox import Outbox
-from pbem.store.people import AT_GAME, Aliases, People, Person, SignOuts
+from pbem.store.people import AT_GAME, Aliases, People, Person, PlannedAbsences, SignOuts
 from pbem.store.questions import IgnoredLines, Questions
 from pbem.store.retirement import Retirement
 from pbem.store.rows import Rows
@@ -52,6 +52,7 @@ class Store:
         self.seats = Seats(database)
         self.people = People(database)
         self.aliases = Aliases(database)
+        self.planned_absences = PlannedAbsences(database)
         self.sign_outs = SignOuts(database)
         self.erasures = Erasures(database)
         self.outbox = Outbox(database)

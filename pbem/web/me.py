@@ -1,5 +1,7 @@
 """A player's games and settings, behind the sign-in."""
 
+from datetime import date
+
 from flask import Blueprint, Response, request
 
 from pbem.actions.actor import Actor, Proof
@@ -8,13 +10,13 @@ from pbem.actions.personal import GoAway, SetPreferences
 from pbem.present.names import full_name, game_name, name_of
 from pbem.present.status import status_line
 from pbem.service import overview
-from pbem.service.games.absence import DAYS_AWAY_A_YEAR, days_left
+from pbem.service.games.absence import DAYS_AWAY_A_YEAR, days_left, planned_absence, start_of
 from pbem.service.inputs import timezones, whole_number
 from pbem.service.people.addresses import aliases_of, pending_address
 from pbem.service.people.lookup import find_person
 from pbem.service.people.sign_in import ask_to_sign_in
 from pbem.service.people.tokens import history_share, spectator_token
-from pbem.service.problems import about, require
+from pbem.service.problems import Problem, about, require
 from pbem.store.people import Person
 from pbem.web.acting import action_from_form, done, is_ticked, reads, submit
 from pbem.web.club import club_summary
@@ -68,6 +70,7 @@ def show(person_id: str) -> Response:
         hours=[(hour, f"{hour}:00") for hour in range(24)],
         aliases=aliases_of(services(), person),
         away=person.absence.until > services().now(),
+        planned=planned_absence(services(), person.id),
         days_left=days_left(services(), person),
     )
 
@@ -94,7 +97,13 @@ def _preferences(actor: Actor) -> SetPreferences:
 @reads(GoAway)
 def _absence(actor: Actor) -> GoAway:
     with about("days"):
-        return GoAway(whole_number(field("days"), 0, DAYS_AWAY_A_YEAR))
+        days = whole_number(field("days"), 0, DAYS_AWAY_A_YEAR)
+    try:
+        since = start_of(date.fromisoformat(field("since")), zone()) if field("since") else 0
+    except ValueError:
+        with about("since"):
+            raise Problem("period-missing") from None
+    return GoAway(days, since=since)
 
 
 @blueprint.post("/<person_id>")

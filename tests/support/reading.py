@@ -8,6 +8,7 @@ from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.reading.clauses import CathedralWords
 from pbem.games.cathedral.reading.verdict import Certain, Likely, as_written, judge
 from pbem.games.cathedral.text.notation_help import in_own_words
+from pbem.games.cathedral.text.readings import labelled
 from pbem.games.cathedral.text.ready_moves import ready_moves
 from pbem.games.titles import default_title
 from pbem.games.values import Offer
@@ -37,9 +38,11 @@ def is_exact(text, game=START, choices=(), names=(), taught=False):
     return reading.is_certain and reader.is_exact(reply, reading.move)
 
 
-def listed(game, language="en"):
+def listed(game, language="en", moves=None):
+    """The ready moves, or else the `moves` that the writer of a reply saw."""
     words = narrator(words_in(language))
-    return [Offer(in_own_words(words, each.move), each.label) for each in ready_moves(words, game)]
+    offers = labelled(words, game, moves) if moves else ready_moves(words, game)
+    return [Offer(in_own_words(words, each.move), each.label) for each in offers]
 
 
 def outcome(text, game=START, choices=(), names=(), taught=False):
@@ -72,9 +75,13 @@ def fates(path):
 
 def _fate(case):
     game = worked_positions(case["game"])[case["after_moves"]]
-    given = case["text"], game, listed(game, case["language"]), [case["sender"]]
+    choices = listed(game, case["language"], case.get("listed"))
+    given = case["text"], game, choices, [case["sender"]]
     kind, moves = outcome(*given, taught=True)
-    ends = [play(game, each).after for each in (moves if kind == "refuses" else [moves])]
+    if kind != "refuses":
+        verdict = judge(read(case["text"], case["sender"], taught=True), *given[1:3])
+        moves = [moves, *map(as_written, verdict.others if kind == "asks" else ())]
+    ends = [play(game, each).after for each in moves]
     is_meant = bool(case["meant"]) and play(game, case["meant"]).after in ends
     if kind == "plays":
         way = "at once" if is_exact(*given, taught=True) else "held"

@@ -18,6 +18,7 @@ from pbem.games.cathedral.planning import CathedralPlanner
 from pbem.games.cathedral.reading.reader import CathedralReader
 from pbem.games.cathedral.review import CathedralReviewer
 from pbem.games.cathedral.text import results
+from pbem.games.cathedral.text.answers import answers
 from pbem.games.cathedral.text.hints import hint_in_words
 from pbem.games.cathedral.text.notation_help import in_own_words, notation_help
 from pbem.games.cathedral.text.readings import labelled
@@ -120,6 +121,11 @@ class Cathedral(Title[Game]):
 
     def rules_in_short(self, words: Translator) -> dict[str, list[str]]:
         return rules_in_short(narrator(words))
+
+    def answers(
+        self, words: Translator, position: Game, names: Names, you: str, asked: str
+    ) -> list[str]:
+        return answers(narrator(words), position, names, you, asked)
 
     def lesson(self, words: Translator) -> Lesson:
         """Gives the pictures of the template `how_to_play.html`."""

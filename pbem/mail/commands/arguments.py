@@ -7,7 +7,7 @@ from typing import Any
 from pbem.actions.actor import Actor
 from pbem.actions.addresses import ChangeAddress
 from pbem.actions.club import AtOpenTable, Join, Leave, OfferTable, Pick, RenameTable, StartGame
-from pbem.actions.personal import GoAway, SetPreferences
+from pbem.actions.personal import GoAway, SetLanguage, SetPreferences
 from pbem.actions.seat import Accept, InviteToSeat
 from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepNotes, KeepPlan
@@ -18,7 +18,7 @@ from pbem.mail.commands.patterns import LANGUAGE_CODES, LANGUAGE_NAMES
 from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import ADDRESS, Request
 from pbem.mail.reading.move_reader import reader_of
-from pbem.mail.reading.periods import days_in
+from pbem.mail.reading.periods import first_day_and_length
 from pbem.mail.reading.phrasebook import PHRASES, fold
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.reading.wording import NUMBERS, plain_words
@@ -28,7 +28,7 @@ from pbem.resources import LANGUAGES
 from pbem.service.club.contacts import contacts_of
 from pbem.service.club.own_games import TablePlan, clean_table_name
 from pbem.service.games import plans
-from pbem.service.games.absence import DAYS_AWAY_A_YEAR
+from pbem.service.games.absence import DAYS_AWAY_A_YEAR, start_of
 from pbem.service.games.seats import BOT, EASY_BOT, Guest, cleaned
 from pbem.service.games.starting import check_size, checked_pace
 from pbem.service.inputs import (
@@ -196,15 +196,17 @@ def table_to_leave(actor: Actor, request: Request) -> Leave:
 def absence(actor: Actor, request: Request) -> GoAway:
     period = request.details.get("period")
     now, zone = actor.services.now(), actor.services.timezone_of(actor.person)
-    days = days_in(period, local(now, zone).date()) if period else None
+    today = local(now, zone).date()
+    first, days = first_day_and_length(period, today) if period else (today, None)
     if days is None:
         raise Problem("period-missing")
-    return GoAway(days, now + in_range(days, 1, DAYS_AWAY_A_YEAR) * DAY)
+    since = start_of(first, zone) if first > today else 0
+    return GoAway(days, (since or now) + in_range(days, 1, DAYS_AWAY_A_YEAR) * DAY, since)
 
 
-def language(actor: Actor, request: Request) -> SetPreferences:
+def language(actor: Actor, request: Request) -> SetLanguage:
     typed = request.details.get("language") or request.details["code"]
-    return SetPreferences(language=clean_language((LANGUAGE_NAMES | LANGUAGE_CODES)[typed]))
+    return SetLanguage(clean_language((LANGUAGE_NAMES | LANGUAGE_CODES)[typed]))
 
 
 def time_zone(actor: Actor, request: Request) -> SetPreferences:

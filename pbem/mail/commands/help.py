@@ -47,6 +47,7 @@ def examples(words: Translator) -> dict[str, str]:
         "name table": words.pgettext("command", "name table: Friday game"),
         "cancel table": words.pgettext("command", "cancel table"),
         "new game": words.pgettext("command", "new game with Anna and a bot"),
+        "games": words.pgettext("command", "my games"),
         "tables": words.pgettext("command", "tables"),
         "standings": words.pgettext("command", "standings"),
         "offer": words.pgettext("command", "offer a table for 3"),

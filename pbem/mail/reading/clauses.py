@@ -86,7 +86,10 @@ class LineParser:
             if whole and "?" not in line:
                 account.requests.append(whole)
             else:
-                for sentence in sentences(line):
+                said = sentences(line)
+                if said[1:] and len(said[-1]) < 3 and self._courtesy.is_only_names(said[-1]):
+                    said, account.has_guess = said[:-1], True  # `B.` may be Boris, or an action
+                for sentence in said:
                     self._add_sentence(account, sentence)
             account.requests = [replace(each, line=line) for each in account.requests]
         return self._accounts[line]

@@ -21,7 +21,7 @@ class Reading(Struct, frozen=True):
     move: str = ""
     is_certain: bool = False  # every word is understood; otherwise the player is asked first
     refusal: str = ""
-    candidates: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()  # beside a move, those that are next likeliest
 
 
 class MoveReader:
@@ -60,8 +60,8 @@ class MoveReader:
         is_doubtful = reply.doubts or reply.from_html or reply.asks or reply.says("no")
         return Reading(moves[0], is_certain=is_named and not is_doubtful)
 
-    def read_after_yes(self, reply: Reply, asked: str) -> Reading:
-        """Reads a reply that says yes to the move `asked`, and speaks of a move too."""
+    def read_answer(self, reply: Reply, asked: Sequence[str]) -> Reading:
+        """Reads the answer to our question about these moves, which may add to one or mend it."""
         return self.read(reply)
 
     def read_nothing(self, reply: Reply) -> Reading:

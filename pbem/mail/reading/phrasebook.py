@@ -54,6 +54,11 @@ class Phrasebook:
     def keys_of(self, table: str) -> list[str]:
         return [name.partition(".")[2] for name in self._lists if name.startswith(f"{table}.")]
 
+    def found_in(self, table: str, text: str) -> list[str]:
+        """This lists the keys of a table that have a phrase somewhere in the folded text."""
+        patterns = {key: self.pattern(f"{table}.{key}") for key in self.keys_of(table)}
+        return [key for key, each in patterns.items() if re.search(rf"\b{each}\b", text)]
+
     def meanings(self, table: str) -> dict[str, str]:
         """This maps each folded word of a table to the key that it stands under."""
         return {word: key for key in self.keys_of(table) for word in self.folded(f"{table}.{key}")}

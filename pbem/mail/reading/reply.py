@@ -191,6 +191,9 @@ class _Reader:
         bullet = _BULLET.match(line.text)
         text = line.text[bullet.end() if bullet else 0 :]
         account = self.parser.account(text)
+        if bullet and bullet["number"] and not (account.has_mentions or account.is_order):
+            account, bullet = self.parser.account(f"{bullet['number']}; {text}"), None
+            text = line.text  # `8. Nice move` begins with a choice
         self.requests += [replace(r, is_guess=True) if in_doubt else r for r in account.requests]
         self.asks |= account.asks and account.has_mentions
         if account.has_small_talk:

@@ -17,6 +17,9 @@ _FRIENDLY = re.compile(
     r"|(?<![^\W\d])[:;=]-?[)DPp]++(?!\w)|:-?\)++|<3(?!\d)"
 )
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*+\]|<[\w .-]++(?<=png|jpg|gif|peg)>", re.IGNORECASE)
+_NUMBER_SIGN = re.compile(
+    rf"\b{PHRASES.written_pattern('small_words.number_signs')} ?(?=\d)", re.IGNORECASE
+)
 _STRUCK = re.compile("[\u0335-\u0338]")
 _MISREAD_LETTER = re.compile(r"[ÃÄÅĂĹ][^\x00-\x7f]")  # UTF-8 under the label of another charset
 _APOSTROPHE = re.compile(r"(?<=\w)['’`´](?=\w)")
@@ -46,7 +49,7 @@ class Word(Struct, frozen=True):
 
 def sentences(line: str) -> list[str]:
     """This gives a line's sentences, without friendly emoji and the placeholders of pictures."""
-    line = _FRIENDLY.sub(" , ", _PICTURE.sub(" ", line))
+    line = _FRIENDLY.sub(" , ", _PICTURE.sub(" ", _NUMBER_SIGN.sub("#", line)))
     line = _APOSTROPHE.sub("", _MISREAD_LETTER.sub("\ufffd", _STRUCK.sub("~", line)))
     return [each.strip(" ,") for each in _SENTENCE.findall(line) if each.strip(" ,")]
 

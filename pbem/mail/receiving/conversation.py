@@ -13,7 +13,7 @@ from pbem.games.values import IllegalMove
 from pbem.mail.reading.move_reader import Reading
 from pbem.mail.receiving.interpreting import Answer, CarryOut, Intent, Interpreter, excerpts
 from pbem.mail.receiving.outcomes import Outcome
-from pbem.service.notifications.answer_kinds import Deed, DoneMail, ReceiptMail, RefusalMail
+from pbem.service.notifications.answer_kinds import Deed, DoneMail, ReceiptMail
 from pbem.service.notifications.incoming import drop_own_copies
 from pbem.service.people.questions import close_question
 from pbem.service.problems import Problem, Stale, require
@@ -37,8 +37,7 @@ def respond(interpreter: Interpreter, intent: Intent) -> Outcome:
     if stopped and then.mail is None and then.outcome == "answered":
         then = interpreter.refusal(Problem("answered-no"), of_move=True)
     if then.mail:
-        readings = then.mail.readings if isinstance(then.mail, RefusalMail) else ()
-        answer(actor, replace(then.mail, stopped=stopped), readings, then.pending)
+        answer(actor, replace(then.mail, stopped=stopped), then.pending)
     return then.outcome
 
 

@@ -20,8 +20,9 @@ from pbem.games.titles import default_title
 from pbem.games.values import Offer
 from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.body import Wrapping
+from pbem.mail.reading.chat import chat_in, questions_in
 from pbem.mail.reading.clauses import ANSWERS, Request
-from pbem.mail.reading.move_reader import MoveReader, Reading, odd_passages, reader_of
+from pbem.mail.reading.move_reader import MoveReader, Reading, reader_of
 from pbem.mail.reading.move_words import Role
 from pbem.mail.reading.reply import Reply, line_key
 from pbem.mail.reading.wording import plain_words
@@ -118,7 +119,7 @@ class Interpreter:
         if is_answer(self.reply) and self.answered.question and self._pending:
             return self._take_answer(self.answered.question.id, self._pending)
         if asked := self._questions():
-            return Answer("answered", QuestionMail(excerpts(asked)))
+            return self._with_remark(Answer("answered", QuestionMail(excerpts(asked))))
         return self._take_move() if self._is_move else self._take_commands()
 
     @property
@@ -126,14 +127,10 @@ class Interpreter:
         return self.reader.words
 
     def _questions(self) -> list[str]:
-        """Lists its questions, if it does nothing but ask, and about no move in particular."""
-        passages, role = self.reply.passages, self.reader.move_words().role
-        if self._requests or self._is_asking or self._is_invited:
+        """Lists its questions, unless it plainly names a move or a command as well."""
+        if self._requests or (self._may_move and self._has_plain_mention()):
             return []
-        roles = (role(word) for each in passages for word in plain_words(each.text))
-        if self._may_move and (Role.MAIN_VERB in roles or self._has_plain_mention()):
-            return []
-        return [f"{part.strip()}?" for each in passages for part in each.text.split("?")[:-1]]
+        return questions_in(self.reply)
 
     def _has_plain_mention(self) -> bool:
         """Says whether some clause speaks of a move and of nothing else."""
@@ -155,11 +152,24 @@ class Interpreter:
     @property
     def _is_move(self) -> bool:
         """`I am away for 2 days or so` has a number, but no move."""
-        if self._is_invited or not self.reply.mentions_a_move:
+        if self._is_invited or not (self.reply.mentions_a_move or self._may_mend()):
             return False
         if any(COMMANDS[each.name].takes_move and not each.is_guess for each in self._requests):
             return False
         return self._has_plain_mention() or not self._requests or self._fits_a_move()
+
+    @property
+    def _asked(self) -> tuple[str, ...]:
+        """Gives the move that the answered mail asked about, or else those that it numbered."""
+        if self._pending and self._pending.move:
+            return (self._pending.move,)
+        return self.answered.question.moves if self.answered.question else ()
+
+    def _may_mend(self) -> bool:
+        """`Not the brick, a stone` names no move, but may change the one that we asked about."""
+        role = self.reader.move_words().role
+        words = (word for each in self.reply.passages for word in plain_words(each.text))
+        return bool(self._asked) and self._may_move and any(role(w) > Role.FILLER for w in words)
 
     def _fits_a_move(self) -> bool:
         reading = self.reader.read(self.reply) if self._may_move else Reading()
@@ -195,6 +205,8 @@ class Interpreter:
         said = {each.name for each in self.reply.requests}
         if pending.move and not self._may_move:
             return self.too_late()
+        if not (pending.move or pending.orders or "no" in said):
+            return self._pass_on(question, pending, said)
         is_off_topic = said == {"yes_and_send"} and not pending.remark
         if "no" not in said and (self._doubts or is_off_topic) and self._is_asking:
             return self._ask(pending)
@@ -209,6 +221,14 @@ class Interpreter:
         # A line that stands under the yes as well is their signature.
         carried = tuple(each for each in pending.odd_lines if each in self.reply.line_keys)
         return CarryOut(pending, is_agreed=True, signature=carried)
+
+    def _pass_on(self, question: str, pending: Pending, said: set[str]) -> Answer:
+        """Beside numbered moves, a bare yes is not plainly about the remark."""
+        if self._doubts or (self._asked and "yes_and_send" not in said):
+            return self._refuse_empty()
+        self._closes = question
+        self._first.append(Say(pending.remark))
+        return Answer("answered", CommandMail("said"))
 
     def _take_commands(self) -> Answer | CarryOut:
         actions = [self._action(each) for each in self._requests]
@@ -256,32 +276,43 @@ class Interpreter:
         actions = self._actions_beside_a_move()
         if not self._may_move:
             return self.too_late()
-        reading = self.reader.read(self.reply)
-        asked = self._pending.move if self._pending and self.reply.says("yes") else ""
-        if asked and not (reading.is_certain and self.reader.is_same(reading.move, asked)):
-            reading = self.reader.read_after_yes(self.reply, asked)
-            self._doubts += [each.line for each in self.reply.requests if each.name == "yes"]
+        reading = self._reading()
         if not reading.move:
             return self.refusal_of_move(reading)
+        # With a yes, the move was spelt out to them already.
+        is_agreed = self.reply.says("yes") and bool(self._pending and self._pending.move)
+        if is_agreed and not self.reader.is_same(reading.move, self._asked[0]):
+            self._doubts += [each.line for each in self.reply.requests if each.name == "yes"]
         pending = self._pending_of(reading.move, actions)
         # Without a receipt, nothing else would tell them that their chat went nowhere.
         untold = self.reply.small_talk and not self.actor.person.preferences.receipts
         if not reading.is_certain or self._doubts or actions or self.in_junk or untold:
-            return self._ask(pending)
-        # With a yes, the move was spelt out to them already.
-        if asked or self.reader.is_exact(self.reply, reading.move):
+            return self._ask(pending, reading.candidates)
+        if is_agreed or self.reader.is_exact(self.reply, reading.move):
             return CarryOut(pending)
         return Answer("held", HeldMail(pending.move, not_said=self._not_said()), pending)
+
+    def _reading(self) -> Reading:
+        reader, reply = self.reader, self.reply
+        reading = reader.read_answer(reply, self._asked) if self._asked else reader.read(reply)
+        if not (self.answered.choices_digest or reading.move or reading.candidates):
+            # A number that this mail lacks may be the turn mail's, and is then never exact.
+            offers = reader.title.offers(self.words, reader.position)
+            by_turn_mail = reader_of(self.words, reader.title, reader.position, offers).read(reply)
+            return by_turn_mail if by_turn_mail.move else reading
+        return reading
 
     def _actions_beside_a_move(self) -> list[Action]:
         """A `no` or a command that cannot be done may be a second thought about the move."""
         actions: list[Action] = []
-        self._doubts += [
-            each.line
-            for each in self.reply.requests
-            if each.name in ("no", "always", "yes_and_send")
-        ]
-        for request in (each for each in self._requests if not each.is_guess):
+        remark = self._pending.remark if self._pending else ""
+        for each in self.reply.requests:
+            if each.name == "yes_and_send" and remark and not each.is_guess:
+                self._first.append(Say(remark, once=True))
+            elif each.name in ("no", "always", "yes_and_send"):
+                self._doubts.append(each.line)
+        # An absence that is only mentioned is offered. Other guesses are mere words.
+        for request in (e for e in self._requests if not e.is_guess or e.details.get("period")):
             try:
                 action = self._action(request)
                 action.shown(self.actor)
@@ -291,11 +322,11 @@ class Interpreter:
                 (self._first if self._is_look(action) else actions).append(action)
         return actions
 
-    def _ask(self, pending: Pending) -> Answer:
+    def _ask(self, pending: Pending, others: tuple[str, ...] = ()) -> Answer:
         odd = self.reader.odd_lines(self.reply)
         keys = tuple(dict.fromkeys((*pending.odd_lines, *map(line_key, odd))))
         is_question = self.reply.asks and pending.move
-        remark = pending.remark or (self._remark() if pending.move else "")
+        remark = pending.remark or (self._remark(beside_a_move=True) if pending.move else "")
         mail = ConfirmMail(
             pending.move,
             excerpts(self._doubts),
@@ -303,15 +334,23 @@ class Interpreter:
             offers_always=bool(odd) and not self.reply.asks,
             not_said=self._not_said(),
             remark=remark,
+            readings=(pending.move, *others) if others else (),
             despite_stop=any(from_store(each.action).despite_stop for each in pending.orders),
         )
         return Answer("asked", mail, replace(pending, odd_lines=keys, remark=remark))
 
-    def _remark(self) -> str:
-        """Gives the lines of chat beside a move. What looks like a signature has no clauses."""
-        chat = [e.text for e in odd_passages(self.reply) if e.clauses and not e.is_firm]
-        text = one_line(" ".join(dict.fromkeys([*self.reply.small_talk, *chat])))
+    def _remark(self, beside_a_move: bool = False) -> str:
+        is_heard = self.actor.seat_status == "seated" and is_offered(self.actor, Say())
+        text = one_line(chat_in(self.reply, beside_a_move)) if is_heard else ""
         return text if len(text) <= MAX_REMARK else ""
+
+    def _with_remark(self, answer: Answer) -> Answer:
+        """Offers to pass on the words that were no move."""
+        assert answer.mail
+        if not (remark := self._remark(beside_a_move=self._has_plain_mention())):
+            return answer
+        pending = replace(answer.pending or Pending(), remark=remark)
+        return Answer(answer.outcome, replace(answer.mail, remark=remark), pending)
 
     def _not_said(self) -> tuple[str, ...]:
         return excerpts([each for each in self.reply.small_talk if each not in self._doubts])
@@ -320,11 +359,16 @@ class Interpreter:
         self, problem: Problem, of_move: bool = False, readings: tuple[str, ...] = ()
     ) -> Answer:
         doubts, not_said = excerpts(self._doubts), self._not_said()
-        mail = RefusalMail(problem.to_store(), readings, doubts, of_move, not_said=not_said)
+        mail = RefusalMail(
+            problem.to_store(), doubts, of_move, not_said=not_said, readings=readings
+        )
         return Answer("refused", mail)
 
     def refusal_of_move(self, reading: Reading) -> Answer:
-        return self.refusal(Problem("move-refused", why=reading.refusal), True, reading.candidates)
+        moves = reading.candidates
+        answer = self.refusal(Problem("move-refused", why=reading.refusal), True, moves)
+        only = Pending(moves[0]) if len(moves) == 1 else None  # so that a yes can mean it
+        return self._with_remark(replace(answer, pending=only))
 
     def _refuse_empty(self) -> Answer:
         if self.wrapping == "winmail":
@@ -334,15 +378,18 @@ class Interpreter:
             return self.refusal(Problem("in-envelope", format=envelope), of_move=True)
         if self._is_invited:
             return self.refusal(Problem("invitation-unanswered"))
-        if self._pending and self._is_asking and (self._may_move or not self._pending.move):
-            return self._ask(self._pending)  # so that `yes` to the latest mail still works
+        pending = self._pending if self._is_asking else None
+        if pending and (self._may_move if pending.move else pending.orders):
+            return self._ask(pending)  # so that `yes` to the latest mail still works
         if self._may_move:
             return self.refusal_of_move(self.reader.read_nothing(self.reply))
-        return self.too_late() if self.answered.prompt else self.refusal(Problem("nothing-to-do"))
+        if self.answered.prompt:
+            return self.too_late()
+        return self._with_remark(self.refusal(Problem("nothing-to-do")))
 
     def too_late(self) -> Answer:
         mail = TooLateMail(self.answered.prompt) if is_at_table(self.actor) else OpenTurnsMail()
-        return Answer("too-late", mail)
+        return self._with_remark(Answer("too-late", mail))
 
 
 def is_answer(reply: Reply) -> bool:

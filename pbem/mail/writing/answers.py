@@ -48,7 +48,12 @@ def answer_mail(write: WriteAnswer[Answer]) -> WriteAnswer[Answer]:
         if at and kind.stopped:
             stopped = words._("The move [{move}] is stopped.", move=at.spelling(kind.stopped))
             written.paragraphs.insert(0, stopped)
-        if kind.not_said:
+        if at and at.prompt and kind.readings:
+            offers = at.title.labelled(words, at.table.aggregate.position, kind.readings)
+            written.ready_moves = [(each, with_move(at.link(), each.move)) for each in offers]
+        if kind.remark:
+            _offer_to_pass_on(words, written, kind)
+        elif kind.not_said:
             written.paragraphs.append(
                 words._(
                     "This did not go to the table: {lines} To talk, begin a line with “say”.",
@@ -66,6 +71,16 @@ def answer_mail(write: WriteAnswer[Answer]) -> WriteAnswer[Answer]:
 
     view_of.register(next(iter(write.__annotations__.values())), view)
     return write
+
+
+def _offer_to_pass_on(words: Translator, view: MailView, kind: AnswerMail) -> None:
+    if isinstance(kind, ConfirmMail):
+        offer = words._(
+            "Reply “yes, and pass it on” to tell the table this too: “{text}”", text=kind.remark
+        )
+    else:
+        offer = words._("Reply “pass it on” to tell the table this: “{text}”", text=kind.remark)
+    view.paragraphs.append(offer)
 
 
 def answer_view(kind: str, headline: str, *paragraphs: str) -> MailView:
@@ -161,15 +176,9 @@ def confirm(content: ConfirmMail, reader: Reader, at: AtTable | None) -> MailVie
                 "and they are ignored from then on."
             )
         )
-    if content.remark:
-        hints.append(
-            words._(
-                "Reply “yes, and pass it on” to tell the table this too: “{text}”",
-                text=content.remark,
-            )
-        )
-    elif content.doubts:
+    if content.doubts and not content.remark:
         hints.append(words._("To talk to the table, begin a line with “say”."))
+    view.choices_title = words._("Or reply with the number of one of these")
     view.hint = " ".join(hints)
     return view
 
@@ -204,12 +213,7 @@ def refusal(content: RefusalMail, reader: Reader, at: AtTable | None) -> MailVie
     elif at:
         view.buttons = [at.button()]
     if at and at.prompt and content.of_move:
-        game = at.table.aggregate.position
         view.hint = words._("Reply with the whole move, or with “help”.")
-        view.ready_moves = [
-            (each, with_move(at.link(), each.move))
-            for each in at.title.labelled(words, game, content.readings)
-        ]
         if content.readings:
             view.choices_title = words._("Did you mean one of these?")
             view.hint = words._("Reply with its number, or with the whole move.")

@@ -5,6 +5,7 @@ from pbem.mail.commands.help import listed_commands
 from pbem.mail.writing.answers import actor_of, answer_mail, answer_view
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.club_mails import open_tables, standings
+from pbem.mail.writing.personal_mails import games
 from pbem.mail.writing.views import MailView, Reader, Story
 from pbem.present.chronicle import items
 from pbem.service.notifications.answer_kinds import CommandMail
@@ -21,8 +22,10 @@ def asked_for(content: CommandMail, reader: Reader, at: AtTable | None) -> MailV
         view = answer_view("rules", words._("How to play"))
         rules = (at.title if at else default_title()).rules_in_short(words)
         view.stories = [Story(heading, text, None) for heading, text in rules.items()]
-    elif content.command in ("tables", "standings"):
-        view = {"tables": open_tables, "standings": standings}[content.command](reader)
+    elif content.command in ("games", "tables", "standings"):
+        view = {"games": games, "tables": open_tables, "standings": standings}[content.command](
+            reader
+        )
     elif content.command == "welcome":
         welcome = words._(
             "You are a member. Reply “tables” for the open tables, "

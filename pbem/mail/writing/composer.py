@@ -33,6 +33,7 @@ from pbem.service.people.reply_tokens import (
 )
 from pbem.service.services import Services
 from pbem.store.people import Person
+from pbem.translator import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,7 @@ class Composer:
             "X-PBEM-Head": view.head,
             "X-PBEM-Bot-At": view.bot_at and iso_time(view.bot_at),
         }
-        if references := self._references(dispatch, token):
+        if references := self._references(dispatch):
             headers |= {"In-Reply-To": references[-1], "References": " ".join(references)}
         if is_answerable:
             name = self.addresses.sender.display_name
@@ -169,9 +170,15 @@ class Composer:
             headers["List-Unsubscribe-Post"] = not self.mail_only and "List-Unsubscribe=One-Click"
         return headers
 
-    def _references(self, dispatch: Dispatch, token: str) -> tuple[str, ...]:
+    def _references(self, dispatch: Dispatch) -> tuple[str, ...]:
         mail = dispatch.mail
         if isinstance(dispatch.kind, ReminderMail | PokeMail) and mail.seat and mail.prompt:
+            assert dispatch.person
+            table = dispatch.table
+            moves = (each.move for each in table.title.offers(ENGLISH, table.aggregate.position))
+            token = choices_token(
+                self.services, dispatch.seat, dispatch.person, mail.prompt, digest_of_choices(moves)
+            )
             return (self.addresses.message_id(turn_mail_id(mail.seat, mail.prompt), token),)
         return mail.thread.references if mail.thread else ()
 

@@ -5,6 +5,8 @@ from pbem.mail.writing.views import Button, MailView
 from pbem.present.names import full_name, name_of
 from pbem.present.notices import notice_in_words
 from pbem.present.status import bot_time, score_lines, terms_line, verdict
+from pbem.present.words import words_in
+from pbem.resources import LANGUAGES
 from pbem.service.notifications.game_kinds import (
     InvitationMail,
     NoticeMail,
@@ -15,6 +17,7 @@ from pbem.service.notifications.game_kinds import (
     Topic,
     TurnMail,
 )
+from pbem.service.people.lookup import has_played
 from pbem.service.people.tokens import TABLE, history_share
 
 
@@ -33,6 +36,7 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
     headline = words._("{name}, you are invited to a game", name=name_of(words, at.seat))
     view = MailView("reminder" if content.again else "invitation", subject, headline)
     view.paragraphs = [
+        _who_invites(at),
         words._("Also at the table: {names}.", names=others),
         words._(
             "You get a mail when it is your turn, and play by replying to it. "
@@ -45,6 +49,9 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
         ),
         terms_line(words, at.title, table.aggregate.rules, table.row.pace),
     ]
+    if not has_played(table.services, at.reader.person):
+        about = next(iter(at.title.rules_in_short(words).values()), [])
+        view.paragraphs[1:1] = about[:1]
     if caveat := at.title.caveat(words, table.aggregate.components):
         view.paragraphs.append(caveat)
     if table.row.name:
@@ -60,10 +67,24 @@ def invitation(content: InvitationMail, at: AtTable) -> MailView:
             Button(words._("Accept"), "", "accept"),
             Button(words._("Decline"), "", "decline"),
         ]
+    if at.reader.may_reply and not at.reader.brief:
+        for other in (words_in(each) for each in LANGUAGES if each != words.language):
+            # Translators: name your own language in both places
+            view.paragraphs.append(other._("For mail in English, reply “English”."))
     view.hint = words._(
         "The dice are already sealed under this commitment: {hash}", hash=table.aggregate.commitment
     )
     return view
+
+
+def _who_invites(at: AtTable) -> str:
+    words, table = at.reader.words, at.table
+    title = words.lookup(at.title.label)
+    for seat in (each for each in table.seats if each.person and each.person == table.row.starter):
+        return words._(
+            "{name} invites you to play {title} by mail.", name=name_of(words, seat), title=title
+        )
+    return words._("The host of this server invites you to play {title} by mail.", title=title)
 
 
 def _turn_subject(at: AtTable) -> str:
@@ -86,9 +107,9 @@ def turn(_: TurnMail, at: AtTable) -> MailView:
 
 @game_mail
 def reminder(content: ReminderMail, at: AtTable) -> MailView:
-    words, view = at.reader.words, turn(TurnMail(), at)
-    view.kind, view.subject = "reminder", f"Re: {view.subject}"
-    view.headline = words._("{name}, it is still your turn", name=name_of(words, at.seat))
+    words = at.reader.words
+    headline = words._("{name}, it is still your turn", name=name_of(words, at.seat))
+    view = _nudge("reminder", headline, at)
     if content.warning and (bot_at := bot_time(at.table, at.seat)):
         time = words.moment(bot_at, at.reader.zone)
         view.paragraphs.append(
@@ -101,11 +122,19 @@ def reminder(content: ReminderMail, at: AtTable) -> MailView:
 
 @game_mail
 def poke(content: PokeMail, at: AtTable) -> MailView:
-    words, view = at.reader.words, turn(TurnMail(), at)
-    view.kind, view.subject = "poke", f"Re: {view.subject}"
-    view.headline = words._(
-        "{name} is waiting for your move", name=name_of(words, at.table.seat(content.by))
-    )
+    words, name = at.reader.words, name_of(at.reader.words, at.table.seat(content.by))
+    return _nudge("poke", words._("{name} is waiting for your move", name=name), at)
+
+
+def _nudge(kind: str, headline: str, at: AtTable) -> MailView:
+    """It is short, as mail programs fold away what repeats the turn mail above it."""
+    words = at.reader.words
+    view = MailView(kind, f"Re: {_turn_subject(at)}", headline, buttons=[at.button()])
+    view.paragraphs = at.title.turn_notes(words, at.table.aggregate.position)
+    if at.reader.may_reply and not at.reader.brief:
+        view.hint = words._(
+            "Reply with your move, with its number in the turn mail, or with “board”."
+        )
     return view
 
 

@@ -9,7 +9,7 @@ from pbem.present.status import bot_time, status_line, table_lines
 from pbem.present.words import server_name
 from pbem.service.games.loading import running_tables
 from pbem.service.notifications.answer_kinds import OpenTurnsMail
-from pbem.service.notifications.game_kinds import TurnMail
+from pbem.service.notifications.game_kinds import InvitationMail, TurnMail
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.notifications.personal_kinds import (
     AbsenceMail,
@@ -30,7 +30,12 @@ def story(at: AtTable, view: MailView, is_short: bool) -> Story:
         lines.append(view.hint)
     if view.head and not is_short:
         lines.append(f"{at.reader.words._('Latest hash')}: {view.head}")
-    return Story(at.name, [*dict.fromkeys(lines), *talk], next(iter(view.buttons), None), is_short)
+    return Story(
+        at.name,
+        [*dict.fromkeys(filter(None, lines)), *talk],
+        next(iter(view.buttons), None),
+        is_short,
+    )
 
 
 def _add_stories(whole: MailView, told: list[tuple[AtTable, MailView]]) -> None:
@@ -41,20 +46,42 @@ def _add_stories(whole: MailView, told: list[tuple[AtTable, MailView]]) -> None:
         whole.bot_at = min(filter(None, times), default=None)
 
 
-def _open_turns(reader: Reader) -> list[tuple[AtTable, MailView]]:
+def _seats(reader: Reader) -> list[AtTable]:
     assert reader.person
-    seats = [
+    return [
         AtTable(replace(reader, brief=True), table, seat, table.prompt_of(seat))
         for table, seat in running_tables(reader.services, reader.person)
     ]
-    return [(at, game_mails.turn(TurnMail(), at)) for at in seats if at.prompt]
+
+
+def _open_turns(reader: Reader) -> list[tuple[AtTable, MailView]]:
+    return [(at, game_mails.turn(TurnMail(), at)) for at in _seats(reader) if at.prompt]
+
+
+def _invitations(reader: Reader) -> list[tuple[AtTable, MailView]]:
+    invited = (at for at in _seats(reader) if at.seat.status == "invited")
+    views = [(at, game_mails.invitation(InvitationMail(), at)) for at in invited]
+    for at, view in views:
+        view.buttons = [replace(each, token=at.reply_token) for each in view.buttons]
+    return views
+
+
+def games(reader: Reader) -> MailView:
+    """Lists first the games that wait for the reader."""
+    words = reader.words
+    view = MailView("turns", "", words._("Your games"))
+    others = (at for at in _seats(reader) if at.seat.status == "seated" and not at.prompt)
+    waiting = [(at, MailView("notice", "", "", buttons=[at.button()])) for at in others]
+    _add_stories(view, [*_open_turns(reader), *_invitations(reader), *waiting])
+    view.paragraphs = [] if view.stories else [words._("No game waits for you.")]
+    return view
 
 
 @view_of.register
 def open_turns(_: OpenTurnsMail, reader: Reader, mail: Dispatch) -> MailView:
     words = reader.words
     view = MailView("turns", words._("Your open turns"), words._("Nothing was played"))
-    _add_stories(view, _open_turns(reader))
+    _add_stories(view, [*_open_turns(reader), *_invitations(reader)])
     view.paragraphs = [
         words._(
             "Your mail was not a reply to a turn mail, so we cannot tell which game it is for."

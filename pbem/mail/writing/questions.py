@@ -1,4 +1,4 @@
-"""Answers a player's question with the nearest lines of the board and of the rules."""
+"""Answers a player's question about the server or the game, or gives the nearest of the rules."""
 
 from collections.abc import Iterator
 from math import log
@@ -9,12 +9,12 @@ from pbem.mail.reading.wording import plain_words
 from pbem.mail.writing.answers import answer_mail, answer_view
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import MailView, Reader
+from pbem.present.chronicle import news
 from pbem.present.names import names_at
+from pbem.present.status import status_line, terms_line
 from pbem.service.notifications.answer_kinds import QuestionMail
 
 _IDLE = PHRASES.words("questions.idle_words")
-_MINE = PHRASES.words("questions.mine")
-_TURN = PHRASES.words("questions.turn")
 _LINES_A_QUESTION = 3
 _STEM = 4  # letters, by which inflected words are matched
 
@@ -23,9 +23,8 @@ _STEM = 4  # letters, by which inflected words are matched
 def question(content: QuestionMail, reader: Reader, at: AtTable | None) -> MailView:
     words = reader.words
     found = [line for each in content.asked for line in _answers(each, reader, at)]
+    found = found or [words._("We cannot answer that."), *_rules(reader, at)[:2]]
     view = answer_view("answer", words._("To your question"), *dict.fromkeys(found))
-    if not found and not (at and any(_TURN & set(plain_words(e)) for e in content.asked)):
-        view.paragraphs = [words._("We cannot answer that."), *_rules(reader, at)[:2]]
     view.hint = words._(
         "Nothing was done. Reply “rules” for the rules, "
         "or begin a line with “say” to ask the table."
@@ -34,23 +33,50 @@ def question(content: QuestionMail, reader: Reader, at: AtTable | None) -> MailV
     return view
 
 
-def _answers(asked: str, reader: Reader, at: AtTable | None) -> Iterator[str]:
-    """Whose turn it is needs no line, since every mail of a game says so."""
-    typed, board = set(plain_words(asked)), []
-    if at and at.table.aggregate.has_begun:
-        position, names = at.table.aggregate.position, names_at(reader.words, at.table)
-        blocks = at.title.text(reader.words, position, names, at.seat.colour)
-        board = [
-            f"{block.heading}: {line}"
-            for block in blocks
-            if not block.is_diagram
-            for line in block.lines
-        ]
-        if typed & _MINE:
-            yield from board[: len(blocks[0].lines)]
-            return
-    if not typed & _TURN:
-        yield from _nearest(_stems(typed - _IDLE), [*board, *_rules(reader, at)])
+def _answers(asked: str, reader: Reader, at: AtTable | None) -> list[str]:
+    words, typed = reader.words, plain_words(asked)
+    topics = PHRASES.found_in("topics", " ".join(typed))
+    if lines := [line for each in topics for line in _about_the_server(each, reader, at)]:
+        return lines
+    if at and at.table.aggregate.has_begun and at.seat.colour:
+        position, names = at.table.aggregate.position, names_at(words, at.table)
+        if lines := at.title.answers(words, position, names, at.seat.colour, asked):
+            return lines
+        blocks = at.title.text(words, position, names, at.seat.colour)
+        lines = [f"{b.heading}: {line}" for b in blocks if not b.is_diagram for line in b.lines]
+    return _nearest(_stems(set(typed) - _IDLE), [*lines, *_rules(reader, at)])
+
+
+def _about_the_server(topic: str, reader: Reader, at: AtTable | None) -> Iterator[str]:
+    words = reader.words
+    if topic in ("turn", "time") and at:
+        yield status_line(words, at.table, reader.zone, at.seat)
+    if topic == "time" and at:
+        yield terms_line(words, at.title, at.table.aggregate.rules, at.table.row.pace)
+    if topic == "news" and at:
+        yield from (" ".join(each.sentences) for each in news(words, at.table, at.seat))
+    yield from {
+        "time": [words._("To stop your clocks, reply “away until Monday” or “away 5 days”.")],
+        "undo": [
+            words._(
+                "Reply “undo” to take your last move back. Within ten minutes, if it rolled no "
+                "dice and nobody has moved since, that may need nobody's leave. Otherwise the "
+                "others must agree."
+            )
+        ],
+        "fair": [
+            words._(
+                "The dice were sealed before the game began, so nobody can steer them. The last "
+                "mail has the log, with which anyone can check every roll."
+            )
+        ],
+        "replying": [
+            words._(
+                "Reply to your turn mail with the number of a move, or with the move in your own "
+                "words. Reply “help” for examples and for all else that you can do."
+            )
+        ],
+    }.get(topic, ())
 
 
 def _rules(reader: Reader, at: AtTable | None) -> list[str]:

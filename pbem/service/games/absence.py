@@ -1,7 +1,10 @@
 """Days away, which stop a person's clocks in all their games."""
 
 from collections import Counter
+from contextlib import suppress
+from datetime import date, datetime, time
 from math import ceil
+from zoneinfo import ZoneInfo
 
 from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.table import Table
@@ -10,9 +13,9 @@ from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.personal_kinds import AbsenceMail
 from pbem.service.notifications.quiet import local
 from pbem.service.people.lookup import lock_person
-from pbem.service.problems import require
+from pbem.service.problems import Problem, require
 from pbem.service.services import DAY, Services
-from pbem.store.people import Absence, Person
+from pbem.store.people import Absence, Person, PlannedAbsence
 from pbem.store.seats import Seat
 
 DAYS_AWAY_A_YEAR = 40
@@ -63,6 +66,44 @@ def set_days_away(services: Services, person_id: str, days: int) -> None:
                 with lock_table(services, seat.game) as table:
                     _move_clocks(table, seat, days * DAY - planned)
             services.enqueue(AbsenceMail(person.absence.until), person.id, role="own")
+
+
+def start_of(day: date, zone: str) -> int:
+    return int(datetime.combine(day, time(), ZoneInfo(zone)).timestamp())
+
+
+def planned_absence(services: Services, person_id: str) -> PlannedAbsence | None:
+    return services.store.planned_absences.get(person_id)
+
+
+def plan_absence(services: Services, person_id: str, since: int, days: int) -> None:
+    """It replaces any that was planned, and is charged only when it begins."""
+    in_range(days, 1, DAYS_AWAY_A_YEAR)
+    with lock_person(services, person_id) as person:
+        _replanned(person.absence, days, since, services.timezone_of(person))
+        services.store.planned_absences.remove(person_id)
+        services.store.planned_absences.add(PlannedAbsence(person_id, person_id, since, days))
+
+
+def call_off_absence(services: Services, person_id: str) -> None:
+    with lock_person(services, person_id):
+        services.store.planned_absences.remove(person_id)
+
+
+def begin_planned_absences(services: Services) -> None:
+    """Each gets the days that are still to come, as far as the year's allowance goes."""
+    for due in services.store.planned_absences.begun(services.now()):
+        with services.store.transaction():
+            with lock_person(services, due.person) as person:
+                if planned_absence(services, person.id) != due:
+                    continue
+                services.store.planned_absences.remove(person.id)
+            days = due.days - (services.now() - due.since) // DAY
+            is_longer = services.now() + days * DAY > person.absence.until
+            for allowed in range(days, 0, -1) if is_longer else ():
+                with suppress(Problem), services.store.savepoint():
+                    set_days_away(services, person.id, allowed)
+                    break
 
 
 def _move_clocks(table: Table, seat: Seat, shift: int) -> None:

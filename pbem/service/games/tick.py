@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 
+from pbem.service.games.absence import begin_planned_absences
 from pbem.service.games.ending import end_game, report_damage
 from pbem.service.games.held import play_held_move
 from pbem.service.games.loading import lock_table
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 def tick(services: Services) -> Iterator[str]:
     """Yields a line for each thing done, once it is stored."""
+    begin_planned_absences(services)
     if replies_may_wait(services):
         return
     for game in giving_way(services.store.games.due(services.now())):

@@ -11,7 +11,9 @@ from pbem.store.games import HELD_FOR
 from pbem.store.outbox import Mail
 from pbem.store.people import Person
 
-Sendable: TypeAlias = Literal["help", "board", "rules", "history", "log", "tables", "standings"]
+Sendable: TypeAlias = Literal[
+    "help", "board", "rules", "history", "log", "games", "tables", "standings"
+]
 
 
 class Deed(Struct, frozen=True):
@@ -28,6 +30,8 @@ class AnswerMail(MailKind, frozen=True, kw_only=True):
     question: str | None = None  # the id of what it asks or offers, for its own token
     is_last: bool = False  # that today's limit allows
     not_said: tuple[str, ...] = ()  # small talk of the reply that did not go to the table
+    remark: str = ""  # what its answer may pass on to the table
+    readings: tuple[str, ...] = ()  # the moves that it numbers
     stopped: str = ""  # a held move that this reply has stopped
     despite_stop: bool = False  # it is about stopping or resuming mail
 
@@ -57,7 +61,6 @@ class ConfirmMail(AnswerMail, frozen=True, tag="Confirm"):
     doubts: tuple[str, ...] = ()  # the lines that were not understood
     why: Literal["doubt", "question", "junk"] = "doubt"
     offers_always: bool = False
-    remark: str = ""  # what its answer may pass on to the table
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return super().is_wanted(mail) and (not self.move or mail.prompt is not None)
@@ -78,7 +81,6 @@ class HeldMail(AnswerMail, frozen=True, tag="Held"):
 
 class RefusalMail(AnswerMail, frozen=True, tag="Refusal"):
     problem: ProblemFacts
-    readings: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     of_move: bool = True
 

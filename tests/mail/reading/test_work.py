@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.games.cathedral.reading import matching
+from pbem.games.cathedral.reading import candidates
 from pbem.games.cathedral.reading.verdict import judge
 from pbem.notation.refusals import Ambiguous, TooInvolved, TooLong
 from tests.support.games import holding, position
@@ -15,8 +15,8 @@ MERCHANTS = position(guild="merchants-3", red=FULL)
 @pytest.mark.parametrize(("step", "reason"), [("guild a", Ambiguous), ("guild", TooInvolved)])
 def test_a_search_of_endless_trades_is_given_up(step, reason, monkeypatch):
     played = []
-    decide = matching.decide
-    monkeypatch.setattr(matching, "decide", lambda *given: played.append(1) or decide(*given))
+    decide = candidates.decide
+    monkeypatch.setattr(candidates, "decide", lambda *given: played.append(1) or decide(*given))
     verdict = judge(read("move red" + f", {step}" * 25), MERCHANTS)
     assert (type(verdict.refusal.reason), verdict.readings) == (reason, ())
     assert 0 < len(played) < 10_000

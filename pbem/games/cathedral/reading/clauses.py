@@ -16,7 +16,7 @@ from pbem.games.cathedral.reading.mentions import Mention, Side, read_mentions, 
 from pbem.mail.reading.courtesy import SPEECH
 from pbem.mail.reading.move_words import Clause, MoveWords, Role
 from pbem.mail.reading.phrasebook import PHRASES
-from pbem.mail.reading.wording import Word
+from pbem.mail.reading.wording import Word, words_of
 from pbem.rules.goods import DICE, GUILDS
 
 _CHOOSING = PHRASES.words("small_words.choosing")
@@ -28,15 +28,17 @@ _SURNAMES = MOVE_PHRASES.as_written("grammar.surnames")
 _BROKEN_STEP = re.compile(
     rf"\b{MOVE_PHRASES.pattern('grammar.before_a_letter')}\na\b|\+\n\d|\w\n\+$", re.IGNORECASE
 )
+_BEFORE_A_TOWER = ("tower", "floor", "base", "middle", "dome")
 _ROLES = {
-    "": Role.FILLER,
+    **dict.fromkeys(("", *_BEFORE_A_TOWER), Role.FILLER),
     **dict.fromkeys(DICE, Role.PIECE),
     **dict.fromkeys(ACTS, Role.VERB),
     **dict.fromkeys(MAIN_ACTS, Role.MAIN_VERB),
 }
 _BEFORE_A_LETTER = ("guild", "action", "option", *GUILDS)
+_TOWER = re.compile("[A-Hb-h]")  # a small `a` is a word
 _SMALL = ("", "a", "to", "by", "for")
-_AS_WRITTEN = re.compile(r"[a-z]\d|\d+(?:st|nd|rd|th)?|[abx+]")
+_AS_WRITTEN = re.compile(r"tower-[a-h]|[a-z]\d|\d+(?:st|nd|rd|th)?|[abx+]")
 _ENGLISH_GOODS = {*GOODS, "ruble", "rouble", "delivery", "coin"}
 _MOST_MENDED = 3
 
@@ -56,15 +58,24 @@ class CathedralWords(MoveWords):
         return bool(_BROKEN_STEP.search(f"{above[-12:]}\n{below[:3]}"))
 
 
+def all_mentions(text: str) -> list[Mention]:
+    """These include what is denied, as in `a stone instead of the brick`."""
+    spelt = with_phrases_joined([word.folded for word in _with_slots_joined(words_of(text))])
+    return read_mentions([_sense(spelt, at) or "" for at in range(len(spelt))], None)[0]
+
+
 def is_firm(mentions: Sequence[Mention]) -> bool:
     return any(each.kind in ("act", "die", "guild", "letter") for each in mentions)
 
 
 def _with_slots_joined(words: list[Word]) -> list[Word]:
-    """`white1` is one word, the name of a slot."""
+    """`white1` is one word, the name of a slot, and a letter after `tower` or `top` a tower's."""
     joined: list[Word] = []
     for word in words:
-        if word.is_suffix and joined and SENSES.get(joined[-1].folded) == "white":
+        before = next(filter(None, (SENSES.get(e.folded, "?") for e in reversed(joined))), "")
+        if before in _BEFORE_A_TOWER and _TOWER.fullmatch(word.written):
+            joined.append(Word(word.written, f"tower-{word.folded}"))
+        elif word.is_suffix and joined and SENSES.get(joined[-1].folded) == "white":
             joined[-1] = Word(joined[-1].written + word.written, f"white{word.folded}")
         else:
             joined.append(word)
@@ -86,6 +97,8 @@ def _clause(words: list[Word], side: Side | None) -> tuple[Clause, Side | None]:
     ]
     negated = [at for at, word in enumerate(spelt) if known[at] == "not" or _is_negated(word)]
     end = negated[0] if negated else len(known)
+    if negated and known[end] != "not":  # a Czech verb also denies what stands before it
+        end = max((at for at in range(end) if known[at] in ("a", "and")), default=0)
     mentions, whole, side = read_mentions(known[:end], side)
     is_clear = whole and not unknown and not negated
     if len(mentions) == 1 and mentions[0].kind in ("number", "choice", "colour"):
@@ -99,7 +112,9 @@ def _clause(words: list[Word], side: Side | None) -> tuple[Clause, Side | None]:
         is_clear,
         is_firm=is_clear and is_firm(mentions),
         is_mended=is_mended and not negated,
-        corrects="rather" in known or end < len(known) - 1 or set(spelt) <= _SECOND_THOUGHTS,
+        corrects="rather" in known
+        or (bool(negated) and negated[0] < len(known) - 1)
+        or set(spelt) <= _SECOND_THOUGHTS,
         may_be_name=text in _SURNAMES,
     )
     return clause, side

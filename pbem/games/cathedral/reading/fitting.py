@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from msgspec import Struct
-
-from pbem.games.cathedral.reading.mentions import Mention
+from pbem.games.cathedral.reading.candidates import Candidate
+from pbem.games.cathedral.reading.facts import place_of, price_of
+from pbem.games.cathedral.reading.mentions import Mention, tag
 from pbem.rules import steps
 from pbem.rules.cathedral import ORNAMENT_FOR, completes
 from pbem.rules.goods import GEMS, MATERIALS, Goods
 from pbem.rules.market import landing, may_push, visited_space
 from pbem.rules.state import Game
-from pbem.rules.steps import Step
 
 
 class Fit(IntEnum):
@@ -20,27 +19,16 @@ class Fit(IntEnum):
     SURE = 2
 
 
-class Candidate(Struct, frozen=True):
-    """A legal step, perhaps repeated, with what it comes to."""
-
-    game: Game  # before it
-    step: Step
-    paid: Goods
-    gained: Goods
-    times: int = 1
-    token: Goods = {}  # of a die: the part of `gained` that is taken from the space
-    follows: Step | None = None
-
-
+_PLACE = {"section", "tower", "floor"}
 # The acts that may be named in speaking of each step, and the other kinds of mention.
 VOCABULARY: dict[type, set[str]] = {
     steps.MoveDie: {"move", "push", "pay", "get", "take", "colour", "die", "space", "extra"}
     | {"distance", "number", "goods", "guild"},
-    steps.Claim: {"claim", "take", "buy", "open", "workshop", "pay", "get", "section", "face"}
-    | {"colour", "slot", "number", "without", "goods", "die"},
-    steps.Build: {"build", "complete", "finish", "pay", "get", "move", "section", "goods", "all"},
-    steps.Decorate: {"decorate", "build", "pay", "get", "section", "ornament", "goods", "gem"}
-    | {"without", "all"},
+    steps.Claim: {"claim", "take", "buy", "open", "workshop", "pay", "get", "face", "price"}
+    | {"colour", "slot", "number", "without", "goods", "die", *_PLACE},
+    steps.Build: {"build", "complete", "finish", "pay", "get", "move", "goods", "all", *_PLACE},
+    steps.Decorate: {"decorate", "build", "pay", "get", "ornament", "goods", "gem"}
+    | {"without", "all", *_PLACE},
     steps.Take: {"take", "get", "goods", "number", "none", "all"},
     steps.UseWorkshop: {"workshop", "get", "colour", "slot", "number", "none", "without", "goods"},
     steps.UseGuild: {"guild", "buy", "sell", "trade", "cash", "pay", "get", "take", "letter"}
@@ -49,10 +37,6 @@ VOCABULARY: dict[type, set[str]] = {
     steps.Reroll: {"reroll", "pay", "space", "number", "choice", "colour", "die", "goods", "all"},
     steps.End: {"end", "finish"},
 }
-
-
-def tag(mention: Mention) -> str:
-    return mention.value if mention.kind == "act" else mention.kind
 
 
 class _Said:
@@ -73,6 +57,15 @@ class _Said:
     def repeats(self, *tags: str) -> bool:
         """What is said twice is two steps."""
         return any(self.tags.count(each) > 1 for each in tags)
+
+    @property
+    def has_place(self) -> bool:
+        return self.has("section", "tower")
+
+    def is_place(self, game: Game, section: str) -> bool:
+        """Says whether all that is said of a place is true of this section, and is said once."""
+        said = {Mention(each.kind, each.value) for each in self.mentions if each.kind in _PLACE}
+        return said <= set(place_of(game, section)) and not self.repeats("section", "tower")
 
     def goods_are(self, paid: Goods, gained: Goods) -> bool:
         """Goods of no stated side may be on either, and those of no stated number any number."""
@@ -144,6 +137,9 @@ def _die(candidate: Candidate, step: steps.MoveDie, said: _Said) -> Fit:
     game = candidate.game
     space, pips = landing(game, step), game.dice[step.die].pips
     pushed = said.has("extra", "push", "pay") or any(g.side == "pay" for g in said.goods)
+    # In `a ruble to get white to the wood`, only a price can be meant.
+    if "rubles" not in candidate.gained and (len(said.goods) > 1 or said.has("space")):
+        pushed |= any((g.value, g.count or 1) == ("rubles", step.extra) for g in said.goods)
     is_true = (
         said.values("colour") <= {step.die}
         and said.counts("space") <= {space}
@@ -179,45 +175,49 @@ def _claim(candidate: Candidate, step: steps.Claim, said: _Said) -> Fit:
     is_free = said.has("without") or "free" in said.values("face")
     is_paid = said.has("pay", "open") or "faceup" in said.values("face")
     is_paid |= said.has("workshop") and not is_free and not said.has("colour", "slot")
+    is_paid |= said.has("price") and not is_free
+    prices = price_of(candidate.game, step.slot, min(said.values("colour"), default=""))
     numbers = {candidate.paid.get("rubles")}
     if is_numbered := step.slot[-1].isdigit() and said.has("colour") and said.has("number"):
         numbers.add(int(step.slot[-1]))  # `white for 2` names a price or a slot, so it is a guess
     is_true = (
-        said.values("section") == {step.section}
+        said.has_place
+        and said.is_place(candidate.game, step.section)
+        and said.values("price") <= {each.value for each in prices}
         and said.values("colour") <= {step.slot.rstrip("12")}
         and said.values("slot") <= {step.slot}
         and said.counts("number") <= numbers
         and not (is_free if step.face_up else is_paid and not said.has("without"))
     )
-    return _fit(is_true, said.has("claim", "take", "face", "open", "pay") and not is_numbered)
+    return _fit(
+        is_true, said.has("claim", "take", "face", "open", "pay", "workshop") and not is_numbered
+    )
 
 
 def _build(candidate: Candidate, step: steps.Build, said: _Said) -> Fit:
     finishes = said.has("complete", "finish")
     delivered = [each for each in said.goods if each.value in MATERIALS]
     is_true = (
-        said.values("section") <= {step.section}
-        and not said.repeats("section")
+        said.is_place(candidate.game, step.section)
         and (completes(candidate.game, step) or not finishes)
         and (not delivered or said.names_all(step.materials))
-        and (said.has("section") or said.has("build", "complete"))
+        and (said.has_place or said.has("build", "complete"))
     )
     named = said.has("build") or finishes or bool(delivered)
-    return _fit(is_true, named and said.has("section") and not said.repeats("build"))
+    return _fit(is_true, named and said.has_place and not said.repeats("build"))
 
 
 def _decorate(candidate: Candidate, step: steps.Decorate, said: _Said) -> Fit:
     names_gems = any(each.value in GEMS for each in said.goods)
     is_true = (
         said.has("decorate", "ornament")
-        and said.values("section") <= {step.section}
-        and not said.repeats("section")
+        and said.is_place(candidate.game, step.section)
         and said.values("ornament") <= {ORNAMENT_FOR[candidate.game.sections[step.section].kind]}
         and (not names_gems or said.names_all(step.gems))
         and (not step.gems if said.has("without") else bool(step.gems) or not said.has("gem"))
         and not (said.has("all") and said.has("gem") and len(step.gems) < 2)
     )
-    return _fit(is_true, said.has("section"))
+    return _fit(is_true, said.has_place)
 
 
 def _take(candidate: Candidate, step: steps.Take, said: _Said) -> Fit:

@@ -23,6 +23,9 @@ _SPACE = r"(?:space )?"
 _PATTERNS = {
     "letter": r"(?:action |option )?(?P<l>A|b) |(?:action|option) (?P<l2>a) ",
     "section": r"(?P<s>[a-z]\d) ",
+    "tower": r"tower-(?P<v>[a-z]) ",
+    "floor": r"(?P<f>\d)(?:st|nd|rd|th)? (?:floor|middle) |floor (?P<f2>\d) (?!rubles)"
+    r"|(?P<f3>base|middle|dome) (?:floor )?",
     "slot": r"(?P<w>white[12]) ",
     "goods": rf"(?:(?P<n>{_N}) (?:x |times )?(?:further |free )?)?(?P<g>{_GOODS})(?P<form>[-+]?) "
     rf"(?:x (?P<n2>{_N}) )?",
@@ -48,10 +51,13 @@ _KINDS = {
     **dict.fromkeys(GUILDS, "guild"),
     **dict.fromkeys(("door", "arch", "cross"), "ornament"),
     **dict.fromkeys(("free", "faceup"), "face"),
+    **dict.fromkeys(("cheap", "dear"), "price"),
     **{word: word for word in ("die", "all", "gem", "again")},
 }
 _JOINTS = ("and", "a", "+")
 _SMALL_WORDS = {*_JOINTS, "for", "to", "by", "with", "space", "action", "option", "x"}
+_SMALL_WORDS |= {"tower", "floor"}
+_OF_A_SECTION = {"section", "tower", "claim", "build", "complete", "finish", "decorate", "ornament"}
 _SIDES: dict[str, Side] = {
     **dict.fromkeys(("pay", "sell", "trade", "cash"), "pay"),
     **dict.fromkeys(("get", "buy", "take"), "get"),
@@ -67,6 +73,11 @@ _REWRITES = [
         (rf"\b(?:last|2nd|3rd) (?=(?:\d+ )?(?:{_GOODS}))", ""),
         (r"\b(?:take|move) (?=option|\d+(?:st|nd|rd|th) )", ""),
         (rf"\bno (?={_GOODS})", "0 "),
+        (  # two bricks to A1 and one to B1
+            rf"\b(({_GOODS})[-+]? (?:to )?[a-z]\d (?:and|a) )(?:last )?(\d) (?=(?:to )?[a-z]\d )",
+            r"\1\3 \2 ",
+        ),
+        (r"\b1 (?=(?:cheap|dear|free) )|(?<=cheap |.dear |.free )1 (?!rubles|further)", ""),
     )
 ]
 
@@ -78,6 +89,10 @@ class Mention(Struct, frozen=True):
     side: Side | None = None  # of goods: whether they are paid or got, if that was said
     plural: bool = False
     pause: int = 0  # before it: 2 between clauses, 1 at `and`. A new step begins best at one
+
+
+def tag(mention: Mention) -> str:
+    return mention.value if mention.kind == "act" else mention.kind
 
 
 def sense_with_number(word: str, sense: str) -> str:
@@ -110,6 +125,8 @@ def read_mentions(senses: list[str], side: Side | None) -> tuple[list[Mention], 
             Mention(kind, value, count, side if kind == "goods" else None, plural, pause)
         )
         pause = 0
+    if not any({each.kind, each.value} & _OF_A_SECTION for each in mentions):
+        mentions = [each for each in mentions if each.kind != "floor"]  # `bricks for my dome`
     return mentions, whole, None if _last_act(mentions) == "take" else side
 
 
@@ -138,9 +155,14 @@ def _scan(text: str) -> Iterator[tuple[str, str, int | None, bool]]:
             yield kind, groups["g"], 1 if count is None and form == "-" else count, form == "+"
         elif kind == "extra":
             yield kind, "", 1 if "e4" in groups else count, False
-        elif kind in ("letter", "section", "slot"):
+        elif kind in ("letter", "section", "tower", "floor", "slot"):
             value = next(iter(groups.values()))
-            yield kind, value.upper() if kind == "section" else value.lower(), None, False
+            yield (
+                kind,
+                value.upper() if kind in ("section", "tower") else value.lower(),
+                None,
+                False,
+            )
         elif kind != "word":
             yield kind, "", count, False
         elif groups["word"] == "article":

@@ -1,5 +1,7 @@
 """Gives the server what `verdict` makes of a reply."""
 
+from collections.abc import Sequence
+
 from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.reading.clauses import CathedralWords
 from pbem.games.cathedral.reading.verdict import (
@@ -9,7 +11,7 @@ from pbem.games.cathedral.reading.verdict import (
     Verdict,
     as_written,
     judge,
-    judge_after,
+    judge_answer,
     odd_lines,
 )
 from pbem.games.cathedral.text.refusals import explain
@@ -29,9 +31,8 @@ class CathedralReader(MoveReader):
     def read(self, reply: Reply) -> Reading:
         return self._reading(judge(reply, self.position, self.listed))
 
-    def read_after_yes(self, reply: Reply, asked: str) -> Reading:
-        longer = judge_after(reply, self.position, asked)
-        return self._reading(longer) if isinstance(longer, Likely) else self.read(reply)
+    def read_answer(self, reply: Reply, asked: Sequence[str]) -> Reading:
+        return self._reading(judge_answer(reply, self.position, self.listed, asked))
 
     def read_nothing(self, reply: Reply) -> Reading:
         verdict = judge(reply, self.position)
@@ -49,7 +50,8 @@ class CathedralReader(MoveReader):
         if isinstance(verdict, Certain):
             return Reading(verdict.text, is_certain=True)
         if isinstance(verdict, Likely):
-            return Reading(as_written(verdict.move))
+            others = tuple(map(as_written, verdict.others))
+            return Reading(as_written(verdict.move), candidates=others)
         refusal, candidates = verdict.refusal, tuple(map(as_written, verdict.readings))
         if isinstance(refusal.reason, Ambiguous) and 0 < len(candidates) < len(refusal.instead):
             refusal.instead = ()  # the numbered few say it better

@@ -6,10 +6,12 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pbem.games.cathedral.reading.clauses import is_firm
+from pbem.games.cathedral.reading.candidates import LegalSteps
+from pbem.games.cathedral.reading.clauses import all_mentions, is_firm
 from pbem.games.cathedral.reading.lexicon import SENSES
-from pbem.games.cathedral.reading.matching import Cost, Match, Matcher
+from pbem.games.cathedral.reading.matching import MOST_MENTIONS, Cost, Match, Matcher
 from pbem.games.cathedral.reading.mentions import Mention
+from pbem.games.cathedral.reading.ranking import Ranked, facts_of_move, ranked
 from pbem.games.values import Offer
 from pbem.mail.reading.move_reader import odd_passages
 from pbem.mail.reading.move_words import Clause
@@ -37,7 +39,10 @@ from pbem.rules.state import Game
 from pbem.rules.steps import End, Reroll, Step
 
 MOST_READINGS = 8
-_MOST_RETRIED = 16
+_MOST_RANKED = 5
+_CLOSE, _NEAR = 0.12, 1.3  # how far behind the best a move is as likely, and worth offering
+_EARLIER = 0.3  # how far what we asked about still counts in an answer
+_TELLING = ("section", "tower", "colour", "ornament", "guild")  # no reading may leave these out
 _PLEASE = PHRASES.words("small_words.please")
 
 
@@ -47,6 +52,7 @@ class Certain(Struct, frozen=True):
 
 class Likely(Struct, frozen=True):
     move: Move
+    others: tuple[Move, ...] = ()  # that the words come near to
 
 
 class Unplayable(Struct, frozen=True):
@@ -65,10 +71,29 @@ def judge(reply: Reply, game: Game, listed: Sequence[Offer] = ()) -> Verdict:
     return verdict
 
 
-def judge_after(reply: Reply, game: Game, move: str) -> Verdict:
-    """The reply as the rest of a move that was asked about, as in `yes, and then guild a`."""
-    start = Passage("", (Clause("", (Mention("choice", count=1),)),), is_clear=False)
-    return judge(replace(reply, passages=(start, *reply.passages)), game, [Offer(move, "")])
+def judge_answer(
+    reply: Reply, game: Game, listed: Sequence[Offer], asked: Sequence[str]
+) -> Verdict:
+    """The reply answers our question about these moves, so it may add to them or mend them."""
+    if reply.says("yes") and len(asked) == 1:
+        start = Passage("", (Clause("", (Mention("choice", count=1),)),), is_clear=False)
+        longer = replace(reply, passages=(start, *reply.passages))
+        if isinstance(verdict := judge(longer, game, [Offer(asked[0], "")]), Likely):
+            return verdict
+    its_judge = _Judge(game, listed)
+    if isinstance(its_judge.verdict(replace(reply, passages=_clear(reply))), Certain):
+        return judge(reply, game, listed)
+    return its_judge.amended(reply, asked) or judge(reply, game, listed)
+
+
+def _clear(reply: Reply) -> tuple[Passage, ...]:
+    """Gives what is left of a reply without the clauses that say nothing of a move."""
+    kept = ([c for c in each.clauses if c.mentions] for each in reply.passages)
+    return tuple(
+        Passage(each.text, tuple(clauses), all(c.is_clear for c in clauses), each.number)
+        for each, clauses in zip(reply.passages, kept, strict=True)
+        if clauses
+    )
 
 
 def odd_lines(reply: Reply, game: Game | None, listed: Sequence[Offer] = ()) -> list[str]:
@@ -90,7 +115,8 @@ class _Judge:
         moves = [attempt(game, each.move) for each in listed]
         self.listed = [move if isinstance(move, Move) else None for move in moves]
         self.printed = listed
-        self.matcher = Matcher(game, {s for move in self.listed if move for s in move.steps})
+        self.usual = {step for move in self.listed if move for step in move.steps}
+        self.matcher = Matcher(LegalSteps(game), self.usual)
 
     def verdict(self, reply: Reply) -> Verdict:
         spoken = [each for each in reply.passages if any(c.mentions for c in each.clauses)]
@@ -118,34 +144,66 @@ class _Judge:
         """`strict` is what the rules have against the reply as notation, if it is notation."""
         clauses = _clauses(reply.passages)
         matches = self._matches(clauses)
-        moves = self._readings(clauses, matches)
+        is_understood = all(c.is_clear or c.is_mended for c in clauses if c.mentions)
+        if corrected := self._corrected(clauses):
+            moves = _distinct(corrected + [e.move for e in matches if not e.cost.left_out])
+        elif matches and (
+            self._chosen(clauses) or (is_understood and not matches[0].cost.left_out)
+        ):
+            moves = [each.move for each in matches]
+        elif strict:
+            moves = []
+        else:
+            return self._by_rank(spoken, clauses)
         if len(moves) == 1:
             # Notation means what it says, so another reading of it is only ever a guess.
-            is_sure = matches and matches[0].is_sure and not (strict or reply.doubts)
-            return Certain(as_written(moves[0])) if is_sure else Likely(moves[0])
+            if matches and matches[0].is_sure and not strict:
+                return Likely(moves[0]) if reply.doubts else Certain(as_written(moves[0]))
+            near = () if corrected else _near(self._ranked(clauses))
+            return Likely(moves[0], tuple(_distinct([*moves, *near])[1:]))
         if moves:
             is_apt = strict and isinstance(strict.reason, Ambiguous)
             refusal = strict if strict and is_apt else Refusal(Ambiguous())
             return Unplayable(refusal, tuple(moves[:MOST_READINGS]))
         return self._refusal(strict, spoken, clauses)
 
-    def _readings(self, clauses: Sequence[Clause], matches: Sequence[Match]) -> list[Move]:
+    def _chosen(self, clauses: Sequence[Clause]) -> bool:
+        """Says whether the first thing mentioned is a listed number, in a clause of its own."""
+        first = next(each for each in clauses if each.mentions)
+        return first.is_clear and len(first.mentions) == 1 and bool(self._choice(first.mentions))
+
+    def _ranked(self, clauses: Sequence[Clause]) -> list[Ranked]:
+        evidence = [(mention, _trust(each)) for each in clauses for mention in each.mentions]
+        return ranked(LegalSteps(self.game), evidence[:MOST_MENTIONS], self.usual)
+
+    def _by_rank(self, spoken: Sequence[Passage], clauses: Sequence[Clause]) -> Verdict:
         """Words of the game in a clause that is not understood may be mere talk."""
-        moves = [each.move for each in matches]
-        is_whole = bool(matches) and not matches[0].cost.left_out
-        if corrected := self._corrected(clauses):
-            return _distinct(corrected + moves * is_whole)
-        understood = [each for each in clauses if each.is_clear or each.is_mended]
-        if not any(each.mentions for each in understood):
-            understood = [each for each in clauses if any(m.kind == "act" for m in each.mentions)]
-        if len(understood) == len(clauses):
-            return moves
-        plain = [each.move for each in self._matches(understood) if not each.cost.left_out]
-        return (
-            _distinct(plain + moves * (is_whole and len(moves) < 3 and matches[0].cost.phrases > 1))
-            if plain
-            else moves
+        found = self._ranked(clauses)
+        firm = [each.is_firm and m.kind in _TELLING for each in clauses for m in each.mentions]
+        if found and all(
+            part for part, is_firm in zip(found[0].agreement, firm, strict=False) if is_firm
+        ):
+            plain = self._matches([each for each in clauses if each.is_firm])
+            return _best_of(found, [each.move for each in plain if each.is_sure][:1])
+        refused = self._refusal(None, spoken, clauses)
+        if isinstance(refused.refusal.reason, SecondThoughts):
+            return refused
+        return replace(refused, readings=_near(found) or refused.readings)
+
+    def amended(self, reply: Reply, asked: Sequence[str]) -> Verdict | None:
+        """Finds the moves that are most like those asked about, and fit the reply better."""
+        legal = LegalSteps(self.game)
+        said = [(m, 1.0) for each in reply.passages for m in all_mentions(each.text)]
+        moves = [m for each in asked if isinstance(m := attempt(self.game, each), Move)]
+        trust = _EARLIER / max(1, len(moves))
+        earlier = [(f, trust) for each in moves for f in facts_of_move(legal, _said_steps(each))]
+        found = (
+            ranked(legal, [*said, *earlier], self.usual) if 0 < len(said) <= MOST_MENTIONS else []
         )
+        if len(moves) == 1 and not reply.says("yes"):
+            found = [each for each in found if each.move.after != moves[0].after]
+        found = [each for each in found if any(each.agreement[: len(said)])]
+        return _best_of(found) if found else None
 
     def _by_label(self, passages: Sequence[Passage]) -> Move | None:
         """A listed move whose label was typed back, whole or up to its colon."""
@@ -218,18 +276,7 @@ class _Judge:
             text = "; ".join(each.text for each in spoken)
             refusal = Refusal(SecondThoughts() if len(alone) > 1 else NoSuchMove(), text)
         readings = alone if len(alone) > 1 else _distinct(list(self._mendings(refusal, spoken)))
-        if not (readings or strict):
-            readings = self._with_one_mistake(mentions)
         return Unplayable(refusal, tuple(readings[:MOST_READINGS]))
-
-    def _with_one_mistake(self, mentions: Sequence[Mention]) -> list[Move]:
-        """The moves that fit all but one of the things mentioned."""
-        places = range(len(mentions)) if len(mentions) <= _MOST_RETRIED else ()
-        found = [
-            m for at in places for m in self.matcher.best([*mentions[:at], *mentions[at + 1 :]])
-        ]
-        least = min((each.cost for each in found), default=None)
-        return _distinct([each.move for each in found if each.cost == least])
 
     def _nearest_refusal(self, mentions: Sequence[Mention]) -> Refusal | None:
         """What the rules have against the same words as notation, if they make notation."""
@@ -247,9 +294,31 @@ class _Judge:
                 yield move
 
 
+def _trust(clause: Clause) -> float:
+    """The fewer of its words are about the game, the likelier a clause is mere talk."""
+    if clause.is_clear or clause.is_mended:
+        return 1
+    return min(0.9, 0.3 + len(clause.mentions) / len(clause.text.split()))
+
+
+def _near(found: Sequence[Ranked]) -> tuple[Move, ...]:
+    return tuple(e.move for e in found[:_MOST_RANKED] if e.score > found[0].score - _NEAR)
+
+
+def _best_of(found: Sequence[Ranked], also: Sequence[Move] = ()) -> Verdict:
+    best, *others = _distinct([*_near(found), *also])
+    if found[1:] and found[1].score > found[0].score - _CLOSE:
+        return Unplayable(Refusal(Ambiguous()), (best, *others))
+    return Likely(best, tuple(others))
+
+
+def _said_steps(move: Move) -> list[Step]:
+    return [step for step in move.steps if step not in move.defaults]
+
+
 def as_written(move: Move) -> str:
     """The move as a player would write it, if playing that adds the rest again."""
-    said: list[Step] = [step for step in move.steps if step not in move.defaults]
+    said = _said_steps(move)
     is_implied = len(said) > 1 and said[-1] == End() and not isinstance(said[-2], Reroll)
     return write_move(said[:-1] if is_implied else said)
 

@@ -19,6 +19,12 @@ def labelled(words: Narrator, game: Game, moves: Sequence[str]) -> list[Offer]:
 def _terms(words: Narrator, game: Game, text: str) -> str:
     move = attempt(game, text)
     paid, gained = sums(move.effects) if isinstance(move, Move) else ({}, {})
+    if not gained:
+        return (
+            words._("You pay {paid}", paid=words.goods(paid))
+            if paid
+            else words._("You get nothing")
+        )
     if not paid:
         return words._("You get {gained}", gained=words.goods(gained))
     return words._(

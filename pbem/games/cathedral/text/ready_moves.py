@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from pbem.games.cathedral.narrator import Narrator
 from pbem.games.cathedral.text.totals import sums
 from pbem.games.cathedral.text.trips import Trip, guild_visits, paid_pushes
@@ -19,17 +21,30 @@ from pbem.rules.state import Game
 def ready_moves(words: Narrator, game: Game) -> list[Offer]:
     legal = next_steps(game)
     trips = [(_trip(words, game, each), each) for each in (*guild_visits(game), *paid_pushes(game))]
-    candidates = [
-        *_die_moves(words, game),
-        *(Offer(write_move(trip), label) for label, trip in trips),
-        *_completions(words, game, legal),
-        *_ornaments(words, game, legal),
-        *_claims(words, game, legal),
+    groups = {
+        words._("Go to market"): [
+            *_die_moves(words, game),
+            *(Offer(write_move(trip), label) for label, trip in trips),
+        ],
+        words._("Build and decorate"): [
+            *_deliveries(words, game, legal),
+            *_ornaments(words, game, legal),
+        ],
+        words._("Claim a section"): list(_claims(words, game, legal)),
+        words._("Or"): [Offer("end", words._("End the turn"))] if steps.End() in legal else [],
+    }
+    played = [
+        (replace(_with_terms(words, ready, move), group=group), move)
+        for group, offers in groups.items()
+        for ready in offers
+        if isinstance(move := attempt(game, ready.move), Move)
     ]
-    if steps.End() in legal:
-        candidates.append(Offer("end", words._("End the turn")))
-    played = ((ready, attempt(game, ready.move)) for ready in candidates)
-    return [_with_terms(words, ready, move) for ready, move in played if isinstance(move, Move)]
+    useful = [ready for ready, move in played if _is_useful(ready, move)]
+    return useful or [ready for ready, _ in played]
+
+
+def _is_useful(ready: Offer, move: Move) -> bool:
+    return not ready.move.startswith("move") or any(sums(move.effects))
 
 
 def _with_terms(words: Narrator, ready: Offer, move: Move) -> Offer:
@@ -84,10 +99,15 @@ def _die_moves(words: Narrator, game: Game) -> Iterator[Offer]:
                 yield Offer(move, f"{label} ({words.slot(slot)})")
 
 
-def _completions(words: Narrator, game: Game, legal: list[steps.Step]) -> Iterator[Offer]:
-    for step in legal:
-        if isinstance(step, steps.Build) and completes(game, step):
-            yield Offer(write_step(step), words._("Complete {section}", section=step.section))
+def _deliveries(words: Narrator, game: Game, legal: list[steps.Step]) -> Iterator[Offer]:
+    """For each section, as much as can be delivered."""
+    options = [step for step in legal if isinstance(step, steps.Build)]
+    options.sort(key=lambda step: len(step.materials))
+    for name, step in sorted({step.section: step for step in options}.items()):
+        if completes(game, step):
+            yield Offer(write_step(step), words._("Complete {section}", section=name))
+        else:
+            yield Offer(write_step(step), words._("Deliver to {section}", section=name))
 
 
 def _ornaments(words: Narrator, game: Game, legal: list[steps.Step]) -> Iterator[Offer]:

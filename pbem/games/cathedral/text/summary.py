@@ -15,19 +15,19 @@ from pbem.rules.track import spendable_prestige
 def summary(
     words: Narrator, game: Game, names: Mapping[str, str], you: str | None
 ) -> list[TextBlock]:
-    scores = score(game).scores
-    players = sorted(game.players.values(), key=lambda player: player.colour != you)
     return [
         *(
-            _player(words, game, each, names[each.colour], scores[each.colour].total)
-            for each in players
+            TextBlock(f"{names[each]} ({words.colour(each)})", player_lines(words, game, each))
+            for each in sorted(game.players, key=lambda colour: colour != you)
         ),
-        *(_quadrant(words, game, first) for first in SPACES[::2]),
-        *(_tower(words, game, names, name, tower) for name, tower in game.towers.items()),
+        *(quadrant_block(words, game, first) for first in SPACES[::2]),
+        *(tower_block(words, game, names, name) for name in game.towers),
     ]
 
 
-def _player(words: Narrator, game: Game, player: Player, name: str, total: int) -> TextBlock:
+def player_lines(words: Narrator, game: Game, colour: str) -> list[str]:
+    """Gives their goods, their points, their pieces, and then their workshops."""
+    player = game.players[colour]
     prestige = spendable_prestige(game.components.track, player.position)
     held = goods(**player.inventory, rubles=player.rubles)
     holds = words._("Has {goods}.", goods=words.goods(held)) if held else words._("Has nothing.")
@@ -36,7 +36,7 @@ def _player(words: Narrator, game: Game, player: Player, name: str, total: int) 
         "Track: {position}. Prestige to spend: {prestige}. Score if the game ended now: {score}.",
         position=player.position,
         prestige=prestige,
-        score=total,
+        score=score(game).scores[colour].total,
     )
     ornaments = [
         words.ornament(kind) + (f" ({n}×)" if n > 1 else "") for kind, n in player.ornaments.items()
@@ -46,8 +46,7 @@ def _player(words: Narrator, game: Game, player: Player, name: str, total: int) 
         banners=player.banners,
         ornaments=words.all_of(ornaments) if ornaments else words._("no ornament"),
     )
-    heading = f"{name} ({words.colour(player.colour)})"
-    return TextBlock(heading, [holds, points, pieces, *_workshops(words, game, player)])
+    return [holds, points, pieces, *_workshops(words, game, player)]
 
 
 def _workshops(words: Narrator, game: Game, player: Player) -> Iterator[str]:
@@ -70,10 +69,10 @@ def _workshops(words: Narrator, game: Game, player: Player) -> Iterator[str]:
         )
 
 
-def _quadrant(words: Narrator, game: Game, first: int) -> TextBlock:
+def quadrant_block(words: Narrator, game: Game, first: int) -> TextBlock:
     guild = words.guild(game.guild_kind_at(first))
     card = game.guild_card_at(first)
-    lines = [_space(words, game, space) for space in (first, first + 1)]
+    lines = [space_line(words, game, space) for space in (first, first + 1)]
     lines += [
         f"{guild}, {letter}: {action_in_words(words, card.action(letter))}" for letter in "ab"
     ]
@@ -82,7 +81,7 @@ def _quadrant(words: Narrator, game: Game, first: int) -> TextBlock:
     )
 
 
-def _space(words: Narrator, game: Game, space: int) -> str:
+def space_line(words: Narrator, game: Game, space: int) -> str:
     line = words._(
         "Space {space} yields {goods} a die.",
         space=space,
@@ -92,10 +91,9 @@ def _space(words: Narrator, game: Game, space: int) -> str:
     return f"{line} {words._('Dice: {dice}.', dice=dice)}" if dice else line
 
 
-def _tower(
-    words: Narrator, game: Game, names: Mapping[str, str], name: str, tower: list[Section]
-) -> TextBlock:
-    lines = [_section(words, game, names, section) for section in reversed(tower)]
+def tower_block(words: Narrator, game: Game, names: Mapping[str, str], name: str) -> TextBlock:
+    tower = game.towers[name]
+    lines = [section_line(words, game, names, section) for section in reversed(tower)]
     shares = [colour for each in tower if each.complete for colour in (each.owner, each.ornament)]
     if most := max((shares.count(colour) for colour in game.players), default=0):
         leaders = [colour for colour in game.players if shares.count(colour) == most]
@@ -108,7 +106,7 @@ def _tower(
     return TextBlock(words._("Tower {tower}", tower=name), lines)
 
 
-def _section(words: Narrator, game: Game, names: Mapping[str, str], section: Section) -> str:
+def section_line(words: Narrator, game: Game, names: Mapping[str, str], section: Section) -> str:
     card = game.card(section)
     label = f"{section.name} ({names[section.owner] if section.owner else words._('unclaimed')})"
     if section.ornament:
