@@ -119,8 +119,9 @@ def test_always_never_teaches_us_to_drop_a_step(site, turn):
 def test_a_number_means_that_choice_of_the_mail_that_was_answered(site, turn):
     readings = answer(site, turn, "I'd like to claim B1")
     assert numbered(readings) == ["claim B1 white1 pay", "claim B1 white2 free"]
-    assert "numbered 1 to 2" in answer(site, readings, "3").text
-    assert "no numbered moves" in answer(site, answer(site, turn, "hm"), "2").text
+    assert "numbered 1 to 2" in answer(site, readings, "99").text
+    of_turn_mail = answer(site, readings, "3")
+    assert (of_turn_mail.kind, f"[{numbered(turn)[2]}]" in of_turn_mail.text) == ("confirm", True)
     assert site.receive(readings.reply("2")) == "played"
     boris = site.mail_to("Boris")
     assert site.receive(boris.reply("2")) == "played"

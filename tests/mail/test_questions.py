@@ -11,11 +11,15 @@ pytestmark = pytest.mark.slow
     [
         ("en", "what does the clergy do? And what is recognition for?", "Clergy, a:"),
         ("en", "And what is recognition for?", "Recognition moves your marker"),
-        ("en", "What is my score?", "Score if the game ended now"),
+        ("en", "What is my score?", "Anna: 0 (Prestige: 0,"),
         ("en", "What does B2 need?", "B2 (unclaimed) needs"),
         ("en", "Whose turn is it?", "Deadline"),
         ("en", "Shall we meet on Friday?", "begin a line with “say”"),
-        ("cs", "kolik mám bodů?", "Anna (červená):"),
+        ("en", "when does the game end", "Complete sections so far: Anna 0, Boris 0."),
+        ("en", "Do I get another go once Boris finishes D2?", "one last turn"),
+        ("en", "How long do I have?", "away until Monday"),
+        ("cs", "Kolik bodů ztratím, když B1 nedostavím?", "ztrácíte"),
+        ("cs", "kolik mám bodů?", "Anna: 0 (Prestiž: 0,"),
         ("cs", "Co dělají kupci?", "kupců, a:"),
     ],
 )

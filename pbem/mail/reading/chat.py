@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pbem.mail.reading.move_reader import odd_passages
-from pbem.mail.reading.move_words import Clause
+from pbem.mail.reading.move_words import Clause, MoveWords, Role
 from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.reply import Reply
 from pbem.mail.reading.wording import plain_words
@@ -14,11 +14,23 @@ _OPENER = re.compile(rf"{PHRASES.pattern('questions.openers')}\b")
 
 
 def questions_in(reply: Reply) -> list[str]:
-    return [
-        text
-        for text, _ in _sentences(reply)
-        if "?" in text or _OPENER.match(" ".join(plain_words(text)))
-    ]
+    return [text for text, _ in _sentences(reply) if _asks(text)]
+
+
+def names_a_move(reply: Reply, moves: MoveWords) -> bool:
+    """`Can I claim B3?` does, and so does a move beside a question. `The clergy?` does not."""
+    asked = [each for text, clauses in _sentences(reply) if _asks(text) for each in clauses]
+    return any(
+        each not in asked
+        or {Role.PIECE, Role.MAIN_VERB} & set(map(moves.role, plain_words(each.text)))
+        for passage in reply.passages
+        for each in passage.clauses
+        if each.mentions and (each.is_clear or each.is_mended)
+    )
+
+
+def _asks(sentence: str) -> bool:
+    return "?" in sentence or bool(_OPENER.match(" ".join(plain_words(sentence))))
 
 
 def chat_in(reply: Reply, beside_a_move: bool) -> str:

@@ -24,7 +24,7 @@ ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)*+")
 ADDRESS_WORD = "mailaddress"  # stands for one in a command's pattern
 
 _ROUND_A_COMMAND = FILLERS | PHRASES.words("small_words.round_a_command")
-_WHY_NOT = re.compile(rf"{PHRASES.pattern('questions.why_not')}\b")
+_TRYING = re.compile(rf"{PHRASES.pattern('questions.trying')}\b")
 _LONGEST_SEARCH = 30
 _WORK_OF_A_CLAUSE = 200
 
@@ -100,7 +100,7 @@ class LineParser:
         chats = False
         for text in clauses_of(sentence.replace("?", " ")):
             words = words_of(text)
-            if "?" in sentence and (lead := _WHY_NOT.match(" ".join(w.folded for w in words))):
+            if "?" in sentence and (lead := _TRYING.match(" ".join(w.folded for w in words))):
                 words = words[len(lead[0].split()) :]
             self._work.spend(_WORK_OF_A_CLAUSE + len(words) ** 2)  # word against word
             words, kinds = self._courtesy.strip(words, expects_name=bool(kinds - {"name", "guess"}))

@@ -20,7 +20,7 @@ from pbem.games.titles import default_title
 from pbem.games.values import Offer
 from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.body import Wrapping
-from pbem.mail.reading.chat import chat_in, questions_in
+from pbem.mail.reading.chat import chat_in, names_a_move, questions_in
 from pbem.mail.reading.clauses import ANSWERS, Request
 from pbem.mail.reading.move_reader import MoveReader, Reading, reader_of
 from pbem.mail.reading.move_words import Role
@@ -128,7 +128,9 @@ class Interpreter:
 
     def _questions(self) -> list[str]:
         """Lists its questions, unless it plainly names a move or a command as well."""
-        if self._requests or (self._may_move and self._has_plain_mention()):
+        if self._requests or (
+            self._may_move and names_a_move(self.reply, self.reader.move_words())
+        ):
             return []
         return questions_in(self.reply)
 
@@ -277,6 +279,8 @@ class Interpreter:
         if not self._may_move:
             return self.too_late()
         reading = self._reading()
+        if not (reading.move or reading.candidates or self.reply.mentions_a_move):
+            return self._take_commands()
         if not reading.move:
             return self.refusal_of_move(reading)
         # With a yes, the move was spelt out to them already.
@@ -295,11 +299,13 @@ class Interpreter:
     def _reading(self) -> Reading:
         reader, reply = self.reader, self.reply
         reading = reader.read_answer(reply, self._asked) if self._asked else reader.read(reply)
-        if not (self.answered.choices_digest or reading.move or reading.candidates):
+        is_read = reading.move or reading.candidates
+        if reader.title.offers_in_mail and not (is_read or self.answered.choices_digest):
             # A number that this mail lacks may be the turn mail's, and is then never exact.
             offers = reader.title.offers(self.words, reader.position)
             by_turn_mail = reader_of(self.words, reader.title, reader.position, offers).read(reply)
-            return by_turn_mail if by_turn_mail.move else reading
+            if by_turn_mail.move:
+                return Reading(by_turn_mail.move) if self.answered.question else by_turn_mail
         return reading
 
     def _actions_beside_a_move(self) -> list[Action]:

@@ -176,8 +176,11 @@ class Composer:
             assert dispatch.person
             table = dispatch.table
             moves = (each.move for each in table.title.offers(ENGLISH, table.aggregate.position))
-            token = choices_token(
-                self.services, dispatch.seat, dispatch.person, mail.prompt, digest_of_choices(moves)
+            asked = self.services, dispatch.seat, dispatch.person, mail.prompt
+            token = (
+                choices_token(*asked, digest_of_choices(moves))
+                if table.title.offers_in_mail
+                else reply_token(*asked)
             )
             return (self.addresses.message_id(turn_mail_id(mail.seat, mail.prompt), token),)
         return mail.thread.references if mail.thread else ()

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from pbem.mail.reading.periods import days_in
+from pbem.mail.reading.periods import days_in, first_day_and_length
 from tests.support.reading import read
 
 TUESDAY = date(2027, 1, 5)
@@ -29,3 +29,19 @@ def test_an_absence_as_people_write_it(text, days):
     request = read(text).requests[0]
     assert (request.name, request.is_guess) == ("away", False)
     assert days_in(*request.details.values(), TUESDAY) == days
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "days"),
+    [
+        ("away from 12 January until 20 January", 12, 9),
+        ("away from Saturday to Monday", 9, 3),
+        ("away for a week from Saturday", 9, 7),
+        ("od soboty do 10. ledna jsem na horách", 9, 2),
+        ("away from 2 January until 10 January", 5, None),
+        ("away from whenever until Monday", 5, None),
+    ],
+)
+def test_an_absence_that_begins_later(text, first, days):
+    period = read(text).requests[0].details["period"]
+    assert first_day_and_length(period, TUESDAY) == (date(2027, 1, first), days)

@@ -47,8 +47,9 @@ def facts_of(candidate: Candidate) -> Iterator[Mention]:
 def choices_of(step: steps.Step) -> list[set[str]]:
     """Gives what a player who meant this step would most likely have named, each by its names."""
     match step:
-        case steps.MoveDie(die):
-            return [{die}]
+        case steps.MoveDie(die, extra):
+            pushing = {"push", "pay", "extra", "distance", "rubles"}
+            return [{die}, pushing, pushing] if extra else [{die}]
         case steps.Build(name, goods) | steps.Decorate(name, goods):
             return [{name, name[0]}, *({each} for each in set(goods))]
         case steps.Claim(name):

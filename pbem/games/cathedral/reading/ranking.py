@@ -6,7 +6,7 @@ It needs no order of words and no word to be understood, so it only ever chooses
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
-from operator import mul
+from operator import ge, mul
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -47,6 +47,7 @@ _A_STEP, _A_PAYMENT, _UNNAMED, _UNUSUAL = 0.25, 0.15, 0.3, 0.1  # what each take
 class Ranked(Struct, frozen=True):
     move: Move
     score: float
+    cost: float
     agreement: tuple[float, ...]  # with each mention, from 0 to 1
 
 
@@ -68,11 +69,16 @@ def ranked(legal: LegalSteps, evidence: Evidence, usual: Collection[Step]) -> li
             ways = sorted(longer, key=lambda way: -way.score)[:_BEAM]
             for way in ways:
                 for move in legal.whole_moves(way.steps) if way.score > 0 else ():
-                    found.append(Ranked(move, way.score, way.agreement))
+                    found.append(Ranked(move, way.score, way.cost, way.agreement))
     found.sort(key=lambda each: -each.score)
-    return [
-        e for at, e in enumerate(found) if all(e.move.after != b.move.after for b in found[:at])
-    ]
+    return [e for at, e in enumerate(found) if not any(_outdoes(b, e) for b in found[:at])]
+
+
+def _outdoes(better: Ranked, worse: Ranked) -> bool:
+    """The worse is the same move, or does more than the better and accounts for no more."""
+    says_as_much = all(map(ge, better.agreement, worse.agreement))
+    is_simpler = round(worse.cost - better.cost, 3) >= _A_STEP
+    return better.move.after == worse.move.after or (says_as_much and is_simpler)
 
 
 def facts_of_move(legal: LegalSteps, chosen: Sequence[Step]) -> list[Mention]:

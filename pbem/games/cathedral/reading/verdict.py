@@ -11,7 +11,7 @@ from pbem.games.cathedral.reading.clauses import all_mentions, is_firm
 from pbem.games.cathedral.reading.lexicon import SENSES
 from pbem.games.cathedral.reading.matching import MOST_MENTIONS, Cost, Match, Matcher
 from pbem.games.cathedral.reading.mentions import Mention
-from pbem.games.cathedral.reading.ranking import Ranked, facts_of_move, ranked
+from pbem.games.cathedral.reading.ranking import Evidence, Ranked, facts_of_move, ranked
 from pbem.games.values import Offer
 from pbem.mail.reading.move_reader import odd_passages
 from pbem.mail.reading.move_words import Clause
@@ -39,10 +39,17 @@ from pbem.rules.state import Game
 from pbem.rules.steps import End, Reroll, Step
 
 MOST_READINGS = 8
-_MOST_RANKED = 5
+_MOST_RANKED, _MOST_CLAUSES = 5, 8
 _CLOSE, _NEAR = 0.12, 1.3  # how far behind the best a move is as likely, and worth offering
 _EARLIER = 0.3  # how far what we asked about still counts in an answer
-_TELLING = ("section", "tower", "colour", "ornament", "guild")  # no reading may leave these out
+_TELLING = (
+    "section",
+    "tower",
+    "colour",
+    "ornament",
+    "guild",
+    "goods",
+)  # no reading may leave these out
 _PLEASE = PHRASES.words("small_words.please")
 
 
@@ -75,15 +82,20 @@ def judge_answer(
     reply: Reply, game: Game, listed: Sequence[Offer], asked: Sequence[str]
 ) -> Verdict:
     """The reply answers our question about these moves, so it may add to them or mend them."""
+    plain = judge(replace(reply, passages=_clear(reply), requests=()), game, listed)
     if reply.says("yes") and len(asked) == 1:
+        if isinstance(plain, Certain) and _after(game, plain.text) == _after(game, asked[0]):
+            return judge(reply, game, listed)
         start = Passage("", (Clause("", (Mention("choice", count=1),)),), is_clear=False)
         longer = replace(reply, passages=(start, *reply.passages))
         if isinstance(verdict := judge(longer, game, [Offer(asked[0], "")]), Likely):
             return verdict
-    its_judge = _Judge(game, listed)
-    if isinstance(its_judge.verdict(replace(reply, passages=_clear(reply))), Certain):
-        return judge(reply, game, listed)
-    return its_judge.amended(reply, asked) or judge(reply, game, listed)
+    amended = None if isinstance(plain, Certain) else _Judge(game, listed).amended(reply, asked)
+    return amended or judge(reply, game, listed)
+
+
+def _after(game: Game, text: str) -> Game | None:
+    return move.after if isinstance(move := attempt(game, text), Move) else None
 
 
 def _clear(reply: Reply) -> tuple[Passage, ...]:
@@ -173,18 +185,15 @@ class _Judge:
         return first.is_clear and len(first.mentions) == 1 and bool(self._choice(first.mentions))
 
     def _ranked(self, clauses: Sequence[Clause]) -> list[Ranked]:
-        evidence = [(mention, _trust(each)) for each in clauses for mention in each.mentions]
-        return ranked(LegalSteps(self.game), evidence[:MOST_MENTIONS], self.usual)
+        return ranked(LegalSteps(self.game), _evidence(clauses), self.usual)
 
     def _by_rank(self, spoken: Sequence[Passage], clauses: Sequence[Clause]) -> Verdict:
         """Words of the game in a clause that is not understood may be mere talk."""
-        found = self._ranked(clauses)
-        firm = [each.is_firm and m.kind in _TELLING for each in clauses for m in each.mentions]
-        if found and all(
-            part for part, is_firm in zip(found[0].agreement, firm, strict=False) if is_firm
-        ):
-            plain = self._matches([each for each in clauses if each.is_firm])
-            return _best_of(found, [each.move for each in plain if each.is_sure][:1])
+        found, firm = self._ranked(clauses), [each for each in clauses if each.is_firm]
+        telling = {m for each in firm for m in each.mentions if m.kind in _TELLING}
+        parts = zip(_evidence(clauses), found[0].agreement, strict=True) if found else ()
+        if found and all(part for (mention, _), part in parts if mention in telling):
+            return _best_of(found, [each.move for each in self._matches(firm) if each.is_sure][:1])
         refused = self._refusal(None, spoken, clauses)
         if isinstance(refused.refusal.reason, SecondThoughts):
             return refused
@@ -194,12 +203,12 @@ class _Judge:
         """Finds the moves that are most like those asked about, and fit the reply better."""
         legal = LegalSteps(self.game)
         said = [(m, 1.0) for each in reply.passages for m in all_mentions(each.text)]
+        if all(mention.kind in ("choice", "number") for mention, _ in said):
+            return None
         moves = [m for each in asked if isinstance(m := attempt(self.game, each), Move)]
         trust = _EARLIER / max(1, len(moves))
         earlier = [(f, trust) for each in moves for f in facts_of_move(legal, _said_steps(each))]
-        found = (
-            ranked(legal, [*said, *earlier], self.usual) if 0 < len(said) <= MOST_MENTIONS else []
-        )
+        found = ranked(legal, [*said, *earlier][:MOST_MENTIONS], self.usual)
         if len(moves) == 1 and not reply.says("yes"):
             found = [each for each in found if each.move.after != moves[0].after]
         found = [each for each in found if any(each.agreement[: len(said)])]
@@ -292,6 +301,14 @@ class _Judge:
             is_alike = tokens(step)[:1] == tokens(refused)[:1]
             if is_alike and isinstance(move := attempt(self.game, before + step + after), Move):
                 yield move
+
+
+def _evidence(clauses: Sequence[Clause]) -> Evidence:
+    """Of a long letter, only the clauses that are most about the game count."""
+    spoken = [each for each in clauses if each.mentions]
+    most = sorted(spoken, key=_trust, reverse=True)[:_MOST_CLAUSES]
+    found = [(m, _trust(each)) for each in spoken if each in most for m in each.mentions]
+    return found[:MOST_MENTIONS]
 
 
 def _trust(clause: Clause) -> float:

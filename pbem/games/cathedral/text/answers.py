@@ -52,7 +52,7 @@ def _things(
         elif each.kind == "colour" and "workshop" not in topics and each.value in game.dice:
             yield summary.space_line(words, game, game.dice[each.value].space)
             yield from _obstacle(words, game, f"move {each.value}") if is_to_move else ()
-        elif each.kind == "space" and each.count in SPACES:
+        elif each.kind == "space" and each.count and each.count in SPACES:
             yield summary.space_line(words, game, each.count)
         elif each.kind == "goods" and "where" in topics:
             spaces = (space for space in SPACES if game.token_at(space) == each.value)
