@@ -109,7 +109,7 @@ class Resign(SeatAction, frozen=True, tag="resign"):
         return actor.table.title.is_duel and actor.table.aggregate.has_begun
 
     def meaning(self, words: Translator, actor: Actor) -> str:
-        if actor.table.title.is_duel:
+        if actor.game and actor.table.title.is_duel:  # a receipt may be about no game any more
             return words._("Resign")
         return words._("Resign, and leave your seat to the bot for good")
 

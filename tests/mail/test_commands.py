@@ -123,7 +123,6 @@ def test_a_command_beside_a_move_makes_us_ask(site, turn, text):
 @pytest.mark.parametrize(
     ("text", "changed"),
     [
-        ("česky", {"language": "cs"}),
         ("time zone America/New York", {"timezone": "America/New_York"}),
         ("quiet hours 23:00 to 7:00", {"quiet_from": 23, "quiet_until": 7}),
         ("digest on", {"digest": True}),

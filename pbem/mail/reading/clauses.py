@@ -26,7 +26,7 @@ ADDRESS_WORD = "mailaddress"  # stands for one in a command's pattern
 _ROUND_A_COMMAND = FILLERS | PHRASES.words("small_words.round_a_command")
 _TRYING = re.compile(rf"{PHRASES.pattern('questions.trying')}\b")
 _LONGEST_SEARCH = 30
-_WORK_OF_A_CLAUSE = 200
+_WORK_OF_A_CLAUSE, _WORK_OF_A_SEARCH = 200, 30
 
 
 class Request(Struct, frozen=True):
@@ -72,6 +72,7 @@ class LineParser:
         self._commands = {
             name: re.compile(each) for name, each in (ANSWERS | dict(commands)).items()
         }
+        self._any_command = re.compile("|".join(each.pattern for each in self._commands.values()))
         self._courtesy = courtesy
         self._moves = moves
         self._work = Work()
@@ -97,7 +98,7 @@ class LineParser:
     def _add_sentence(self, account: Account, sentence: str) -> None:
         kept: list[list[Word]] = []
         kinds: set[str] = set()
-        chats = False
+        chats = addresses = False
         for text in clauses_of(sentence.replace("?", " ")):
             words = words_of(text)
             if "?" in sentence and (lead := _TRYING.match(" ".join(w.folded for w in words))):
@@ -106,6 +107,7 @@ class LineParser:
             words, kinds = self._courtesy.strip(words, expects_name=bool(kinds - {"name", "guess"}))
             account.has_guess |= "guess" in kinds
             chats |= "small_talk" in kinds
+            addresses |= kinds == {"name"} and not kept and text == clauses_of(sentence)[0]
             kept += [words] if words else []
             kinds = set() if words and "sign_off" not in kinds else kinds
         account.has_small_talk |= chats
@@ -118,6 +120,8 @@ class LineParser:
         account.requests += [replace(each, is_guess=asks) for each in commands if each]
         rest = [words for words, command in zip(kept, commands, strict=True) if not command]
         for clause in self._moves.clauses(rest) if rest else ():
+            if addresses:  # `Boris, tower C is mine` is most likely said to him
+                clause = replace(clause, is_clear=False, is_firm=False)
             account.clauses.append(clause)
             # After `Nice one`, a colour with no verb may well be a player's.
             account.has_guess |= chats and not clause.is_firm
@@ -133,8 +137,10 @@ class LineParser:
         for start in range(min(lead, 6) + 1):
             for end in range(len(folded), len(folded) - min(trail, 3) - 1, -1):
                 text = " ".join(folded[start:end])
-                self._work.spend(len(self._commands) + len(folded))
-                for name, pattern in self._commands.items() if text else ():
+                self._work.spend(_WORK_OF_A_SEARCH + len(folded))
+                for name, pattern in (
+                    self._commands.items() if self._any_command.fullmatch(text) else ()
+                ):
                     if (found := pattern.fullmatch(text)) and (name != "yes" or not start):
                         return Request(name, caught(found))
         return None
@@ -142,7 +148,9 @@ class LineParser:
     def _request_among(self, words: list[Word]) -> Request | None:
         text = " ".join(word.folded for word in words)
         for word in islice(re.finditer(r"\S+", text), _LONGEST_SEARCH):
-            self._work.spend(len(self._commands))
+            self._work.spend(_WORK_OF_A_SEARCH)
+            if not self._any_command.match(text, word.start()):
+                continue
             for name, pattern in self._commands.items():
                 found = name not in ANSWERS and pattern.match(text, word.start())
                 if found and text[found.end() : found.end() + 1] in ("", " "):

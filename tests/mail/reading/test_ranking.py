@@ -2,13 +2,14 @@
 
 import pytest
 
-from pbem.games.cathedral.reading.verdict import as_written, judge_answer
+from pbem.games.cathedral.reading.answering import judge_answer
+from pbem.games.cathedral.reading.verdict import as_written
 from tests.support.games import holding, position
 from tests.support.reading import START, listed, outcome, read
 
 BUILDER = position(
-    sections={"A1": "red", "B1": "blue complete", "C1": "red complete", "D1": "blue"},
-    red=holding("brick brick stone emerald amethyst wood", position=9),
+    sections={"A1": "red", "B1": "blue complete", "C1": "red complete"},
+    red=holding("brick brick emerald amethyst wood", position=9),
 )
 TRADER = position(guild="merchants-3", red=holding("wood wood", rubles=9, position=9))
 
@@ -18,8 +19,8 @@ TRADER = position(guild="merchants-3", red=holding("wood wood", rubles=9, positi
     [
         (
             START,
-            "I'll grab the base of tower D and put the tile face up on my cheap white workshop.",
-            "claim D1 white1 pay",
+            "I'll grab the base of tower C and put the tile face up on my cheap white workshop.",
+            "claim C1 white1 pay",
         ),
         (START, "Zaberu B1 a dílek otočím do té levnější bílé dílny.", "claim B1 white1 pay"),
         (BUILDER, "Zaberu druhé patro věže C, za dílnu platit nebudu.", "claim C2 white2 free"),
@@ -30,20 +31,15 @@ TRADER = position(guild="merchants-3", red=holding("wood wood", rubles=9, positi
             "decorate C1 emerald amethyst",
         ),
         (BUILDER, "Navezu na A1 dvě cihly", "build A1 brick brick"),
-        (START, "Modrou o jedna na cihly, vezmu je", "move blue"),
+        (START, "Modrou o jedna na cihly, vezmu je", "move blue; take"),
         (START, "Dej tam dvojku, díky.", "move blue"),
         (START, "Žlutou pro zlato, ametyst kněžím nedávám.", "move yellow"),
         (START, "2. Boris you're running away with this one", "move blue"),
         (START, "I'll pay a ruble to push the red die one further to the bricks", "move red +1"),
         (
-            START,
-            "Prodám jednu prestiž, ať mám na zelenou dílnu, a zaberu s ní D1.",
-            "cash 1; claim D1 green pay",
-        ),
-        (
             BUILDER,
-            "yellow to the gold and have them run a brick over to A1 for me",
-            "move yellow; guild a; build A1 brick",
+            "white to the emerald and have them run a brick over to A1 for me",
+            "move white; guild a; build A1 brick",
         ),
     ],
 )
@@ -51,11 +47,14 @@ def test_a_move_is_known_by_its_facts(game, text, move):
     assert outcome(text, game, listed(game)) in [("plays", move), ("asks", move)]
 
 
+def test_the_readings_of_a_claim_after_cashing_are_claims():
+    found = outcome("Prodám jednu prestiž, ať mám na zelenou dílnu, a zaberu s ní C1.")
+    assert found == ("refuses", ["cash 1; claim C1 green pay", "cash 1; claim C1 green free"])
+
+
 def test_a_space_that_is_named_is_the_one_rerolled():
-    space = START.dice["blue"].space
-    name = ["jedničce", "dvojce", "trojce", "čtyřce", "pětce", "šestce", "sedmičce", "osmičce"]
-    text = f"Ty tři kostky na {name[space - 1]} jsou k ničemu, přehodím je za prestiž a pak uvidím."
-    assert outcome(text) == ("asks", f"reroll {space}")
+    text = "Ty tři kostky na dvojce jsou k ničemu, přehodím je za prestiž a pak uvidím."
+    assert outcome(text) == ("asks", "reroll 2")
 
 
 def test_each_trade_is_kept_apart():
@@ -71,9 +70,9 @@ def test_each_trade_is_kept_apart():
             TRADER,
             "move red; guild a pay wood get brick; guild a pay wood get brick",
             "Skoro, ale místo druhé cihly kámen.",
-            "move red; guild a pay wood get brick; guild a pay wood get stone",
+            "move red; guild a pay wood get stone; guild a pay wood get brick",
         ),
-        (START, "reroll 6", "Ne, pole 7!", "reroll 7"),
+        (START, "reroll 1", "Ne, pole 3!", "reroll 3"),
         (START, "claim A1 white1 pay", "No, B1", "claim B1 white1 pay"),
         (START, "move green; guild a get wood", "a brick instead", "move green; guild a get brick"),
     ],

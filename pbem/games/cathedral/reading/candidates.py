@@ -32,6 +32,11 @@ class Candidate(Struct, frozen=True):
     follows: Step | None = None
 
 
+def result_of(move: Move) -> tuple[Game, list[Step]]:
+    """Two moves are the same if this is. A reroll leaves no trace until its dice are rolled."""
+    return move.after, [step for step in move.steps if isinstance(step, steps.Reroll)]
+
+
 class LegalSteps:
     """This raises `TooMuchWork` once all that was asked of it has taken too much."""
 

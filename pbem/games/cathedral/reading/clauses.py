@@ -89,6 +89,9 @@ def _clause(words: list[Word], side: Side | None) -> tuple[Clause, Side | None]:
     senses = [_sense(spelt, at) for at in range(len(spelt))]
     unknown = [at for at, sense in enumerate(senses) if sense is None]
     may_mend = len(unknown) <= _MOST_MENDED and SPEECH.isdisjoint(spelt[at] for at in unknown)
+    may_mend &= len(spelt) <= _MOST_MENDED or any(
+        each not in (*_SMALL, "and") for each in filter(None, senses)
+    )
     mended = {at: near_senses(spelt[at]) for at in unknown if may_mend}
     is_mended = bool(mended) and all(mended.values())
     known = [

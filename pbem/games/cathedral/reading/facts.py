@@ -40,7 +40,7 @@ def facts_of(candidate: Candidate) -> Iterator[Mention]:
         case steps.Cash():
             yield from _acts("cash", "sell", "trade")
         case steps.Reroll(space):
-            yield from (*_acts("reroll"), *_space(space))
+            yield from (*_acts("reroll"), *_space(space), Mention("die", "die"))
             yield from (Mention("colour", die) for die in game.dice_at(space))
 
 
@@ -49,11 +49,12 @@ def choices_of(step: steps.Step) -> list[set[str]]:
     match step:
         case steps.MoveDie(die, extra):
             pushing = {"push", "pay", "extra", "distance", "rubles"}
-            return [{die}, pushing, pushing] if extra else [{die}]
+            return [{die}, {die, "goods"}, *([pushing, pushing] if extra else [])]
         case steps.Build(name, goods) | steps.Decorate(name, goods):
             return [{name, name[0]}, *({each} for each in set(goods))]
         case steps.Claim(name):
-            return [{name, name[0]}]
+            claiming = {"claim", "take", "buy", "face", "workshop", "open", "pay"}
+            return [{name, name[0]}, claiming, {*claiming, "section"}]
         case steps.UseGuild():
             return [
                 {"guild", "letter", "buy", "sell", "trade"},
@@ -124,6 +125,8 @@ def _guild(candidate: Candidate, step: steps.UseGuild) -> Iterator[Mention]:
     yield Mention("guild", game.guild_kind_at(visited_space(game)))
     yield from (*_acts("guild", "get"), Mention("letter", step.action))
     yield from (Mention(kind, count=candidate.times) for kind in ("times", "number"))
+    if isinstance(candidate.follows, steps.UseGuild):
+        yield from (Mention("times", count=candidate.times + 1), Mention("again", "again"))
     if not candidate.paid:
         yield Mention("face", "free")
     elif step.pay:

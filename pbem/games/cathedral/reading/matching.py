@@ -6,7 +6,7 @@ from itertools import count, groupby
 
 from msgspec import Struct
 
-from pbem.games.cathedral.reading.candidates import Candidate, LegalSteps
+from pbem.games.cathedral.reading.candidates import Candidate, LegalSteps, result_of
 from pbem.games.cathedral.reading.fitting import VOCABULARY, Fit, fit
 from pbem.games.cathedral.reading.mentions import CLAUSE_PAUSE, Mention, tag
 from pbem.notation.moves import Move
@@ -70,7 +70,7 @@ class Matcher:
             tried[at].add(way.steps)
             if at == len(mentions):
                 for move in self._legal.whole_moves(way.steps):
-                    if all(move.after != each.move.after for each in matches):
+                    if all(result_of(move) != result_of(each.move) for each in matches):
                         matches.append(Match(move, way.cost))
             elif len(tried[at]) <= _BEAM:
                 skips = [(at + 1, _Way(way.steps, _add(way.cost, left_out=1)))]

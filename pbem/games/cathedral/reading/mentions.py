@@ -77,7 +77,11 @@ _REWRITES = [
             rf"\b(({_GOODS})[-+]? (?:to )?[a-z]\d (?:and|a) )(?:last )?(\d) (?=(?:to )?[a-z]\d )",
             r"\1\3 \2 ",
         ),
-        (r"\b1 (?=(?:cheap|dear|free) )|(?<=cheap |.dear |.free )1 (?!rubles|further)", ""),
+        (rf"\b(cheap|dear|free) 1 (?!further|{_GOODS})", r"\1 "),
+        (  # wood for a brick and wood for a stone
+            rf"\b(for (?:\d )?(?:{_GOODS})[-+]? (?:and|a) )(?=(?:\d )?(?:{_GOODS})[-+]? for )",
+            r"\1trade ",
+        ),
     )
 ]
 

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from pbem.games.cathedral.reading.candidates import Candidate, LegalSteps
+from pbem.games.cathedral.reading.candidates import Candidate, LegalSteps, result_of
 from pbem.games.cathedral.reading.facts import choices_of, facts_of
 from pbem.games.cathedral.reading.mentions import Mention, tag
 from pbem.mail.reading.work import TooMuchWork
@@ -78,7 +78,7 @@ def _outdoes(better: Ranked, worse: Ranked) -> bool:
     """The worse is the same move, or does more than the better and accounts for no more."""
     says_as_much = all(map(ge, better.agreement, worse.agreement))
     is_simpler = round(worse.cost - better.cost, 3) >= _A_STEP
-    return better.move.after == worse.move.after or (says_as_much and is_simpler)
+    return result_of(better.move) == result_of(worse.move) or (says_as_much and is_simpler)
 
 
 def facts_of_move(legal: LegalSteps, chosen: Sequence[Step]) -> list[Mention]:

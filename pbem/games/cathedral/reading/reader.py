@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from pbem.games.cathedral.narrator import narrator
+from pbem.games.cathedral.reading.answering import judge_answer
+from pbem.games.cathedral.reading.candidates import result_of
 from pbem.games.cathedral.reading.clauses import CathedralWords
 from pbem.games.cathedral.reading.verdict import (
     Certain,
@@ -11,7 +13,6 @@ from pbem.games.cathedral.reading.verdict import (
     Verdict,
     as_written,
     judge,
-    judge_answer,
     odd_lines,
 )
 from pbem.games.cathedral.text.refusals import explain
@@ -41,7 +42,11 @@ class CathedralReader(MoveReader):
 
     def is_same(self, one: str, other: str) -> bool:
         first, second = attempt(self.position, one), attempt(self.position, other)
-        return isinstance(first, Move) and isinstance(second, Move) and first.after == second.after
+        return (
+            isinstance(first, Move)
+            and isinstance(second, Move)
+            and result_of(first) == result_of(second)
+        )
 
     def odd_lines(self, reply: Reply) -> list[str]:
         return odd_lines(reply, self.position, self.listed)

@@ -6,12 +6,12 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pbem.games.cathedral.reading.candidates import LegalSteps
-from pbem.games.cathedral.reading.clauses import all_mentions, is_firm
+from pbem.games.cathedral.reading.candidates import LegalSteps, result_of
+from pbem.games.cathedral.reading.clauses import is_firm
 from pbem.games.cathedral.reading.lexicon import SENSES
 from pbem.games.cathedral.reading.matching import MOST_MENTIONS, Cost, Match, Matcher
-from pbem.games.cathedral.reading.mentions import Mention
-from pbem.games.cathedral.reading.ranking import Evidence, Ranked, facts_of_move, ranked
+from pbem.games.cathedral.reading.mentions import Mention, tag
+from pbem.games.cathedral.reading.ranking import Evidence, Ranked, ranked
 from pbem.games.values import Offer
 from pbem.mail.reading.move_reader import odd_passages
 from pbem.mail.reading.move_words import Clause
@@ -36,20 +36,13 @@ from pbem.notation.refusals import (
 from pbem.notation.vocabulary import VERBS, tokens
 from pbem.notation.writing import write_move, write_step
 from pbem.rules.state import Game
-from pbem.rules.steps import End, Reroll, Step
+from pbem.rules.steps import End, Reroll, Step, UseGuild
 
 MOST_READINGS = 8
 _MOST_RANKED, _MOST_CLAUSES = 5, 8
-_CLOSE, _NEAR = 0.12, 1.3  # how far behind the best a move is as likely, and worth offering
-_EARLIER = 0.3  # how far what we asked about still counts in an answer
-_TELLING = (
-    "section",
-    "tower",
-    "colour",
-    "ornament",
-    "guild",
-    "goods",
-)  # no reading may leave these out
+_CLOSE, _NEAR = 0.05, 1.3  # how far behind the best a move is as likely, and worth offering
+# No reading may leave one of these out of a clause that is understood.
+_TELLING = {"section", "tower", "colour", "ornament", "guild", "goods", "buy", "sell", "reroll"}
 _PLEASE = PHRASES.words("small_words.please")
 
 
@@ -78,36 +71,6 @@ def judge(reply: Reply, game: Game, listed: Sequence[Offer] = ()) -> Verdict:
     return verdict
 
 
-def judge_answer(
-    reply: Reply, game: Game, listed: Sequence[Offer], asked: Sequence[str]
-) -> Verdict:
-    """The reply answers our question about these moves, so it may add to them or mend them."""
-    plain = judge(replace(reply, passages=_clear(reply), requests=()), game, listed)
-    if reply.says("yes") and len(asked) == 1:
-        if isinstance(plain, Certain) and _after(game, plain.text) == _after(game, asked[0]):
-            return judge(reply, game, listed)
-        start = Passage("", (Clause("", (Mention("choice", count=1),)),), is_clear=False)
-        longer = replace(reply, passages=(start, *reply.passages))
-        if isinstance(verdict := judge(longer, game, [Offer(asked[0], "")]), Likely):
-            return verdict
-    amended = None if isinstance(plain, Certain) else _Judge(game, listed).amended(reply, asked)
-    return amended or judge(reply, game, listed)
-
-
-def _after(game: Game, text: str) -> Game | None:
-    return move.after if isinstance(move := attempt(game, text), Move) else None
-
-
-def _clear(reply: Reply) -> tuple[Passage, ...]:
-    """Gives what is left of a reply without the clauses that say nothing of a move."""
-    kept = ([c for c in each.clauses if c.mentions] for each in reply.passages)
-    return tuple(
-        Passage(each.text, tuple(clauses), all(c.is_clear for c in clauses), each.number)
-        for each, clauses in zip(reply.passages, kept, strict=True)
-        if clauses
-    )
-
-
 def odd_lines(reply: Reply, game: Game | None, listed: Sequence[Offer] = ()) -> list[str]:
     """The lines that are not understood, and without which the reply would come to the same."""
     odd = odd_passages(reply)
@@ -116,7 +79,11 @@ def odd_lines(reply: Reply, game: Game | None, listed: Sequence[Offer] = ()) -> 
         rest = replace(reply, passages=tuple(e for e in reply.passages if e not in odd))
         whole, plain = judge(reply, game, listed), judge(rest, game, listed)
         move = attempt(game, plain.text) if isinstance(plain, Certain) else None
-        if isinstance(whole, Likely) and isinstance(move, Move) and move.after == whole.move.after:
+        if (
+            isinstance(whole, Likely)
+            and isinstance(move, Move)
+            and result_of(move) == result_of(whole.move)
+        ):
             return [each.text for each in odd if not any(c.is_mended for c in each.clauses)]
     return [each.text for each in wordless]
 
@@ -158,7 +125,7 @@ class _Judge:
         matches = self._matches(clauses)
         is_understood = all(c.is_clear or c.is_mended for c in clauses if c.mentions)
         if corrected := self._corrected(clauses):
-            moves = _distinct(corrected + [e.move for e in matches if not e.cost.left_out])
+            moves = distinct(corrected + [e.move for e in matches if not e.cost.left_out])
         elif matches and (
             self._chosen(clauses) or (is_understood and not matches[0].cost.left_out)
         ):
@@ -169,10 +136,12 @@ class _Judge:
             return self._by_rank(spoken, clauses)
         if len(moves) == 1:
             # Notation means what it says, so another reading of it is only ever a guess.
+            found = () if corrected or self._chosen(clauses) else self._ranked(clauses)
+            if _is_outranked(moves[0], found):
+                return _best_of(found)
             if matches and matches[0].is_sure and not strict:
                 return Likely(moves[0]) if reply.doubts else Certain(as_written(moves[0]))
-            near = () if corrected else _near(self._ranked(clauses))
-            return Likely(moves[0], tuple(_distinct([*moves, *near])[1:]))
+            return Likely(moves[0], tuple(distinct([*moves, *_near(found)])[1:]))
         if moves:
             is_apt = strict and isinstance(strict.reason, Ambiguous)
             refusal = strict if strict and is_apt else Refusal(Ambiguous())
@@ -182,7 +151,8 @@ class _Judge:
     def _chosen(self, clauses: Sequence[Clause]) -> bool:
         """Says whether the first thing mentioned is a listed number, in a clause of its own."""
         first = next(each for each in clauses if each.mentions)
-        return first.is_clear and len(first.mentions) == 1 and bool(self._choice(first.mentions))
+        is_choice = first.is_clear or first.mentions[0].kind == "choice"
+        return is_choice and len(first.mentions) == 1 and bool(self._choice(first.mentions))
 
     def _ranked(self, clauses: Sequence[Clause]) -> list[Ranked]:
         return ranked(LegalSteps(self.game), _evidence(clauses), self.usual)
@@ -190,29 +160,17 @@ class _Judge:
     def _by_rank(self, spoken: Sequence[Passage], clauses: Sequence[Clause]) -> Verdict:
         """Words of the game in a clause that is not understood may be mere talk."""
         found, firm = self._ranked(clauses), [each for each in clauses if each.is_firm]
-        telling = {m for each in firm for m in each.mentions if m.kind in _TELLING}
+        telling = {m for each in firm for m in each.mentions if tag(m) in _TELLING}
         parts = zip(_evidence(clauses), found[0].agreement, strict=True) if found else ()
         if found and all(part for (mention, _), part in parts if mention in telling):
-            return _best_of(found, [each.move for each in self._matches(firm) if each.is_sure][:1])
+            plain = self._matches([each for each in clauses if each.is_clear])
+            if len(plain) == 1 and plain[0].is_sure:
+                return _beside_the_plain(found, plain[0].move)
+            return _best_of(found)
         refused = self._refusal(None, spoken, clauses)
         if isinstance(refused.refusal.reason, SecondThoughts):
             return refused
         return replace(refused, readings=_near(found) or refused.readings)
-
-    def amended(self, reply: Reply, asked: Sequence[str]) -> Verdict | None:
-        """Finds the moves that are most like those asked about, and fit the reply better."""
-        legal = LegalSteps(self.game)
-        said = [(m, 1.0) for each in reply.passages for m in all_mentions(each.text)]
-        if all(mention.kind in ("choice", "number") for mention, _ in said):
-            return None
-        moves = [m for each in asked if isinstance(m := attempt(self.game, each), Move)]
-        trust = _EARLIER / max(1, len(moves))
-        earlier = [(f, trust) for each in moves for f in facts_of_move(legal, _said_steps(each))]
-        found = ranked(legal, [*said, *earlier][:MOST_MENTIONS], self.usual)
-        if len(moves) == 1 and not reply.says("yes"):
-            found = [each for each in found if each.move.after != moves[0].after]
-        found = [each for each in found if any(each.agreement[: len(said)])]
-        return _best_of(found) if found else None
 
     def _by_label(self, passages: Sequence[Passage]) -> Move | None:
         """A listed move whose label was typed back, whole or up to its colon."""
@@ -225,7 +183,7 @@ class _Judge:
             for form in {printed.label, printed.label.partition(":")[0]}
             if typed in (_gist(form), _gist(f"{form} {printed.move}"))
         ]
-        return found[0] if len(_distinct(found)) == 1 else None
+        return found[0] if len(distinct(found)) == 1 else None
 
     def _matches(self, clauses: Sequence[Clause]) -> list[Match]:
         mentions = [each for clause in clauses for each in clause.mentions]
@@ -234,6 +192,8 @@ class _Judge:
         if not mentions:
             return []
         if (chosen := self._choice(mentions)) is None:
+            if counted := self._counted_trades(clauses, mentions):
+                return counted
             return self.matcher.best(mentions, optional) or self._taken_choice(mentions)
         rest, optional = mentions[1:], {at - 1 for at in optional}
         begun = tuple(s for s in chosen.steps if s not in chosen.defaults and s != End())
@@ -245,6 +205,18 @@ class _Judge:
             or self.matcher.best(rest, optional, begun)
             or [Match(each.move, Cost(left_out=1)) for each in self.matcher.best(rest, optional)]
         )
+
+    def _counted_trades(self, clauses: Sequence[Clause], mentions: list[Mention]) -> list[Match]:
+        """`I trade twice: wood for a brick and wood for a stone` is two trades in all."""
+        bare = (c for c in clauses if all(each.kind != "goods" for each in c.mentions))
+        times = next((m for c in bare for m in c.mentions if m.kind == "times"), None)
+        found = self.matcher.best([each for each in mentions if each != times]) if times else []
+        return [
+            Match(each.move, Cost(guesses=1))
+            for each in found
+            if times
+            and 1 < len({s for s in each.move.steps if isinstance(s, UseGuild)}) == times.count
+        ]
 
     def _choice(self, mentions: Sequence[Mention]) -> Move | None:
         first = mentions[0]
@@ -276,7 +248,7 @@ class _Judge:
         self, strict: Refusal | None, spoken: Sequence[Passage], clauses: Sequence[Clause]
     ) -> Unplayable:
         firm = [each for each in clauses if each.is_firm]
-        alone = _distinct([m.move for each in firm[:MOST_READINGS] for m in self._matches([each])])
+        alone = distinct([m.move for each in firm[:MOST_READINGS] for m in self._matches([each])])
         mentions = [each for clause in firm or clauses for each in clause.mentions]
         if not strict and [each.kind for each in mentions] in (["choice"], ["number"]):
             return Unplayable(Refusal(NoSuchChoice(len(self.listed)), spoken[0].text))
@@ -284,7 +256,7 @@ class _Judge:
         if refusal is None:
             text = "; ".join(each.text for each in spoken)
             refusal = Refusal(SecondThoughts() if len(alone) > 1 else NoSuchMove(), text)
-        readings = alone if len(alone) > 1 else _distinct(list(self._mendings(refusal, spoken)))
+        readings = alone if len(alone) > 1 else distinct(list(self._mendings(refusal, spoken)))
         return Unplayable(refusal, tuple(readings[:MOST_READINGS]))
 
     def _nearest_refusal(self, mentions: Sequence[Mention]) -> Refusal | None:
@@ -322,20 +294,33 @@ def _near(found: Sequence[Ranked]) -> tuple[Move, ...]:
     return tuple(e.move for e in found[:_MOST_RANKED] if e.score > found[0].score - _NEAR)
 
 
-def _best_of(found: Sequence[Ranked], also: Sequence[Move] = ()) -> Verdict:
-    best, *others = _distinct([*_near(found), *also])
-    if found[1:] and found[1].score > found[0].score - _CLOSE:
+def _is_outranked(move: Move, found: Sequence[Ranked]) -> bool:
+    """The two ways of reading check each other, so that an odd split of words is never held."""
+    own = (each.score for each in found if result_of(each.move) == result_of(move))
+    return any(score < found[0].score - _CLOSE for score in own)
+
+
+def _best_of(found: Sequence[Ranked]) -> Verdict:
+    best, *others = _near(found)
+    if others and found[1].score > found[0].score - _CLOSE:
         return Unplayable(Refusal(Ambiguous()), (best, *others))
     return Likely(best, tuple(others))
 
 
-def _said_steps(move: Move) -> list[Step]:
+def _beside_the_plain(found: Sequence[Ranked], plain: Move) -> Verdict:
+    """What is not understood may add to the move that the rest names, but hardly replaces it."""
+    adds = set(said_steps(plain)) - {End()} <= set(found[0].move.steps)
+    best, *others = distinct([*_near(found), plain] if adds else [plain, *_near(found)])
+    return Likely(best, tuple(others))
+
+
+def said_steps(move: Move) -> list[Step]:
     return [step for step in move.steps if step not in move.defaults]
 
 
 def as_written(move: Move) -> str:
     """The move as a player would write it, if playing that adds the rest again."""
-    said = _said_steps(move)
+    said = said_steps(move)
     is_implied = len(said) > 1 and said[-1] == End() and not isinstance(said[-2], Reroll)
     return write_move(said[:-1] if is_implied else said)
 
@@ -344,8 +329,12 @@ def _gist(text: str) -> list[str]:
     return [word for word in plain_words(text) if word not in _PLEASE]
 
 
-def _distinct(moves: Sequence[Move]) -> list[Move]:
-    return [m for at, m in enumerate(moves) if all(m.after != each.after for each in moves[:at])]
+def distinct(moves: Sequence[Move]) -> list[Move]:
+    return [
+        m
+        for at, m in enumerate(moves)
+        if all(result_of(m) != result_of(each) for each in moves[:at])
+    ]
 
 
 def _clauses(passages: Sequence[Passage]) -> list[Clause]:
