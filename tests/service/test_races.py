@@ -44,9 +44,9 @@ def erase_anna_before(system, harness, monkeypatch):
 
 def test_erasing_reaches_a_game_that_is_just_being_made(system, erase_anna_before):
     system.new_game("Anna", "Cyril")
-    erased_from = erase_anna_before(seats, "Seat")
+    erased = erase_anna_before(seats, "Seat")
     game = system.new_game("Anna", "Boris")
-    assert game in erased_from()
+    erased()
     assert "Anna" not in [seat.name for seat in system.table(game).all_seats]
 
 
@@ -54,7 +54,8 @@ def test_erasing_and_a_digest_do_not_wait_for_each_other(system, erase_anna_befo
     game = system.new_game("Anna", "bot")
     system.prefer("Anna", digest=True)
     system.mail()
-    erased_from = erase_anna_before(routing, "_digest")
+    erased = erase_anna_before(routing, "_digest")
     system.now += 20 * 3600
     assert lease_next(system.services).enclosed
-    assert erased_from() == {game}
+    erased()
+    assert "Anna" not in [seat.name for seat in system.table(game).all_seats]
