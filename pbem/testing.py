@@ -13,8 +13,13 @@ from pbem.log import commands
 from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import NO_HASH, Entry, log_line, seal, unseal
 from pbem.log.events import Event, SecretRevealed
+from pbem.mail.commands.patterns import PATTERNS
+from pbem.mail.reading.body import Body
+from pbem.mail.reading.move_reader import reader_of
+from pbem.mail.reading.reply import Sender, read_reply
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
+from pbem.translator import ENGLISH
 
 _PNG = b"\x89PNG"
 _MOVES_BETWEEN_PICTURES = 25
@@ -58,6 +63,7 @@ class _Trial:
             seal(1, 0, commands.create(title, setup, self._secret), NO_HASH)
         ]
         self.aggregate: GameAggregate = project(None, self._entries[0])
+        self._replied: set[str] = set()
         self._names: Names = {each: f"Player {each}" for each in self.aggregate.colours}
 
     def _append(self, event: Event) -> None:
@@ -95,10 +101,29 @@ class _Trial:
                 commands.move(self.aggregate, self._secret, move, "api")
             except IllegalMove as refusal:
                 raise BrokenContract(f"the offered move {move!r} is refused: {refusal}") from None
+        self._check_replies()
         _expect(repr(self.aggregate.position) == before, "deciding a move changes no position")
         if self._random.random() < 0.5 and type(self._title).easy_move is not Title.easy_move:
             return self._title.easy_move(self.aggregate.position)
         return self._random.choice(offered)
+
+    def _check_replies(self) -> None:
+        """A spelling that the server takes for a command or a number would play something else."""
+        title, position = self._title, self.aggregate.position
+        offers = title.offers(ENGLISH, position)
+        reader = reader_of(ENGLISH, title, position, offers)
+        for number, offer in enumerate(offers, 1):
+            _expect(
+                not offer.move.isdecimal() or offer.move == str(number),
+                f"no move is a lone number like {offer.move}, which means a place in the list",
+            )
+            if offer.move not in self._replied:
+                self._replied.add(offer.move)
+                reply = read_reply(Body(offer.move), PATTERNS, Sender(), reader.move_words())
+                _expect(
+                    reply.mentions_a_move and not reply.requests,
+                    f"the reply {offer.move!r} is read as a move, and not as a command",
+                )
 
     def _play(self, text: str) -> None:
         before, shown = self.aggregate.position, repr(self.aggregate.position)

@@ -1,5 +1,7 @@
 """What a player does about their own turn: play it, put it off, prepare for it."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from pbem.actions.action import Outcome, SeatAction
@@ -134,19 +136,21 @@ class AskForHint(SeatAction, frozen=True, tag="hint"):
 
 class KeepPlan(SeatAction, frozen=True, tag="plan"):
     planned: str = ""
+    after: str = ""  # the move that it comes with
     needs = Proof.PERSON
 
     def check(self, actor: Actor) -> None:
-        plans.position_for(actor.table, actor.seat)
+        with suppress(IllegalMove):  # the plan itself is then refused
+            plans.position_for(actor.table, actor.seat, self.after)
 
     def stakes(self, actor: Actor) -> object:
         """A yes that comes after the turn that it was for plans no later one."""
         plan = self._plan(actor) if self.planned else None
-        return last_seen(actor.table, actor.seat), plan and plan.shown
+        return None if self.after else last_seen(actor.table, actor.seat), plan and plan.shown
 
     def _plan(self, actor: Actor) -> PlannedMove:
         try:
-            return plans.preview(actor.table, actor.seat, self.planned, actor.via)
+            return plans.preview(actor.table, actor.seat, self.planned, actor.via, self.after)
         except IllegalMove:
             raise Problem("plan-changed") from None
 

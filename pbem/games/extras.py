@@ -38,6 +38,10 @@ class Planner(ABC):
         """Gives the move to play now and what is left of the plan, or None if it does not fit."""
         return (plan.move, None) if self.plan(position, plan.move).shown == plan.shown else None
 
+    def example(self, words: Translator) -> str:
+        """Gives a plan for `help`, if an example of a move would not do."""
+        return ""
+
     @abstractmethod
     def terms(self, words: Translator, plan: Plan) -> str:
         """Says what the move costs and gives."""

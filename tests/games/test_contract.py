@@ -1,6 +1,7 @@
 import random
 import re
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
@@ -67,6 +68,25 @@ def test_a_game_that_never_ends_is_found(pig, check_pig_with):
         check_pig_with(apply=apply)
 
 
+@pytest.mark.parametrize(("move", "why"), [("stop", "not as a command"), ("7", "a lone number")])
+def test_a_move_that_cannot_be_replied_is_found(pig, check_pig_with, move, why):
+    def play(self, position, text, dice):
+        return pig.play(position, "roll", dice)
+
+    with pytest.raises(BrokenContract, match=why):
+        check_pig_with(play=play, offers=lambda *_: [Offer(move, "Roll")])
+
+
+def test_the_game_in_the_guide_keeps_the_contract(monkeypatch, tmp_path):
+    guide = (ROOT / "docs" / "games.md").read_text("utf-8")
+    (tmp_path / "guide_pig.py").write_text(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    title = import_module("guide_pig").Pig()
+    title.name = "guide"
+    monkeypatch.setitem(titles(), "guide", title)
+    check_title("guide", games=1)
+
+
 def test_a_fifth_seat_is_found(pig, check_pig_with):
     with pytest.raises(BrokenContract, match="it seats two to four"):
         check_pig_with(colours=(*pig.colours, "black"))
@@ -81,7 +101,9 @@ _GAMES_OWN = ("pbem/rules/", "pbem/notation/", "pbem/bot/", "pbem/games/cathedra
 _GAMES_WORDS = re.compile(
     r"(?i)cathedral|guild|ruble|\b(?:red|blue|green|yellow|white(?!-space))\b"
 )
-_MAY_NAME_IT = re.compile(r"pbem/games/titles\.py: DEFAULT_|pbem/store/upgrades\.py: ")
+_MAY_NAME_IT = re.compile(
+    r"pbem/games/titles\.py: DEFAULT_|pbem/store/upgrades\.py: |.*check\.html: .*DEFAULT_TITLE ="
+)
 
 
 @pytest.mark.parametrize("folder", ["pbem", "templates"])
@@ -91,7 +113,7 @@ def test_the_server_names_nothing_of_the_cathedral(folder):
     lines = [
         f"{name}: {line}"
         for name in names
-        if not name.startswith(_GAMES_OWN)
+        if not name.startswith((*_GAMES_OWN, "pbem/games/chess/"))
         for line in (ROOT / name).read_text("utf-8").splitlines()
     ]
     assert lines

@@ -75,7 +75,7 @@ def test_the_api_starts_and_plays_it(site):
 
     players = [{"name": "Anna", "email": "anna@example.org"}, {"bot": True}]
     host = site.services.keys.host_token
-    assert post("", host, players=players, title="chess").status_code == 400
+    assert post("", host, players=players, title="go").status_code == 400
     created = post("", host, players=players, title="pig", start=True).json
     game, token = created["game"], created["seats"][0]["token"]
     assert post(f"/{game}/preview", token, move="").json["next"] == ["roll"]

@@ -70,7 +70,8 @@ class Account(Struct):
 class LineParser:
     def __init__(self, commands: Mapping[str, str], courtesy: Courtesy, moves: MoveWords) -> None:
         self._commands = {
-            name: re.compile(each) for name, each in (ANSWERS | dict(commands)).items()
+            name: re.compile(f"{each}|{moves.commands[name]}" if name in moves.commands else each)
+            for name, each in (ANSWERS | dict(commands)).items()
         }
         self._any_command = re.compile("|".join(each.pattern for each in self._commands.values()))
         self._courtesy = courtesy

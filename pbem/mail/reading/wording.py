@@ -9,12 +9,11 @@ from pbem.mail.reading.phrasebook import PHRASES, fold
 FILLERS = PHRASES.words("small_words.fillers")
 NUMBERS = PHRASES.meanings("numbers")  # each word, with its number in digits
 
-_TELLING = (
-    "❌❎✖🚫⛔🛑👎❓❔🤔🤨😕🤷🙅✋🤚🖐⚠🔙🔄🗑🚧🔴🟥🔵🟦🟢🟩🟡🟨⚪➕➖"  # may say no, or name a colour
-)
+# These may say no, or name a colour or a piece.
+_TELLING = "❌❎✖🚫⛔🛑👎❓❔🤔🤨😕🤷🙅✋🤚🖐⚠🔙🔄🗑🚧🔴🟥🔵🟦🟢🟩🟡🟨⚪➕➖♔-♟🐴🐎👑"
 _FRIENDLY = re.compile(
     f"(?![{_TELLING}])[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d\ufffc]"
-    r"|(?<![^\W\d])[:;=]-?[)DPp]++(?!\w)|:-?\)++|<3(?!\d)"
+    r"|(?:(?<![^\W\d])[:;]|(?<!\w)=)-?[)DPp]++(?!\w)|:-?\)++|<3(?!\d)"
 )
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*+\]|<[\w .-]++(?<=png|jpg|gif|peg)>", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(

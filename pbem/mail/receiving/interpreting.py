@@ -15,9 +15,9 @@ from pbem.actions.answering import is_at_table
 from pbem.actions.performing import is_offered
 from pbem.actions.personal import IgnoreLines
 from pbem.actions.table import Say
-from pbem.actions.turn import TakeBack
+from pbem.actions.turn import KeepPlan, TakeBack
 from pbem.games.titles import default_title
-from pbem.games.values import Offer
+from pbem.games.values import IllegalMove, Offer
 from pbem.mail.commands.commands import COMMANDS
 from pbem.mail.reading.body import Wrapping
 from pbem.mail.reading.chat import chat_in, names_a_move, questions_in
@@ -28,7 +28,9 @@ from pbem.mail.reading.reply import Reply, line_key
 from pbem.mail.reading.wording import plain_words
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.present.words import words_in
+from pbem.service.games import plans
 from pbem.service.games.held import held_move
+from pbem.service.games.proposals import is_offered_draw
 from pbem.service.inputs import MAX_REMARK, one_line
 from pbem.service.notifications.answer_kinds import (
     AnswerMail,
@@ -156,9 +158,15 @@ class Interpreter:
         """`I am away for 2 days or so` has a number, but no move."""
         if self._is_invited or not (self.reply.mentions_a_move or self._may_mend()):
             return False
-        if any(COMMANDS[each.name].takes_move and not each.is_guess for each in self._requests):
-            return False
+        if self._plan_lines:  # only conditional moves can come with a move of their own
+            planner = self.reader.title.planner if self._may_move else None
+            return bool(planner and planner.is_conditional) and self._has_plain_mention()
         return self._has_plain_mention() or not self._requests or self._fits_a_move()
+
+    @property
+    def _plan_lines(self) -> list[str]:
+        plain = (e for e in self.reply.requests if e.name in COMMANDS and not e.is_guess)
+        return list(dict.fromkeys(e.line for e in plain if COMMANDS[e.name].takes_move))
 
     @property
     def _asked(self) -> tuple[str, ...]:
@@ -185,6 +193,10 @@ class Interpreter:
             meant = {"yes": "accept", "no": "decline"}
             answers = [each for each in self.reply.requests if each.name in meant]
             found = [Request(meant[e.name], {}, e.is_guess, e.line) for e in answers] + found
+        actor = self.actor
+        if actor.seat_status == "seated" and is_offered_draw(actor.table, actor.seat):
+            meant = {"accept": "agree", "decline": "object"}
+            found = [replace(each, name=meant.get(each.name, each.name)) for each in found]
         plain = {each.name: each for each in found if not each.is_guess}
         guesses = (each for each in found if is_offered(self.actor, COMMANDS[each.name].action))
         return list(plain.values()) or list(guesses)[:1]
@@ -250,7 +262,7 @@ class Interpreter:
     def _action(self, request: Request) -> Action:
         command = COMMANDS[request.name]
         if command.takes_move:
-            lines = (request.line, *(each.text for each in self.reply.passages))
+            lines = (*self._plan_lines, request.line, *(each.text for each in self.reply.passages))
             request = replace(request, line="\n".join(dict.fromkeys(lines)))
         action = command.action_for(self.actor, request)
         if isinstance(action, TakeBack) and self._has_held_move:
@@ -283,6 +295,8 @@ class Interpreter:
             return self._take_commands()
         if not reading.move:
             return self.refusal_of_move(reading)
+        if self._plan_lines:
+            actions.append(self._plan_after(reading.move))
         # With a yes, the move was spelt out to them already.
         is_agreed = self.reply.says("yes") and bool(self._pending and self._pending.move)
         if is_agreed and not self.reader.is_same(reading.move, self._asked[0]):
@@ -295,6 +309,13 @@ class Interpreter:
         if is_agreed or self.reader.is_exact(self.reply, reading.move):
             return CarryOut(pending)
         return Answer("held", HeldMail(pending.move, not_said=self._not_said()), pending)
+
+    def _plan_after(self, move: str) -> KeepPlan:
+        table, seat, text = self.actor.table, self.actor.seat, "\n".join(self._plan_lines)
+        try:
+            return KeepPlan(plans.preview(table, seat, text, after=move).move, after=move)
+        except IllegalMove as refusal:
+            raise Problem("move-refused", why=refusal.explain(self.words)) from None
 
     def _reading(self) -> Reading:
         reader, reply = self.reader, self.reply
@@ -319,6 +340,8 @@ class Interpreter:
                 self._doubts.append(each.line)
         # An absence that is only mentioned is offered. Other guesses are mere words.
         for request in (e for e in self._requests if not e.is_guess or e.details.get("period")):
+            if COMMANDS[request.name].takes_move:
+                continue
             try:
                 action = self._action(request)
                 action.shown(self.actor)

@@ -21,19 +21,24 @@ def planner_of(table: Table) -> Planner:
     return table.title.planner
 
 
-def position_for(table: Table, seat: Seat) -> Any:
-    """Gives the position as if it were their turn now, or says why they cannot plan."""
+def position_for(table: Table, seat: Seat, after: str = "") -> Any:
+    """Gives the position as if it were their turn now, or says why they cannot plan.
+
+    `after` is the move that they send with the plan, and have perhaps not yet played.
+    """
     require(table.row.status == "playing" and seat.status == "seated", "not-now")
-    planner = planner_of(table)
-    require(not table.prompt_of(seat), "your-turn-now")
-    position = planner.as_if_to_move(table.aggregate.position, str(seat.colour))
+    planner, position = planner_of(table), table.aggregate.position
+    if table.prompt_of(seat):
+        require(after, "your-turn-now")
+        position, _ = table.title.draft(position, after)
+    position = planner.as_if_to_move(position, str(seat.colour))
     require(position is not None, "no-turn-left")
     return position
 
 
-def preview(table: Table, seat: Seat, text: str, via: Via = "link") -> PlannedMove:
+def preview(table: Table, seat: Seat, text: str, via: Via = "link", after: str = "") -> PlannedMove:
     """Raises `IllegalMove`."""
-    position = position_for(table, seat)
+    position = position_for(table, seat, after)
     plan = planner_of(table).plan(position, text)
     return PlannedMove(plan.move, plan.shown, plan.facts, via)
 
