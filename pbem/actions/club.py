@@ -15,6 +15,7 @@ from pbem.service.club.members import set_in_league
 from pbem.service.club.own_games import TablePlan
 from pbem.service.games.ending import end_game
 from pbem.service.games.seats import Guest, cleaned
+from pbem.service.games.starting import checked_title
 from pbem.service.inputs import comparable
 from pbem.service.problems import Problem, require
 from pbem.store.club import OpenTable
@@ -157,7 +158,7 @@ class _AsMember(PersonalAction, frozen=True):
 
 
 class OfferTable(_AsMember, frozen=True, tag="offer"):
-    size: int = 2
+    size: int | None = 2  # None for all of the game's seats
     plan: TablePlan = TablePlan()
 
     def run(self, actor: Actor) -> Outcome:
@@ -165,8 +166,10 @@ class OfferTable(_AsMember, frozen=True, tag="offer"):
         return Outcome(games=(offer.id,))
 
     def meaning(self, words: Translator, actor: Actor) -> str:
-        facts = {"size": self.size, "hours": self.plan.pace.turn_hours}
-        return words._("Offer a table. Seats: {size}. Hours for a turn: {hours}", **facts)
+        title = checked_title(self.plan.title)
+        facts = {"size": self.size or len(title.colours), "hours": self.plan.pace.turn_hours}
+        offer = words._("Offer a table. Seats: {size}. Hours for a turn: {hours}", **facts)
+        return f"{words.lookup(title.label)}: {offer}" if len(titles()) > 1 else offer
 
     @classmethod
     def report(cls, words: Translator, outcome: Outcome) -> str:

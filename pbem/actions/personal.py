@@ -5,6 +5,7 @@ from msgspec.structs import asdict, replace
 from pbem.actions.action import Action, Confirmation, Outcome
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.answering import answer
+from pbem.present.league import rounds_missed
 from pbem.present.words import words_in
 from pbem.service.club.contacts import require_member
 from pbem.service.games.absence import (
@@ -22,7 +23,7 @@ from pbem.service.people.sign_in import revoke_links
 from pbem.service.people.subscription import resume_mail, stop_mail
 from pbem.service.problems import about, require
 from pbem.service.services import DAY
-from pbem.translator import Translator
+from pbem.translator import ENGLISH, Translator
 
 
 class PersonalAction(Action, frozen=True):
@@ -54,7 +55,7 @@ class Send(Action, frozen=True, tag="send"):
             "log": words._("Get the log, to check the dice"),
             "games": words._("Get the list of your games"),
             "tables": words._("Get the club's open tables"),
-            "standings": words._("Get the standings and your own record"),
+            "standings": words._("Get the season's tables and the standings"),
         }[self.what]
 
 
@@ -62,6 +63,17 @@ class GoAway(PersonalAction, frozen=True, tag="away"):
     days: int = 0
     until: int = 0  # if a day was named, so that a late yes does not move it
     since: int = 0  # if it begins later
+
+    def _rounds_missed(self, words: Translator, actor: Actor) -> list[str]:
+        until = self.until or actor.services.now() + self.days * DAY
+        return rounds_missed(words, actor.services, actor.person, until)
+
+    def asks_first(self, actor: Actor) -> bool:
+        return bool(self._rounds_missed(ENGLISH, actor))
+
+    def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
+        details = tuple(self._rounds_missed(words, actor))
+        return replace(super().confirmation(words, actor), details=details)
 
     def run(self, actor: Actor) -> None:
         if self.since > actor.services.now():
@@ -85,7 +97,7 @@ class GoAway(PersonalAction, frozen=True, tag="away"):
             "Stop your clocks in all your games for {n} day, until {date}",
             "Stop your clocks in all your games for {n} days, until {date}",
             self.days,
-            date=words.day(self.until, zone),
+            date=words.day(self.until or actor.services.now() + self.days * DAY, zone),
         )
 
 

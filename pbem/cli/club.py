@@ -1,7 +1,6 @@
-"""Commands for a club: members, seasons, standings and its chat."""
+"""Commands for a club: its members and its chat."""
 
-import json
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import click
 
@@ -12,26 +11,15 @@ from pbem.actions.host.club import (
     SetChat,
     SetInviting,
     SetJoining,
-    StartSeason,
 )
-from pbem.cli.common import ENGLISH, TITLE, YES, as_host, open_parts, run_action
-from pbem.cli.games import pace_from, pace_options
-from pbem.present.club import bad_rows_in_words, standing_in_words, standings_csv, standings_rows
+from pbem.cli.common import ENGLISH, YES, as_host, open_parts, run_action
+from pbem.cli.league import JSON, print_json, season, standings
+from pbem.present.club import bad_rows_in_words, change_notes
+from pbem.present.problems import problem_in_words
 from pbem.service.club import spreadsheet
 from pbem.service.club.joining import join_code
 from pbem.service.club.members import member_list
-from pbem.service.club.ratings import count_finished_games, rebuild_standings, standings_of
-from pbem.service.club.seasons import SeasonPlan, season_named
-from pbem.service.games.loading import load_table
-from pbem.service.games.table import Table
 from pbem.service.people.lookup import known_person
-from pbem.store.standings import all_time
-
-_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-def _print_json(value: object) -> None:
-    click.echo(json.dumps(value, ensure_ascii=False))
 
 
 @click.group()
@@ -42,23 +30,33 @@ def members() -> None:
 @members.command("import")
 @click.argument("file", type=click.File("rb"))
 @click.option("--dry-run", is_flag=True, help="Only say what would change.")
-def import_list(file: BinaryIO, dry_run: bool) -> None:
-    """Add and update members from CSV, TSV or xlsx. No mail is sent."""
+@click.option("--columns", metavar="name,surname,,email", help="For a list with no known heading.")
+@click.option("--all", "everyone", is_flag=True, help="Add removed members and namesakes too.")
+def import_list(file: BinaryIO, dry_run: bool, columns: str | None, everyone: bool) -> None:
+    """Add and update members from CSV, TSV, xlsx or vCard. No mail is sent."""
+    picked = [each.strip().lower() for each in columns.split(",")] if columns else []
     try:
-        rows = spreadsheet.read_members(file.read(spreadsheet.MAX_BYTES + 1))
-        outcome = run_action(as_host(), ImportMembers(tuple(rows), dry_run))
+        rows = spreadsheet.read_members(file.read(spreadsheet.MAX_BYTES + 1), picked)
+        outcome = run_action(as_host(), ImportMembers(tuple(rows), dry_run, everyone))
     except spreadsheet.BadRows as error:
         lines = ["Nothing was imported.", *bad_rows_in_words(ENGLISH, error)]
         raise click.ClickException("\n".join(lines)) from None
+    except spreadsheet.NoHeading as error:
+        advice = f"Or give their order with --columns, from: {','.join(spreadsheet.COLUMNS)}"
+        raise click.ClickException(f"{problem_in_words(ENGLISH, error)}\n{advice}") from None
     assert isinstance(outcome, Imported)
-    for change in (changes := outcome.changes):
-        guest = change.guest
-        click.echo(f"{change.what:9}  {guest.name} <{guest.email}> {guest.language or ''}".rstrip())
-    click.echo("A dry run: nothing was changed." if dry_run else f"Rows imported: {len(changes)}.")
+    for change in outcome.changes:
+        guest, what = change.row.guest, "left out" if change.is_left_out else change.what
+        line = f"{what:9}  {guest.name} <{guest.email}> {change.language}"
+        click.echo("  ".join([line, *change_notes(ENGLISH, change)]))
+    imported = sum(not each.is_left_out for each in outcome.changes)
+    if imported < len(outcome.changes):
+        click.echo("--all adds those who are left out.")
+    click.echo("A dry run: nothing was changed." if dry_run else f"Rows imported: {imported}.")
 
 
 @members.command("list")
-@_JSON
+@JSON
 def list_members(as_json: bool) -> None:
     """List the members."""
     services = open_parts().services
@@ -67,7 +65,7 @@ def list_members(as_json: bool) -> None:
         for member, person in member_list(services)
     ]
     if as_json:
-        _print_json(rows)
+        print_json(rows)
     else:
         click.echo("".join("{name} <{email}> {language}\n".format(**row) for row in rows), nl=False)
 
@@ -97,73 +95,6 @@ def may_invite(allowed: bool) -> None:
     """Say whether players may invite new addresses to their own games."""
     run_action(as_host(), SetInviting(allowed))
     click.echo("Saved.")
-
-
-@click.group()
-def season() -> None:
-    """Run a league."""
-
-
-@season.command()
-@click.argument("name")
-@click.option("--rounds", type=int, required=True)
-@click.option("--table", "size", type=int, required=True, help="Players at a table.")
-@click.option("--days", type=int, help="After so many, a round's games are scored as they stand.")
-@click.option("--start", "vouched", is_flag=True, help="Skip the invitations, in every round.")
-@TITLE
-@pace_options
-@_JSON
-def start(
-    name: str,
-    rounds: int,
-    size: int,
-    days: int | None,
-    vouched: bool,
-    title: str,
-    as_json: bool,
-    **pace: Any,
-) -> None:
-    """Seat all members for the first round."""
-    plan = SeasonPlan(
-        name=name,
-        rounds=rounds,
-        table_size=size,
-        vouched=vouched,
-        days=days,
-        pace=pace_from(**pace),
-        title=title,
-    )
-    host = as_host()
-    games = run_action(host, StartSeason(plan)).games
-    tables = [load_table(host.services, game) for game in games]
-    if as_json:
-        _print_json([{"game": table.row.id, "players": _addresses(table)} for table in tables])
-    else:
-        for table in tables:
-            click.echo(f"{table.row.id}  {', '.join(seat.name for seat in table.seats)}")
-
-
-def _addresses(table: Table) -> list[str]:
-    return [person.email for seat in table.seats if (person := table.person(seat))]
-
-
-@click.command()
-@click.option("--season", "name", metavar="NAME", help="Otherwise all rated games, by rating.")
-@click.option("--format", "form", type=click.Choice(["text", "csv", "json"]), default="text")
-@click.option("--rebuild", is_flag=True, help="First work everything out afresh from the logs.")
-@TITLE
-def standings(name: str | None, form: str, rebuild: bool, title: str) -> None:
-    """Print the standings, best first."""
-    services = open_parts().services
-    (rebuild_standings if rebuild else count_finished_games)(services)
-    lines = standings_of(services, season_named(services, name).id if name else all_time(title))
-    if form == "json":
-        _print_json(standings_rows(lines))
-    elif form == "csv":
-        click.echo(standings_csv(lines), nl=False)
-    else:
-        for place, line in enumerate(lines, 1):
-            click.echo(standing_in_words(ENGLISH, place, line))
 
 
 @click.command()

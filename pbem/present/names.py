@@ -1,28 +1,19 @@
 """What games and players are called."""
 
 from unicodedata import bidirectional
-from zlib import crc32
 
+from pbem.service.club.contacts import marked
 from pbem.service.games.table import Table
+from pbem.store.game_names import game_name as game_name
 from pbem.store.seats import Seat
 from pbem.translator import Translator
 
 FENCES = "\u2068\u2069"  # what <bdi> is to HTML
 
-_TOWNS = (
-    *("Suzdal", "Vladimir", "Rostov", "Kostroma", "Uglich", "Pskov", "Novgorod", "Kolomna"),
-    *("Murom", "Tver", "Vologda", "Ryazan", "Kazan", "Smolensk", "Torzhok", "Kaluga"),
-)
-
-
-def game_name(game: str) -> str:
-    """Easier to tell apart than an id, and free of users' text, so it is safe in a subject."""
-    number, town = divmod(crc32(game.encode()), len(_TOWNS))
-    return f"{_TOWNS[town]} {number % 90 + 10}"
-
 
 def name_of(words: Translator, seat: Seat) -> str:
-    return sanitize_name(seat.name) or words._("A former player")
+    name = marked(seat.name, seat.person) if seat.has_namesake and seat.person else seat.name
+    return sanitize_name(name) or words._("A former player")
 
 
 def sanitize_name(name: str) -> str:
@@ -38,6 +29,8 @@ def names_at(words: Translator, table: Table) -> dict[str, str]:
 
 
 def full_name(table: Table) -> str:
-    """With the name that its starter gave it, so not for a subject."""
-    town = game_name(table.row.id)
-    return f"{sanitize_name(table.row.name)} ({town})" if table.row.name else town
+    """With its season and round, or the name that its starter gave it, so not for a subject."""
+    row, town = table.row, game_name(table.row.id)
+    if row.season and (season := table.services.store.seasons.get(row.season)):
+        return f"{sanitize_name(season.name)}, {row.round}/{season.rounds} ({town})"
+    return f"{sanitize_name(row.name)} ({town})" if row.name else town

@@ -128,7 +128,7 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
         case "no-header":
             return words._(
                 "No heading row was found. One column must be Name or Jméno "
-                "and one E-mail, in a CSV or xlsx file."
+                "and one E-mail, in a CSV or xlsx file. A vCard file needs none."
             )
         case "column-twice":
             return words._("These columns mean the same, so keep only one: {names}.", **facts)
@@ -146,6 +146,8 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._(
                 "This is an old xls file, or has a password. Save it as xlsx with no password."
             )
+        case "list-cards":
+            return words._("This vCard file is damaged. Export the contacts again, or as CSV.")
         case "list-encoding":
             return words._(
                 "This file does not say which alphabet it uses, so accented names would come "
@@ -157,6 +159,24 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("There is a season “{given}” already.", **facts)
         case "too-few-members":
             return words._("A season needs two members at least. Import them first.")
+        case "season-over":
+            return words._("That season is over.")
+        case "no-last-day":
+            return words._("No game of this round has a last day.")
+        case "no-round-left":
+            return words._("This is the last round. A newcomer can only take over a seat.")
+        case "in-this-round":
+            return words._("That member has a seat in this round already.")
+        case "not-in-a-season":
+            return words._("That game is not part of a season.")
+        case "reason-missing":
+            return words._("Give a reason. The members will see it.")
+        case "round-ends-first":
+            return words._("The round ends before that. Only the organiser can extend it.")
+        case "already-joined":
+            return words._("You have joined already. The welcome mail leads to your page.")
+        case "columns-unclear":
+            return words._("Pick a column for the name, and another for the mail address.")
         case "bad-chat-url":
             return words._(
                 "That is not an address that Apprise knows. One looks like ntfys://ntfy.sh/our-club."

@@ -1,6 +1,7 @@
 """The club: its members, those who ask to join, open tables, seasons and news for its chat."""
 
 from collections.abc import Container
+from re import Pattern
 from typing import Literal
 
 from msgspec import Struct
@@ -24,8 +25,24 @@ class Members(Rows[Member]):
     def by_name(self, limit: int = 10**6) -> list[Member]:
         return self.where("TRUE ORDER BY key, id LIMIT ?", limit)
 
+    def sit_out(self, person: str) -> None:
+        self.change("in_league = FALSE", "id = ?", person)
+
     def named(self, key: str) -> list[Member]:
         return self.where("key = ?", key)
+
+    def erase(self, person: str) -> None:
+        self.remove(person)
+
+
+class RemovedMember(Struct):
+    """The host has taken them out, and an old list does not bring them back."""
+
+    id: str  # the person's
+
+
+class RemovedMembers(Rows[RemovedMember]):
+    name = "removed_members"
 
     def erase(self, person: str) -> None:
         self.remove(person)
@@ -57,6 +74,7 @@ class JoinRequest(Struct):
     language: str
     invitation: str  # the join link's code, whose revocation ends this too
     expires: int
+    is_used: bool = False
 
 
 class JoinRequests(Rows[JoinRequest]):
@@ -64,6 +82,9 @@ class JoinRequests(Rows[JoinRequest]):
 
     def erase_mentions(self, email: str) -> None:
         self.delete("email = ?", email)
+
+    def use_up(self, email: str) -> None:
+        self.change("is_used = TRUE", "email = ?", email)
 
 
 class Waiting(Struct, frozen=True):
@@ -135,6 +156,48 @@ class DrawnTables(Rows[DrawnTable]):
 
     def of_season(self, season: str) -> list[str]:
         return self.ids("season = ? ORDER BY id", season)
+
+
+class Bye(Struct):
+    """A member for whom a round had no opponent."""
+
+    id: str
+    season: str
+    round: int
+    person: str
+
+
+class Byes(Rows[Bye]):
+    name = "byes"
+
+    def of_season(self, season: str) -> list[Bye]:
+        return self.where("season = ? ORDER BY round, id", season)
+
+    def take_back(self, season: str, person: str) -> None:
+        self.delete("season = ? AND person = ?", season, person)
+
+
+class Ruling(Struct):
+    """The organiser's word on a table's result. A table's latest ruling is the one that counts."""
+
+    id: str  # the game's, and the ruling's number there
+    game: str
+    at: int
+    ranks: dict[str, int]  # by seat; a seat with none gets no points, and an empty one voids
+    reason: str
+
+
+class Rulings(Rows[Ruling]):
+    name = "rulings"
+    indexes = {"rulings_by_game": "(game)"}
+
+    def of_game(self, game: str) -> list[Ruling]:
+        return self.where("game = ? ORDER BY id", game)
+
+    def erase_mentions(self, mention: Pattern[str]) -> None:
+        for ruling in self.where("TRUE"):
+            ruling.reason = mention.sub("…", ruling.reason)
+            self.save(ruling)
 
 
 class Announcement(Struct):

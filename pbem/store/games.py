@@ -38,6 +38,21 @@ class Clock(Struct):
         self.warning_owed, self.warned_at = False, None
 
 
+class Waits(Struct):
+    """How long a league's table has waited for each seat. Days away count, and lost time not."""
+
+    seat: str = ""  # that it waits for now
+    since: int = 0
+    earlier: dict[str, int] = {}  # seconds, by seat
+
+    def totals(self, now: int) -> dict[str, int]:
+        open_turn = {self.seat: self.earlier.get(self.seat, 0) + max(0, now - self.since)}
+        return self.earlier | (open_turn if self.seat else {})
+
+    def turn_to(self, seat: str, now: int) -> None:
+        self.earlier, self.seat, self.since = self.totals(now), seat, now
+
+
 TIME_TO_OBJECT = 72 * 3600
 
 
@@ -93,6 +108,8 @@ class GameRow(Struct):
     announced: int = 0  # the version whose turn the club's chat has heard of
     last_day_told: bool = False
     last_day_told_again: bool = False  # after a long outage
+    waits: Waits = field(default_factory=Waits)
+    out_of_time: bool = False  # its round's last day ended it
 
 
 class Games(Rows[GameRow]):
@@ -153,6 +170,9 @@ class Games(Rows[GameRow]):
     def of_season(self, season: str) -> list[GameRow]:
         return self.where("season = ? ORDER BY round, id", season)
 
+    def of_round(self, season: str, round: int) -> list[GameRow]:
+        return self.where("season = ? AND round = ? ORDER BY id", season, round)
+
     def running_in(self, season: str) -> list[GameRow]:
         return self.where(f"season = ? AND {RUNNING} ORDER BY id", season)
 
@@ -163,6 +183,9 @@ class Games(Rows[GameRow]):
         self.change("announced = ?", "id = ?", version, game)
 
     def erase(self, person: str) -> None:
+        """A rematch has another starter, but may bear the name that this person gave."""
+        theirs = "name IN (SELECT name FROM games WHERE starter = ? AND name <> '')"
+        self.change("name = ''", f"id IN (SELECT rematch FROM games) AND {theirs}", person)
         self.change("starter = NULL, name = ''", "starter = ?", person)
 
     def postpone(self, game: str, until: int) -> None:

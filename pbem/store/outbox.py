@@ -9,17 +9,21 @@ from msgspec import Struct, field
 from pbem.store.rows import Rows
 
 KEEP_MAIL = 30 * 24 * 3600
+CHASES = 2  # the priority of a reminder. 0 is for what was just asked for, and 1 for news
 _UNSENT = "status IN ('owed', 'held')"
 _DIGESTS = "person = ? AND role = 'digest'"
 
 # The first clause leaves out readers to whom a mail is on its way. The second keeps what nobody has
-# just asked for behind the reader's mail that waits to be tried again.
-_FREE = """status = 'owed' AND due <= ?
+# just asked for behind the reader's mail that waits to be tried again. The third saves what the
+# provider's limit allows for news.
+_FREE = f"""status = 'owed' AND due <= ?
     AND COALESCE(person, '') NOT IN (
         SELECT COALESCE(person, '') FROM outbox WHERE status = 'owed' AND leased_until > ?)
     AND (priority = 0 OR fault IS NOT NULL OR COALESCE(person, '') NOT IN (
         SELECT COALESCE(person, '') FROM outbox
-        WHERE status = 'owed' AND fault IS NOT NULL AND priority > 0))"""
+        WHERE status = 'owed' AND fault IS NOT NULL AND priority = 1))
+    AND (priority < {CHASES} OR NOT EXISTS (
+        SELECT 1 FROM outbox WHERE status = 'owed' AND fault = 'quota' AND priority < {CHASES}))"""
 _IN_TURN = "ORDER BY priority, due, created, serial"
 
 Fault: TypeAlias = Literal[
@@ -151,6 +155,11 @@ class Outbox(Rows[Mail]):
 
     def has_reached(self, person: str | None, seat: str) -> bool:
         return self.count("person = ? AND seat = ? AND status = 'sent'", person, seat) > 0
+
+    def first_unsent(self, person: str | None, seat: str) -> Mail | None:
+        """A seat's oldest mail, if that still waits and no other has reached it."""
+        waiting = f"person = ? AND seat = ? AND {_UNSENT} ORDER BY created, serial LIMIT 1"
+        return None if self.has_reached(person, seat) else self.first(waiting, person, seat)
 
     def drop_own_copies(self, person: str, since: int) -> None:
         """For when a receipt says the same."""

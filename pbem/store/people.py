@@ -111,6 +111,21 @@ class Aliases(Rows[Alias]):
         self.delete("email = ?", email)
 
 
+class FormerAddress(Struct):
+    """It proves nothing, and only keeps an old list of members from adding this person again."""
+
+    id: str  # the address
+    person: str
+
+
+class FormerAddresses(Rows[FormerAddress]):
+    name = "former_addresses"
+
+    def note(self, email: str, person: str) -> None:
+        self.remove(email)
+        self.add(FormerAddress(email, person))
+
+
 class SignOut(Struct):
     """A cookie that no longer counts, whoever has a copy."""
 

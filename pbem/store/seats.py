@@ -1,6 +1,6 @@
 """Who sits at each game, and what they say there."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -10,6 +10,8 @@ from pbem.store.games import RUNNING
 from pbem.store.rows import Rows
 
 _PRESENT = "person = ? AND status IN ('invited', 'seated')"
+
+Forfeit: TypeAlias = Literal["silent", "declined", "stalled"]
 
 
 class PlannedMove(Plan, frozen=True):
@@ -37,6 +39,8 @@ class Seat(Struct):
     level: Literal["easy"] | None = None  # of a bot
     plan: PlannedMove | None = None
     plan_played: str = ""  # their latest move, if that was a planned one
+    has_namesake: bool = False  # in the club or at the table, so the name is shown with a mark
+    forfeit: Forfeit | None = None  # why it gets no points in the league
 
 
 class Seats(Rows[Seat]):
@@ -66,6 +70,10 @@ class Seats(Rows[Seat]):
     def left_by(self, person: str, limit: int) -> list[Seat]:
         condition = "person = ? AND status = 'left' AND played AND colour IS NOT NULL"
         return self.where(f"{condition} ORDER BY since DESC LIMIT ?", person, limit)
+
+    def in_round(self, season: str, round: int) -> list[Seat]:
+        games = "SELECT id FROM games WHERE season = ? AND round = ?"
+        return self.where(f"game IN ({games})", season, round)
 
     def has_seated(self, person: str) -> bool:
         return self.count("person = ? AND status = 'seated'", person) > 0

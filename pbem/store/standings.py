@@ -19,12 +19,12 @@ def is_all_time(season: str) -> bool:
 
 
 class Placing(Struct):
-    """How one colour did in one game."""
+    """How one player did in one game, for the ratings or for a season."""
 
     id: str
     game: str
     at: int
-    person: str | None  # who began the game with it; None for the bot, or once erased
+    person: str | None  # None once erased
     name: str
     score: int
     rank: int
@@ -33,6 +33,7 @@ class Placing(Struct):
     season: str | None
     rating: int | None = None  # after this game
     title: str = DEFAULT_TITLE
+    is_draw: bool = False  # its first place is no win
 
 
 class Placings(Rows[Placing]):
@@ -44,6 +45,9 @@ class Placings(Rows[Placing]):
 
     def erase(self, person: str) -> None:
         self.change("person = NULL, name = ''", "person = ?", person)
+
+    def remove_game(self, game: str) -> None:
+        self.delete("game = ?", game)
 
     def clear(self) -> None:
         self.delete("TRUE")
@@ -64,15 +68,9 @@ class Standing(Struct):
     sigma: float = 25 / 3
 
 
-_ORDER = {True: "points DESC, wins DESC, score DESC, id", False: "mu DESC, id"}
-
-
 class Standings(Rows[Standing]):
     name = "standings"
-    indexes = {
-        "standings_by_points": f"(season, {_ORDER[True]})",
-        "standings_by_rating": f"(season, {_ORDER[False]})",
-    }
+    indexes = {"standings_by_season": "(season)"}
 
     def of(self, season: str, person: str) -> Standing | None:
         return self.get(f"{season}:{person}")
@@ -83,9 +81,8 @@ class Standings(Rows[Standing]):
             self.add(found := Standing(f"{season}:{person}", season, person, name))
         return found
 
-    def best_first(self, season: str, limit: int, offset: int) -> list[Standing]:
-        order = _ORDER[not is_all_time(season)]
-        return self.where(f"season = ? ORDER BY {order} LIMIT ? OFFSET ?", season, limit, offset)
+    def of_season(self, season: str) -> list[Standing]:
+        return self.where("season = ?", season)
 
     def reset(self) -> None:
         zero = "games = 0, wins = 0, points = 0, score = 0, mu = ?, sigma = ?"

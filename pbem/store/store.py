@@ -9,21 +9,33 @@ from pbem.store.advice import Hints, Reviews
 from pbem.store.application import GameApplication
 from pbem.store.club import (
     Announcements,
+    Byes,
     DrawnTables,
     ImportedMembers,
     JoinRequests,
     Members,
     OpenTables,
+    RemovedMembers,
+    Rulings,
     Seasons,
 )
 from pbem.store.counters import Counters
 from pbem.store.database import Database, StoreUnavailable
 from pbem.store.erasures import Erasures
+from pbem.store.game_names import GameNames
 from pbem.store.games import GameRow, Games
 from pbem.store.idempotency import IdempotencyRecords
 from pbem.store.meta import NamedValues
 from pbem.store.outbox import Outbox
-from pbem.store.people import AT_GAME, Aliases, People, Person, PlannedAbsences, SignOuts
+from pbem.store.people import (
+    AT_GAME,
+    Aliases,
+    FormerAddresses,
+    People,
+    Person,
+    PlannedAbsences,
+    SignOuts,
+)
 from pbem.store.questions import IgnoredLines, Questions
 from pbem.store.retirement import Retirement
 from pbem.store.rows import Rows
@@ -49,10 +61,12 @@ class Store:
         self.application = GameApplication(database)
         self.meta = NamedValues(database)
         self.games = Games(database)
+        self.game_names = GameNames(database)
         self.seats = Seats(database)
         self.people = People(database)
         self.aliases = Aliases(database)
         self.planned_absences = PlannedAbsences(database)
+        self.former_addresses = FormerAddresses(database)
         self.sign_outs = SignOuts(database)
         self.erasures = Erasures(database)
         self.outbox = Outbox(database)
@@ -63,11 +77,14 @@ class Store:
         self.questions = Questions(database)
         self.ignored_lines = IgnoredLines(database)
         self.members = Members(database)
+        self.removed_members = RemovedMembers(database)
         self.imported_members = ImportedMembers(database)
         self.join_requests = JoinRequests(database)
         self.open_tables = OpenTables(database)
         self.seasons = Seasons(database)
         self.drawn_tables = DrawnTables(database)
+        self.byes = Byes(database)
+        self.rulings = Rulings(database)
         self.announcements = Announcements(database)
         self.placings = Placings(database)
         self.standings = Standings(database)
@@ -75,6 +92,9 @@ class Store:
         self.reviews = Reviews(database)
         self.tables: list[Rows[Any]] = [t for t in vars(self).values() if isinstance(t, Rows)]
         migrate(self.meta, self.tables)
+
+    def new_game_id(self) -> str:
+        return self.game_names.claim(new_id)
 
     def lock_game(self, game: str) -> tuple[GameRow, list[Seat], list[Person]] | None:
         """Seats and people are read after the lock is taken, but in the same trip."""

@@ -15,6 +15,7 @@ from pbem.log.aggregate import GameAggregate, project
 from pbem.log.chain import seal, unseal
 from pbem.store.application import GameApplication
 from pbem.store.database import Database
+from pbem.store.game_names import game_name
 
 _DAY = 24 * 3600
 # Format 2's commands, with the action that each became and the arguments that it keeps.
@@ -112,6 +113,11 @@ def _to_format_3(database: Database) -> None:
     _store_answers_as_facts(database)
     _store_orders_as_actions(database)
     _make_room_for_titles(database)
+    for (game,) in database.execute("SELECT id FROM games UNION SELECT id FROM open_tables"):
+        sql = "INSERT INTO game_names (id, game) VALUES (?, ?) ON CONFLICT DO NOTHING"
+        database.execute(sql, (game_name(game), game))
+    for index in ("standings_by_points", "standings_by_rating"):
+        database.execute(f"DROP INDEX IF EXISTS {index}")
     # Two markers among the rate limits became a part of the game's row.
     database.execute(
         "UPDATE games SET last_day_told = TRUE WHERE 'last-day:' || id IN (SELECT id FROM counters)"
@@ -134,6 +140,8 @@ def _to_format_3(database: Database) -> None:
 def _store_answers_as_facts(database: Database) -> None:
     """Answers were stored as sentences, which may hold names. Those that have gone are deleted."""
     for key, mail in _edited(database, "outbox", "content"):
+        if mail["type"] == "Answer" and mail["command"] == "welcome":
+            mail["type"] = "Welcome"
         if mail["type"] in ("Receipt", "Done", "Confirm", "Refusal"):
             database.execute("DELETE FROM outbox WHERE id = ? AND status = 'sent'", (key,))
             for sentences in ("also_done", "sentences", "acts"):

@@ -6,33 +6,29 @@ from flask import Blueprint, Response, g, request
 
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.club import FillSeat, OfferTable, Pick, StartGame
-from pbem.games.titles import titles
-from pbem.present.club import open_table_in_words, standings_csv
-from pbem.present.names import full_name, game_name
+from pbem.present.club import open_table_in_words
+from pbem.present.names import full_name, game_name, name_of
 from pbem.present.status import status_line
 from pbem.service.club.contacts import contacts_of, is_member, require_member
 from pbem.service.club.inviting import may_invite_strangers
 from pbem.service.club.open_tables import offered_to
 from pbem.service.club.overview import all_seasons, record_of
 from pbem.service.club.own_games import TablePlan
-from pbem.service.club.ratings import standings_of
 from pbem.service.games.loading import load_table
 from pbem.service.games.seats import Guest
-from pbem.service.inputs import whole_number
 from pbem.service.people.lookup import find_person
 from pbem.service.problems import about, require
 from pbem.store.games import Pace
 from pbem.store.people import Person
-from pbem.store.standings import ALL_TIME, all_time
 from pbem.web.acting import action_from_form, done, reads, submit
 from pbem.web.context import field, page, redirect_to, services, speak_to, words, zone
 from pbem.web.cookies import is_signed_in
 from pbem.web.errors import DeadLink
-from pbem.web.forms.new_game import bots_from_form, game_from_form, pace_from_form
+from pbem.web.forms.new_game import bots_from_form, game_from_form, pace_from_form, size_from_form
+from pbem.web.standings import standings_page
 
 blueprint = Blueprint("club", __name__, url_prefix="/me/<person_id>/club")
 
-PAGE = 50
 _CONTACTS_SHOWN = 40
 
 
@@ -63,7 +59,7 @@ def club_summary(person: Person) -> dict[str, Any]:
     return {
         "record": record,
         "placings": [(each, game_name(each.game)) for each in record.rated],
-        "has_season": any(not each.is_over for each in all_seasons(services())),
+        "seasons": [each for each in all_seasons(services()) if not each.is_over],
         "open_tables": [
             (
                 table,
@@ -90,8 +86,8 @@ def _picks(actor: Actor) -> tuple[Pick, ...]:
     picks = [Pick(each.person) for each in contacts if f"with-{each.person}" in request.form]
     with about("names"):
         picks += [Pick.named(contacts, each) for each in field("names").split(",") if each.strip()]
-    if field("email").strip() or field("name").strip():
-        picks.append(Pick(guest=Guest(field("name"), field("email"))))
+    if field("email").strip() or field("guest").strip():
+        picks.append(Pick(guest=Guest(field("guest"), field("email"))))
     return (*picks, *(Pick(guest=bot) for bot in bots_from_form()))
 
 
@@ -107,7 +103,7 @@ def _own_game(actor: Actor) -> StartGame:
 
 @reads(OfferTable)
 def _offer(actor: Actor) -> OfferTable:
-    return OfferTable(whole_number(field("size"), 2, 4), _plan())
+    return OfferTable(size_from_form(), _plan())
 
 
 @reads(FillSeat)
@@ -130,14 +126,23 @@ def new_game() -> Response:
 @blueprint.post("/new")
 def start() -> Response:
     actor = Actor(services(), Proof.PERSON, g.person.id)
-    action = action_from_form(actor, field("action") or StartGame.tag())
-    outcome = submit(actor, action)
-    if not isinstance(action, StartGame):
-        return redirect_to("me.show", person_id=g.person.id, done=done(action, outcome))
-    table = load_table(services(), outcome.games[0])
+    table = load_table(services(), submit(actor, _own_game(actor)).games[0])
     if table.row.status == "playing":
         return redirect_to("game.show", key=table.seats[0].id)
     return redirect_to(".table", game=table.row.id)
+
+
+@blueprint.get("/offer")
+def new_offer() -> Response:
+    require_member(services(), g.person.id)
+    return page("club/offer", person=g.person, pace=Pace())
+
+
+@blueprint.post("/offer")
+def offer() -> Response:
+    actor = Actor(services(), Proof.PERSON, g.person.id)
+    action = _offer(actor)
+    return redirect_to("me.show", person_id=g.person.id, done=done(action, submit(actor, action)))
 
 
 @blueprint.get("/tables/<game>")
@@ -149,6 +154,7 @@ def table(game: str) -> Response:
         table=own,
         title=full_name(own),
         status=status_line(words(), own, zone()),
+        free=[(e.id, name_of(words(), e)) for e in own.seats if e.status != "seated"],
         own_seat=own.seat_of(g.person.id),
         **_choices(),
     )
@@ -164,30 +170,4 @@ def tend(game: str) -> Response:
 @blueprint.get("/standings")
 def standings() -> Response:
     require_member(services(), g.person.id)
-    return standings_page("club/standings", person=g.person)
-
-
-def standings_page(template: str, **context: Any) -> Response:
-    seasons = all_seasons(services())
-    chosen = request.args.get("season", seasons[0].id if seasons else ALL_TIME)
-    season = next((each for each in seasons if each.id == chosen), None)
-    rated = {all_time(name): each for name, each in titles().items()}
-    key = chosen if season or chosen in rated else ALL_TIME
-    if request.args.get("format") == "csv":
-        response = Response(standings_csv(standings_of(services(), key)), mimetype="text/csv")
-        response.headers.set("Content-Disposition", "attachment", filename="standings.csv")
-        return response
-    skipped = min(max(request.args.get("skip", 0, type=int), 0), 10**6)
-    lines = standings_of(services(), key, PAGE + 1, skipped)
-    more = skipped + PAGE if len(lines) > PAGE else None
-    return page(
-        template,
-        seasons=seasons,
-        season=season,
-        key=key,
-        rated=rated,
-        lines=lines[:PAGE],
-        skipped=skipped,
-        more=more,
-        **context,
-    )
+    return standings_page("club/standings", request.args.get("season"), g.person)

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, abort, g, request
 
 from pbem.actions.performing import offered_at_table
 from pbem.present.chronicle import as_last_seen, last_seen, news
+from pbem.present.league import league_lines
 from pbem.present.names import full_name, name_of, names_at
 from pbem.present.proposals import proposal_in_words
 from pbem.present.status import absence_lines, score_lines, status_line, terms_line
@@ -43,6 +44,7 @@ def show(key: str) -> Response:
         title=full_name(table),
         status=status_line(words(), table, zone(), at.seat),
         terms=terms_line(words(), table.title, aggregate.rules, table.row.pace),
+        league=league_lines(words(), table, zone()),
         version=_version(table),
         news=news(words(), table, at.seat),
         played=answer_to(table, at.linked_prompt) if not at.prompt else None,

@@ -4,6 +4,7 @@ from flask import Blueprint, Response
 
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.seat import Accept, Decline
+from pbem.present.league import league_lines
 from pbem.present.names import game_name, name_of
 from pbem.present.status import status_line, terms_line
 from pbem.service.people.tokens import LOOK, occupant, open_seat, seat_token
@@ -54,6 +55,7 @@ def show(token: str) -> Response:
         others=[name_of(words(), seat) for seat in table.seats if seat.id != actor.seat_id],
         status=status_line(words(), table, zone()),
         terms=terms_line(words(), table.title, table.aggregate.rules, table.row.pace),
+        league=league_lines(words(), table, zone()),
         caveat=table.title.caveat(words(), table.aggregate.components),
     )
 

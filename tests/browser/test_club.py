@@ -71,7 +71,7 @@ def test_every_page_fits_a_phone(browser, line, language, scheme):
     page.request.post(f"{turn}/hint")
     site.mail()
     for url in (
-        *(me + tail for tail in ("", "/club/new", "/club/standings")),
+        *(me + tail for tail in ("", "/club/new", "/club/offer", "/club/standings")),
         *(f"{waiting}/plan?move={move}" for move in ("move+red", "claim+Z9")),
         *(f"{host}/box{tail}" for tail in ("", "/base-1", "/clergy-1", "/board-1")),
         f"{me}/club/tables/{own.row.id}",

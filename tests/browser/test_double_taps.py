@@ -122,6 +122,10 @@ def own_game(site, page):
     return f"{settings(site, page)}/club/new"
 
 
+def own_offer(site, page):
+    return own_game(site, page).replace("/new", "/offer")
+
+
 def own_table(site, page):
     form = own_game(site, page)
     boris = contacts_of(site.services, anna := site.person("Anna").id)
@@ -193,7 +197,7 @@ FORMS = [
     (joining, "Join the club", CYRIL, "Look in your mailbox"),
     (joining_link, "Join the club", {}, "Welcome"),
     (own_game, "Start a game", {"bots": "1"}, "Bot Barma"),
-    (own_game, "Offer a table", {}, "Open tables"),
+    (own_offer, "Offer a table", {}, "Open tables"),
     (own_table, "Fill the seat", {"bots": "1"}, "seat is filled"),
     (own_table, "Cancel the game", {}, "called off"),
     (open_table, "Join", {}, "begun"),

@@ -17,11 +17,10 @@ from pbem.service.club.draw import draw_round, table_sizes
 from pbem.service.club.members import remove_member
 from pbem.service.club.open_tables import offer_table
 from pbem.service.club.own_games import TablePlan
-from pbem.service.club.ratings import count_finished_games, rebuild_standings, standings_of
+from pbem.service.club.ratings import count_finished_games, rebuild_standings
 from pbem.service.club.seasons import SeasonPlan, start_season
+from pbem.service.club.standings import standings_of
 from pbem.service.games.ending import close_game
-from pbem.service.games.loading import lock_table
-from pbem.service.games.playing import play_move
 from pbem.service.games.proposals import agree, propose
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import accept, replace_player
@@ -29,24 +28,11 @@ from pbem.service.games.transfer import import_game
 from pbem.service.people.erasure import erase
 from pbem.store.games import Pace
 from pbem.store.standings import ALL_TIME
-from tests.support.games import FIXTURES, random_move
+from tests.support.games import FIXTURES
 from tests.support.harness import guest
+from tests.support.league import play_out
 
 DAY = 86400
-
-
-def play_out(site, game, moves=10**6):
-    """Quickly, and not well."""
-    rng = random.Random(game)
-    with lock_table(site.services, game) as table:
-        while table.running and table.aggregate.moves < moves:
-            play_move(
-                table,
-                table.to_move,
-                table.aggregate.prompt,
-                str(random_move(table.aggregate.position, rng)),
-                "api",
-            )
 
 
 def table_of(site, season=ALL_TIME):
@@ -97,13 +83,15 @@ def test_a_season_of_24_with_a_drop_out_and_an_unfinished_game(site, join):
             play_out(site, row.id, 40 if number == 2 and row is rows[0] else 10**6)
         site.mail(hours=1)
         if number == 2:
-            assert sum("scored as it stands" in each.text for each in site.mail(hours=28 * 24)) == 4
+            assert sum("is ending" in each["Subject"] for each in site.mail(hours=28 * 24)) == 4
+            staller = site.table(rows[0].id).to_move.id
             site.mail(hours=46)
             assert site.table(rows[0].id).running
             site.mail(hours=1)
     assert site.store.seasons.get(season).is_over
     assert sum("The season is over" in each["Subject"] for each in site.sent) == 24
-    assert sum("Round 4 of 4" in e["Subject"] and "(24) Member" in e.text for e in site.sent) == 23
+    opening = [e for e in site.sent if "round 4 of 4" in e.text and ") Member" in e.text]
+    assert [each.text.count(") Member") for each in opening] == [24] * 23
 
     met, games, wins, points = Counter(), Counter(), Counter(), Counter()
     for row in site.store.games.of_season(season):
@@ -114,6 +102,7 @@ def test_a_season_of_24_with_a_drop_out_and_an_unfinished_game(site, join):
             map(frozenset, combinations([s.name for s in starters.values()] * (row.round < 4), 2))
         )
         stayed = [colour for colour, seat in starters.items() if seat.status == "seated"]
+        stayed = [colour for colour in stayed if starters[colour].id != staller]
         games.update(seat.name for seat in starters.values())
         for colour in stayed:
             merit = {each: (result.scores[each].total, each in result.winners) for each in stayed}
@@ -183,6 +172,16 @@ def test_ratings_are_the_same_when_rebuilt_restored_or_after_erasing(
     rebuild_standings(system.services)
     assert (table_of(system), set(live), live["Anna"].games) == (live, {"Anna", "Cyril"}, 3)
     assert "boris" not in repr(system.everything_stored()).lower()
+
+
+def test_members_with_no_game_come_after_all_who_have_played(site, join):
+    join(site, "Adam", "Anna", "Boris")
+    play_out(site, site.new_game())
+    assert [(line.games, line.place) for line in table_of(site).values()] == [
+        (1, 1),
+        (1, 2),
+        (0, None),
+    ]
 
 
 def test_the_finished_game_of_a_format_1_store_is_rated(harness, tmp_path):

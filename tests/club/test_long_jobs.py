@@ -7,14 +7,15 @@ import pytest
 
 from pbem.service.club import members, ratings, seasons
 from pbem.service.club.members import import_members, remove_member
-from pbem.service.club.ratings import count_finished_games, rebuild_standings, standings_of
+from pbem.service.club.ratings import count_finished_games, rebuild_standings
 from pbem.service.club.seasons import SeasonPlan, attend_to_club, start_season
 from pbem.service.club.spreadsheet import MemberRow
+from pbem.service.club.standings import standings_of
 from pbem.service.games.ending import close_game
 from pbem.service.people.erasure import erase
 from pbem.store.standings import ALL_TIME
-from tests.club.test_league import play_out
 from tests.support.harness import guest
+from tests.support.league import play_out
 
 pytestmark = pytest.mark.slow
 

@@ -94,7 +94,6 @@ def test_every_bad_row_is_named():
         (2, "bad-email"),
         (4, "name-missing"),
         (5, "email-missing"),
-        (6, "bad-language"),
     ]
 
 
@@ -175,6 +174,8 @@ def test_a_newcomer_joins_by_the_link_and_a_mail_that_holds_none_of_their_text(s
     assert len(member_list(site.services)) == 1
     assert "Welcome" in press(browser, browser.get(letter.link), "Join").text
     assert [member.name for member, _ in member_list(site.services)] == ["Anna", "Buy pills"]
+    assert site.mail_to("new")["Subject"] == "Welcome to the club"
+    assert "You have joined already" in site.web.get(letter.link).text
 
 
 def test_joining_is_limited_and_can_be_revoked(site):

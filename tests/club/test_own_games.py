@@ -52,7 +52,7 @@ def test_without_a_club_a_player_picks_among_those_they_have_played_with(site, j
     assert "Standings" not in page.text and "Open tables" not in page.text
     assert anna.get(f"/me/{site.person('Anna').id}/club/standings").status_code == 400
     anna, page = new_game_page(site, "Anna")
-    assert "Offer a table" not in Forms(page).labels
+    assert "Offer a table" not in page.text
     assert 'id="board"' in press(anna, page, "Start a game", bots="1").text
     assert site.web.post(page.request.url, data={"bots": "1"}).status_code == 403
 
@@ -110,6 +110,8 @@ def test_two_members_with_one_name_are_told_apart(site, join):
 def test_an_open_table_starts_when_it_is_full(site, join):
     join(site, "Anna", "Boris", "Cyril")
     anna, page = new_game_page(site, "Anna")
+    assert "Offer a table" not in Forms(page).labels  # it would drop whoever is picked there
+    page = anna.get(f"/me/{site.person('Anna').id}/club/offer")
     press(anna, page, "Offer a table", size="3", turn_hours="24")
     for name in ("Boris", "Cyril"):
         browser, page = own_page(site, name)
@@ -153,3 +155,14 @@ def test_a_table_loses_whoever_is_erased_and_is_off_when_its_starter_leaves(syst
     assert "boris" not in repr(system.everything_stored()).lower()
     leave_table(system.services, system.person("Anna").id, offer.id)
     assert kinds(system.mail()) == [("notice", "cyril")]
+
+
+def test_whoever_offered_a_table_is_asked_before_leaving_ends_it_for_others(site, join):
+    join(site, "Anna", "Boris")
+    offer = offer_table(site.services, site.person("Anna").id, 3, TablePlan())
+    join_table(site.services, site.person("Boris").id, offer.id)
+    anna, page = own_page(site, "Anna")
+    asked = press(anna, page, "Leave")
+    assert ("off for the others too" in asked.text, site.store.open_tables.count()) == (True, 1)
+    press(anna, asked, "Leave")
+    assert site.store.open_tables.count() == 0

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.service.club.ratings import standings_of
+from pbem.service.club.standings import standings_of
 from pbem.service.games.ending import close_game
 from pbem.store.standings import all_time
 from tests.games.pig import finish, moves_of, new_pig, the

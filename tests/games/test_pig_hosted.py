@@ -60,7 +60,9 @@ def test_a_members_form_starts_it(site):
 
 
 def test_an_open_table_starts_it(site):
-    press(*members_form(site), "Offer a table", rules="pig:standard", size="2")
+    anna, _ = members_form(site)
+    offer = anna.get(f"/me/{site.person('Anna').id}/club/offer")
+    press(anna, offer, "Offer a table", rules="pig:standard", size="2")
     boris = site.browser("Boris")
     page = boris.get(f"/me/{site.person('Boris').id}")
     assert "Pig." in page.text

@@ -51,7 +51,9 @@ def start_round(system, *names):
     for name in names:
         enrol(system.services, guest(name))
     plan = SeasonPlan(name="Spring", rounds=2, table_size=2, vouched=True, days=10)
-    return start_season(system.services, plan)[0].row.id
+    game = start_season(system.services, plan)[0].row.id
+    system.move(game), system.move(game)  # or they would lose their seats
+    return game
 
 
 class Club:
@@ -223,15 +225,15 @@ def test_a_laptop_that_sleeps_gets_to_the_bot_and_to_the_rounds_end(site, awake,
 def test_a_restore_after_the_last_day_leaves_time_to_play_on(harness, system, tmp_path):
     old = harness({"PBEM_DATA_DIR": str(tmp_path / "old")})
     game = start_round(old, "Eva", "Filip")
-    assert sum("scored as it stands" in each.text for each in serve(old, hours=8 * 24)) == 2
+    assert sum("is ending" in each["Subject"] for each in serve(old, hours=8 * 24)) == 2
     serve(old, hours=47)
     back_up(old.services, tmp_path / "backup")
     system.now = old.now + 3 * DAY
     restore(system.services, tmp_path / "backup")
     system.store.meta.put(HEARTBEAT, str(old.now))
     record_heartbeat(system.services)
-    assert sum("scored as it stands" in each.text for each in system.mail()) == 2
-    assert timetable_of(system.table(game)).deadline == system.now + 3 * DAY
+    assert sum("is ending" in each["Subject"] for each in system.mail()) == 2
+    assert timetable_of(system.table(game)).deadline == system.now + DAY  # the round's end
     serve(system, hours=23.9)
     assert system.table(game).running
     serve(system, hours=0.1)

@@ -12,7 +12,7 @@ from pbem.backups.restoring import restore
 from pbem.bot.choice import greedy_move
 from pbem.notation.moves import play
 from pbem.service.club.open_tables import offered_to
-from pbem.service.club.ratings import standings_of
+from pbem.service.club.standings import standings_of
 from pbem.service.games.review import review_of
 from pbem.service.games.transfer import import_game
 from pbem.service.notifications.kind import kind_of

@@ -1,4 +1,4 @@
-"""The host runs the club: its members, its seasons and its chat."""
+"""The host runs the club: its members and its chat."""
 
 from pbem.actions.action import Confirmation, HostAction, Outcome
 from pbem.actions.actor import Actor
@@ -7,7 +7,6 @@ from pbem.service.club.contacts import label_of, require_member
 from pbem.service.club.inviting import allow_inviting
 from pbem.service.club.joining import set_joining
 from pbem.service.club.members import Change, import_members, remove_member
-from pbem.service.club.seasons import SeasonPlan, start_season
 from pbem.service.club.spreadsheet import MemberRow
 from pbem.service.problems import about
 from pbem.translator import Translator
@@ -20,9 +19,10 @@ class Imported(Outcome, frozen=True):
 class ImportMembers(HostAction, frozen=True, tag="import-members"):
     rows: tuple[MemberRow, ...] = ()
     dry_run: bool = False
+    everyone: bool = False
 
     def run(self, actor: Actor) -> Imported:
-        changes = import_members(actor.services, list(self.rows), self.dry_run)
+        changes = import_members(actor.services, list(self.rows), self.dry_run, self.everyone)
         return Imported(changes=tuple(changes))
 
     @classmethod
@@ -44,17 +44,6 @@ class RemoveMember(HostAction, frozen=True, tag="remove"):
         member = require_member(actor.services, self.member)
         name = label_of(actor.services, member.id, member.name)
         return Confirmation(words._("Take {name} out of the club?", name=name), words._("Remove"))
-
-
-class StartSeason(HostAction, frozen=True, tag="season"):
-    plan: SeasonPlan = SeasonPlan(name="", rounds=0, table_size=0)
-
-    def run(self, actor: Actor) -> Outcome:
-        return Outcome(games=tuple(each.row.id for each in start_season(actor.services, self.plan)))
-
-    @classmethod
-    def report(cls, words: Translator, outcome: Outcome) -> str:
-        return words._("The season has begun.")
 
 
 class SetJoining(HostAction, frozen=True, tag="joining"):

@@ -167,9 +167,10 @@ def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
 
 def offer(actor: Actor, request: Request) -> OfferTable:
     typed = request.details.get("size", "2")
-    size = whole_number(NUMBERS.get(typed) or typed, 2, len(default_title().colours))
+    title = _title_in(request)
+    size = whole_number(NUMBERS.get(typed) or typed, title.fewest_players, len(title.colours))
     pace = checked_pace(Pace(int(request.details.get("hours", Pace().turn_hours))))
-    return OfferTable(size, TablePlan(pace=pace))
+    return OfferTable(size, TablePlan(pace=pace, title=title.name))
 
 
 def _open_table(actor: Actor, request: Request, action: AtOpenTable) -> str:

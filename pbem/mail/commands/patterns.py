@@ -11,9 +11,9 @@ from pbem.resources import LANGUAGES
 LANGUAGE_NAMES = PHRASES.meanings("languages")
 LANGUAGE_CODES = {" ".join(plain_words(code)): code for code in LANGUAGES}
 
-_NOT_WITH = rf"(?!{PHRASES.pattern('terms.with')}\b)\w+"
+_OF_TITLE = rf"(?!(?:{PHRASES.pattern('terms.with')}|{PHRASES.pattern('terms.for')})\b|\d)\w+"
 _SLOTS = {
-    "game": rf"{_NOT_WITH}(?: {_NOT_WITH}){{0,4}}",
+    "game": rf"{_OF_TITLE}(?: {_OF_TITLE}){{0,4}}",
     "text": ".+",
     "word": r"\w+",
     "words": r"\w+(?: \w+){0,3}",

@@ -43,6 +43,6 @@ def take_join_answer(services: Services, letter: Letter, request_id: str) -> Out
     said = {each.name for each in reply.requests if not each.is_guess}
     with suppress(Problem):
         if said == {"yes"} and join_request(services, request_id).email == letter.sender:
-            confirm_joining(services, request_id, by_reply=True)
+            confirm_joining(services, request_id)
             return "done"
     return "stranger"

@@ -9,6 +9,7 @@ from pbem.mail.writing import (  # noqa: F401
     club_mails,
     game_mails,
     host_mails,
+    league_mails,
     personal_mails,
     questions,
 )

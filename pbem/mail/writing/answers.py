@@ -8,6 +8,7 @@ import msgspec
 from pbem.actions.action import Outcome, from_store
 from pbem.actions.actor import Actor, Proof
 from pbem.mail.writing.at_table import AtTable
+from pbem.mail.writing.league_parts import add_league
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.present.chronicle import item_at
 from pbem.present.links import with_move
@@ -45,6 +46,7 @@ def answer_mail(write: WriteAnswer[Answer]) -> WriteAnswer[Answer]:
         if at:
             written.title = at.table.title_if_known
             at.add_talk(written, mail)
+            add_league(written, kind, reader, at.table)
         if at and kind.stopped:
             stopped = words._("The move [{move}] is stopped.", move=at.spelling(kind.stopped))
             written.paragraphs.insert(0, stopped)

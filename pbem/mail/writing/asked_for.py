@@ -26,12 +26,6 @@ def asked_for(content: CommandMail, reader: Reader, at: AtTable | None) -> MailV
         view = {"games": games, "tables": open_tables, "standings": standings}[content.command](
             reader
         )
-    elif content.command == "welcome":
-        welcome = words._(
-            "You are a member. Reply “tables” for the open tables, "
-            "or “help” for all that you can do."
-        )
-        view = answer_view("receipt", words._("Done"), welcome)
     elif content.command == "said" or at is None:
         headline = words._("Your message is at the table")
         view = answer_view("receipt", headline, words._("No move was played."))

@@ -7,6 +7,7 @@ from typing import TypeAlias, TypeVar
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.performing import offered_at_table
 from pbem.games.interface import AnyTitle
+from pbem.mail.writing.league_parts import add_league
 from pbem.mail.writing.views import Button, MailView, Reader, view_of
 from pbem.present.chronicle import as_last_seen, news
 from pbem.present.exports import file_name
@@ -131,6 +132,7 @@ def game_mail(write: Write[Kind]) -> Write[Kind]:
         written = write(kind, at)
         written.title = at.table.title_if_known
         at.add_talk(written, mail)
+        add_league(written, kind, reader, at.table)
         if reader.brief:  # a digest's own reply address is about no one game
             written.buttons = [replace(each, token=at.reply_token) for each in written.buttons]
         return written

@@ -2,25 +2,22 @@
 
 from pbem.games.titles import titles
 from pbem.mail.writing.at_table import AtTable, game_mail
+from pbem.mail.writing.league_mails import season_stories
+from pbem.mail.writing.league_parts import standings_in_mail
 from pbem.mail.writing.views import Button, MailView, Reader, Story, view_of
-from pbem.present.club import open_table_in_words, standing_in_words
-from pbem.present.names import game_name, sanitize_name
+from pbem.present.club import open_table_in_words
+from pbem.present.names import game_name
 from pbem.present.words import server_name, words_in
 from pbem.service.club.open_tables import offered_to
-from pbem.service.club.ratings import StandingsLine, standings_of
 from pbem.service.notifications.club_kinds import (
     JoinMail,
-    LastDayMail,
-    RoundMail,
     TableFullMail,
     TableOffMail,
+    WelcomeMail,
 )
 from pbem.service.notifications.kind import Dispatch
-from pbem.service.services import DAY
-from pbem.store.standings import ALL_TIME, all_time
-from pbem.translator import Translator
+from pbem.store.standings import all_time
 
-STANDINGS_IN_A_MAIL = 30
 TABLES_IN_A_MAIL = 50
 
 
@@ -61,62 +58,35 @@ def table_full(_: TableFullMail, at: AtTable) -> MailView:
     return view
 
 
-@game_mail
-def last_day(_: LastDayMail, at: AtTable) -> MailView:
-    words, services = at.reader.words, at.table.services
-    time = words.moment(max(at.table.row.closes_at or 0, services.now() + DAY), at.reader.zone)
-    view = MailView(
-        "notice",
-        f"{at.name}: {words._('the round is ending')}",
-        words._("The round ends: {time}.", time=time),
-    )
-    view.paragraphs = [words._("If your game is not over by then, it is scored as it stands.")]
-    view.buttons = [at.button()]
-    return view
-
-
-@game_mail
-def new_round(content: RoundMail, at: AtTable) -> MailView:
-    words, services, row = at.reader.words, at.table.services, at.table.row
-    season = services.store.seasons.get(row.season)
-    assert season
-    if content.final:
-        subject = words._("The season is over")
-    else:
-        subject = words._("Round {round} of {rounds}", round=row.round, rounds=season.rounds)
-    view = MailView("round", f"{at.name}: {subject}", f"{sanitize_name(season.name)}: {subject}")
-    if row.closes_at and not content.final:
+@view_of.register
+def welcome(content: WelcomeMail, reader: Reader, mail: Dispatch) -> MailView:
+    assert reader.person
+    words = reader.words
+    view = MailView("receipt", words._("Welcome to the club"), words._("Welcome to the club"))
+    view.paragraphs = [words._("You get a mail whenever a game or a league's round waits for you.")]
+    if reader.may_reply:
         view.paragraphs.append(
-            words._("The round ends: {time}.", time=words.moment(row.closes_at, at.reader.zone))
+            words._(
+                "You are a member. Reply “tables” for the open tables, "
+                "or “help” for all that you can do."
+            )
         )
-    lines = standings_of(services, season.id)
-    if any(line.games for line in lines):
-        title = words._("Standings of {season}", season=sanitize_name(season.name))
-        view.paragraphs += [title, *_first_and_own(words, lines, at.seat.person)]
-    view.buttons = [at.button()] if at.seat.status == "seated" else []
+    if not reader.mail_only:
+        view.buttons = [Button(words._("Start a game"), reader.links.settings(reader.person))]
     return view
-
-
-def _first_and_own(words: Translator, lines: list[StandingsLine], person: str | None) -> list[str]:
-    return [
-        standing_in_words(words, place, line)
-        for place, line in enumerate(lines, 1)
-        if place <= STANDINGS_IN_A_MAIL or line.person == person
-    ]
 
 
 def standings(reader: Reader) -> MailView:
+    """It has all that the latest season's page has, and the ratings."""
     assert reader.person
     words, services = reader.words, reader.services
     view = MailView("standings", "", words._("Standings"))
-    seasons = {all_time(name): words.lookup(each.label) for name, each in titles().items()}
-    seasons |= {ALL_TIME: words._("All games")} if len(seasons) == 1 else {}
-    seasons |= {
-        each.id: sanitize_name(each.name) for each in services.store.seasons.newest_first()[:1]
-    }
-    for season, title in reversed(seasons.items()):
-        lines = _first_and_own(words, standings_of(services, season), reader.person.id)
-        view.stories += [Story(title, lines, None)] if lines else []
+    for season in services.store.seasons.newest_first()[:1]:
+        view.stories += season_stories(reader, season)
+    for name, title in titles().items():
+        heading = words.lookup(title.label) if len(titles()) > 1 else words._("All games")
+        lines = standings_in_mail(reader, all_time(name))
+        view.stories += [Story(heading, lines, None)] if lines else []
     view.paragraphs = [] if view.stories else [words._("No game has counted yet.")]
     return view
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pbem.mail.writing import game_mails
 from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import MailView, Reader, Story, view_of
+from pbem.present.league import rounds_missed
 from pbem.present.status import bot_time, status_line, table_lines
 from pbem.present.words import server_name
 from pbem.service.games.loading import running_tables
@@ -126,6 +127,8 @@ def absence(content: AbsenceMail, reader: Reader, mail: Dispatch) -> MailView:
             "notice", words._("You are away"), words._("Your days away end: {time}.", time=time)
         )
         view.paragraphs = [words._("Until then your clocks stand still, and nobody reminds you.")]
+        assert reader.person
+        view.paragraphs += rounds_missed(words, reader.services, reader.person, content.until)
     else:
         view = MailView(
             "notice", words._("Welcome back"), words._("Your clocks are running again.")

@@ -3,8 +3,7 @@
 from pbem.service.club.members import enrol
 from pbem.service.games.seats import Guest, cleaned, person_for
 from pbem.service.keys import same
-from pbem.service.notifications.answer_kinds import CommandMail
-from pbem.service.notifications.club_kinds import JoinMail
+from pbem.service.notifications.club_kinds import JoinMail, WelcomeMail
 from pbem.service.problems import Problem, require
 from pbem.service.services import DAY, Services
 from pbem.store.club import JoinRequest
@@ -49,19 +48,19 @@ def join_request(services: Services, request_id: str) -> JoinRequest:
         request and request.expires > services.now() and is_join_code(services, request.invitation)
     ):
         raise Problem("request-gone")
+    require(not request.is_used, "already-joined")
     return request
 
 
-def confirm_joining(services: Services, request_id: str, by_reply: bool = False) -> Person:
+def confirm_joining(services: Services, request_id: str) -> Person:
     """Somebody who is known here already keeps their name and language."""
     store = services.store
     with store.transaction():
         request = join_request(services, request_id)
-        store.join_requests.erase_mentions(request.email)
+        store.join_requests.use_up(request.email)
         person = person_for(services, Guest(request.name, request.email, request.language))
         require(person.email == request.email, "email-in-use", email=request.email)
         if store.members.get(person.id) is None:
             enrol(services, Guest(request.name, request.email))
-        if by_reply:
-            services.enqueue(CommandMail("welcome"), person.id)
+        services.enqueue(WelcomeMail(), person.id)
     return person

@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from pbem.service.club.contacts import require_member
 from pbem.service.club.open_tables import leave_table
-from pbem.service.club.spreadsheet import BadRows, MemberRow
+from pbem.service.club.spreadsheet import BadRows, MemberRow, once_each
 from pbem.service.games.seats import Guest, person_for
 from pbem.service.inputs import comparable
 from pbem.service.people.lookup import lock_person
-from pbem.service.problems import Problem
 from pbem.service.services import Services
-from pbem.store.club import ImportedMember, Member
+from pbem.store.club import ImportedMember, Member, RemovedMember
 from pbem.store.people import Person
 from pbem.store.pieces import giving_way
 from pbem.store.standings import ALL_TIME
@@ -22,8 +21,14 @@ _ROWS_A_PIECE = 100
 
 
 class Change(Struct, frozen=True):
-    what: Literal["added", "updated", "unchanged"]
-    guest: Guest
+    what: Literal["added", "updated", "unchanged", "moved", "removed", "namesake"]
+    row: MemberRow
+    language: str  # in which they will be written to
+    address: str = ""  # of a member who has moved, or of the one who has that name already
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.what in ("removed", "namesake")
 
 
 def enrol(services: Services, guest: Guest) -> None:
@@ -37,6 +42,7 @@ def enrol(services: Services, guest: Guest) -> None:
         )
         store.members.add(member)
         store.members.save(member)
+        store.removed_members.remove(person.id)
         standing = store.standings.enter(ALL_TIME, person.id, guest.name)
         store.standings.save(replace(standing, name=guest.name))
         if _changes_language(person, guest):
@@ -50,41 +56,60 @@ def _changes_language(person: Person, guest: Guest) -> bool:
 
 
 def import_members(
-    services: Services, rows: list[MemberRow], dry_run: bool = False
+    services: Services, rows: list[MemberRow], dry_run: bool = False, everyone: bool = False
 ) -> list[Change]:
     """Import all rows or none. This raises `BadRows` if two say different things of one person.
 
-    The list is stored in one step and then enrolled in pieces, so call this outside a transaction.
+    Only with `everyone` does it add someone who was removed, or who may be a member at a new
+    address. The list is stored and then enrolled in pieces, so call this outside a transaction.
     """
     store = services.store
-    first: dict[str, MemberRow] = {}
-    changes, problems = [], []
-    for row in rows:
-        known = store.people.sending_from(row.guest.email)
-        earlier = first.setdefault(known.id if known else row.guest.email, row)
-        if earlier is row:
-            changes.append(_change_for(services, known, row.guest))
-        elif replace(earlier.guest, email="") != replace(row.guest, email=""):
-            problems.append(
-                (row.number, Problem("row-twice", email=row.guest.email, row=earlier.number))
-            )
+    known = {row.number: _listed_person(services, row.guest.email) for row in rows}
+    rows, problems = once_each(rows, lambda row: (known[row.number] or row.guest).email)
     if problems:
         raise BadRows(problems)
+    listed = {person.id for person in known.values() if person}
+    changes = [_change_for(services, known[row.number], row, listed) for row in rows]
+    if everyone:
+        changes = [replace(each, what="added") if each.is_left_out else each for each in changes]
     if not dry_run:
         finish_imports(services)  # an earlier list must not overrule this one
+        waiting = [
+            ImportedMember((known[row.number] or guest).email, guest.name, guest.language)
+            for row, guest in ((e.row, e.row.guest) for e in changes if not e.is_left_out)
+        ]
         with store.transaction():
-            for guest in sorted((each.guest for each in changes), key=lambda each: each.email):
-                store.imported_members.add(ImportedMember(guest.email, guest.name, guest.language))
+            for each in sorted(waiting, key=lambda each: each.id):
+                store.imported_members.add(each)
         finish_imports(services)
     return changes
 
 
-def _change_for(services: Services, person: Person | None, guest: Guest) -> Change:
-    member = services.store.members.get(person.id) if person else None
-    if not (person and member):
-        return Change("added", guest)
-    differs = member.name != guest.name or _changes_language(person, guest)
-    return Change("updated" if differs else "unchanged", guest)
+def _listed_person(services: Services, email: str) -> Person | None:
+    store = services.store
+    if person := store.people.sending_from(email):
+        return person
+    former = store.former_addresses.get(email)
+    return store.people.get(former.person) if former else None
+
+
+def _change_for(
+    services: Services, person: Person | None, row: MemberRow, listed: set[str]
+) -> Change:
+    store, guest = services.store, row.guest
+    is_as_listed = person is None or _changes_language(person, guest)
+    language = (is_as_listed and guest.language) or services.language_of(person)
+    if person and (member := store.members.get(person.id)):
+        if store.people.sending_from(guest.email) is None:
+            return Change("moved", row, language, person.email)
+        differs = member.name != guest.name or is_as_listed
+        return Change("updated" if differs else "unchanged", row, language)
+    if person and store.removed_members.get(person.id):
+        return Change("removed", row, language)
+    for namesake in store.members.named(comparable(guest.name)):
+        if namesake.id not in listed and (other := store.people.get(namesake.id)):
+            return Change("namesake", row, language, other.email)
+    return Change("added", row, language)
 
 
 def finish_imports(services: Services) -> None:
@@ -106,6 +131,7 @@ def remove_member(services: Services, person_id: str) -> None:
     """Their games and their record stay."""
     with lock_person(services, person_id):
         services.store.members.remove(require_member(services, person_id).id)
+        services.store.removed_members.add(RemovedMember(person_id))
         for table in services.store.open_tables.offered(services.now()):
             if any(each.person == person_id for each in table.players):
                 leave_table(services, person_id, table.id)

@@ -4,28 +4,32 @@ from pbem.games.titles import titles
 from pbem.service.club.announcing import announce
 from pbem.service.club.contacts import as_guest, require_member
 from pbem.service.club.own_games import TablePlan, clean_table_name, count_new_game
-from pbem.service.games.starting import NewGame, checked_pace, checked_title, open_game
+from pbem.service.games.starting import (
+    NewGame,
+    checked_pace,
+    checked_size,
+    checked_title,
+    open_game,
+)
 from pbem.service.games.table import Table
-from pbem.service.inputs import in_range
 from pbem.service.notifications.club_kinds import TableFullMail, TableOffMail
 from pbem.service.problems import Problem, require
 from pbem.service.services import DAY, Services
 from pbem.store.club import OpenTable, Waiting
-from pbem.store.store import new_id
 
 OFFERED_FOR = 30 * DAY
 
 
-def offer_table(services: Services, person_id: str, size: int, plan: TablePlan) -> OpenTable:
+def offer_table(services: Services, person_id: str, size: int | None, plan: TablePlan) -> OpenTable:
     title = checked_title(plan.title, plan.rules)
     with services.store.transaction():
         count_new_game(services, person_id)
         table = OpenTable(
-            id=new_id(),
+            id=services.store.new_game_id(),
             person=person_id,
             title=title.name,
             name=clean_table_name(plan.name),
-            size=in_range(size, title.fewest_players, len(title.colours)),
+            size=checked_size(title, size),
             rules=plan.rules,
             pace=checked_pace(plan.pace),
             players=(Waiting(person_id, require_member(services, person_id).name),),
@@ -66,7 +70,10 @@ def join_table(services: Services, person_id: str, table_id: str) -> OpenTable:
 def _begin(services: Services, offer: OpenTable) -> Table:
     guests = tuple(as_guest(services, each.person, each.name) for each in offer.players)
     plan = NewGame(guests, offer.rules, pace=offer.pace, title=offer.title)
-    table = open_game(services, plan, len(guests), starter=offer.person, name=offer.name)
+    # With the offer's id, the game keeps its name.
+    table = open_game(
+        services, plan, len(guests), id=offer.id, starter=offer.person, name=offer.name
+    )
     for seat in table.players:
         if not table.prompt_of(seat):  # whose turn mail says as much
             table.enqueue(TableFullMail(), seat)

@@ -36,6 +36,10 @@ def all_seasons(services: Services) -> list[Season]:
     return services.store.seasons.newest_first()
 
 
+def season_with_id(services: Services, key: str) -> Season | None:
+    return services.store.seasons.get(key) if key.isalnum() else None
+
+
 def chat_of(services: Services) -> Chat:
     value = services.store.meta.value
     return Chat(value(CHAT_URL) or "", bool(value(CHAT_TURNS)), bool(value(CHAT_TROUBLE)))

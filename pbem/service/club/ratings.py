@@ -1,13 +1,12 @@
-"""Ratings and standings, as projections of the games' events."""
+"""Counts finished games into the ratings and the seasons' totals, which are projections."""
 
 from contextlib import suppress
 from itertools import groupby
 
-from msgspec import Struct
-
 from pbem.log.events import GameDecided, GameEnded, GameResumed, MovePlayed
 from pbem.service.club.announcing import announce
-from pbem.service.club.contacts import label_of
+from pbem.service.club.forfeits import is_for_two
+from pbem.service.club.results import points_for, ranked, results_at
 from pbem.service.games.loading import load_table
 from pbem.service.games.review import queue_review
 from pbem.service.games.table import Table
@@ -18,7 +17,6 @@ from pbem.store.seats import Seat
 from pbem.store.standings import Placing, Standing, all_time, is_all_time
 
 _LOCK = "counting"  # one process counts at a time
-_POINTS = {1: 3, 2: 2, 3: 1}  # by rank; the last gets none
 
 
 def rating_of(standing: Standing | None) -> int:
@@ -59,8 +57,7 @@ def _ended(services: Services, game: str) -> int:
 
 def _count_game(table: Table, ended: int) -> None:
     services = table.services
-    if result := placings_in(table):
-        _add(services, [result])
+    _add(services, placings_in(table, ended))
     queue_review(table, ended)
     is_news = table.result and ended > services.now() - DAY
     if is_news and services.claim_once(f"result:{table.row.id}", DAY):  # not again in a rebuild
@@ -82,62 +79,88 @@ def _order(placing: Placing) -> tuple[int, str]:
     return placing.at, placing.game
 
 
-def placings_in(table: Table) -> list[Placing]:
+def placings_in(table: Table, ended: int) -> list[Placing]:
+    """A game is placed once for the ratings and once for its season, as their rules differ."""
+    rulings = table.services.store.rulings.of_game(table.row.id)
+    is_void = bool(rulings) and not rulings[-1].ranks
+    in_season = [
+        Placing(
+            id=f"{table.row.id}-{each.seat.id}",
+            game=table.row.id,
+            at=ended,
+            person=each.seat.person,
+            name=each.seat.name,
+            score=each.score,
+            rank=each.rank,
+            points=each.points,
+            rated=False,
+            season=table.row.season,
+            title=table.title.name,
+            is_draw=each.is_draw,
+        )
+        for each in (results_at(table) if table.row.season else ())
+    ]
+    return in_season if is_void else _rated_placings(table, ended) + in_season
+
+
+def _rated_placings(table: Table, ended: int) -> list[Placing]:
     """Whoever left a game is last in it, whatever became of their seat."""
-    if (result := table.result) is None:
+    if table.row.status != "finished" or (result := table.result) is None:
         return []
-    entries = table.entries()
     starters: dict[str, Seat] = {}
     for seat in sorted(table.all_seats, key=lambda each: (each.since, each.status != "left")):
         if seat.colour:
             starters.setdefault(seat.colour, seat)
-    imported = any(isinstance(e.event, GameResumed) and e.event.why == "import" for e in entries)
-    with_bots = any(seat.person is None and seat.name for seat in starters.values())
-    rated = table.row.status == "finished" and not (imported or with_bots)
-    if not (rated or table.row.season):
+    events = (entry.event for entry in table.entries())
+    imported = any(isinstance(event, GameResumed) and event.why == "import" for event in events)
+    if imported or any(seat.person is None and seat.name for seat in starters.values()):
         return []
     merit = {
-        colour: (result.scores[colour], colour in result.winners)
+        colour: (colour in result.winners, result.scores[colour])
         for colour, seat in starters.items()
         if seat.status != "left"
     }
-    ranks = dict.fromkeys(starters, len(starters))
-    ranks |= {
-        colour: 1 + sum(other > own for other in merit.values()) for colour, own in merit.items()
-    }
+    ranks = dict.fromkeys(starters, len(starters)) | ranked(merit)
+    is_draw = is_for_two(table.title) and set(ranks.values()) == {1}
     return [
         Placing(
             id=f"{table.row.id}-{colour}",
             game=table.row.id,
-            at=next(
-                e.at
-                for e in reversed(entries)
-                if isinstance(e.event, MovePlayed | GameEnded | GameDecided)
-            ),
+            at=ended,
             person=seat.person,
             name=seat.name,
             score=result.scores[colour],
             rank=ranks[colour],
-            points=_POINTS[ranks[colour]] if ranks[colour] < len(starters) else 0,
-            rated=rated,
-            season=table.row.season,
+            points=points_for(table.title, ranks[colour], len(starters), is_draw),
+            rated=True,
+            season=None,
             title=table.title.name,
+            is_draw=is_draw,
         )
         for colour, seat in sorted(starters.items())
     ]
 
 
-def _add(services: Services, results: list[list[Placing]]) -> None:
-    """A game that comes to light after a later one of its players means counting afresh."""
-    placings, in_order = services.store.placings, True
-    for result in results:
-        for each in result:
-            latest = placings.latest_of(each.person, 1) if each.person else []
-            in_order &= all(_order(other) < _order(each) for other in latest)
+def count_again(table: Table) -> None:
+    """After a ruling. The caller holds the standings' lock."""
+    placings = table.services.store.placings
+    placings.remove_game(table.row.id)
+    if table.row.counted:
+        for each in placings_in(table, _ended(table.services, table.row.id)):
             placings.add(each)
-        if in_order:
-            _count(services, result)
-    if not in_order:
+        recount(table.services)
+
+
+def _add(services: Services, result: list[Placing]) -> None:
+    """A game that comes to light after a later one of its players means rating afresh."""
+    placings = services.store.placings
+    rated = [each.person for each in result if each.rated and each.person]
+    latest = [other for person in rated for other in placings.latest_of(person, 1)]
+    for each in result:
+        placings.add(each)
+    if all(_order(other) < _order(result[0]) for other in latest):
+        _count(services, result)
+    else:
         recount(services)
 
 
@@ -150,23 +173,27 @@ def recount(services: Services) -> None:
 
 
 def _count(services: Services, result: list[Placing]) -> None:
+    if rated := [each for each in result if each.rated]:
+        _count_in(services, all_time(rated[0].title), rated)
+    if in_season := [each for each in result if each.season]:
+        _count_in(services, str(in_season[0].season), in_season)
+
+
+def _count_in(services: Services, season: str, result: list[Placing]) -> None:
     standings = services.store.standings
-    for season in (all_time(result[0].title) if result[0].rated else None, result[0].season):
-        if season is None:
-            continue
-        rows = [standings.enter(season, p.person, p.name) if p.person else None for p in result]
-        if is_all_time(season):
-            _rate(rows, [each.rank for each in result])
-        for row, placing in zip(rows, result, strict=True):
-            if row:
-                row.games += 1
-                row.wins += placing.rank == 1
-                row.points += placing.points
-                row.score += placing.score
-                standings.save(row)
-            if row and is_all_time(season):
-                placing.rating = rating_of(row)
-                services.store.placings.save(placing)
+    rows = [standings.enter(season, p.person, p.name) if p.person else None for p in result]
+    if is_all_time(season):
+        _rate(rows, [each.rank for each in result])
+    for row, placing in zip(rows, result, strict=True):
+        if row:
+            row.games += 1
+            row.wins += placing.rank == 1 and not placing.is_draw
+            row.points += placing.points
+            row.score += placing.score
+            standings.save(row)
+        if row and is_all_time(season):
+            placing.rating = rating_of(row)
+            services.store.placings.save(placing)
 
 
 def _rate(rows: list[Standing | None], ranks: list[int]) -> None:
@@ -177,29 +204,3 @@ def _rate(rows: list[Standing | None], ranks: list[int]) -> None:
     for row, (after,) in zip(rows, model.rate(teams, ranks=list(ranks)), strict=True):
         if row:
             row.mu, row.sigma = after.mu, after.sigma
-
-
-class StandingsLine(Struct, frozen=True):
-    person: str
-    name: str
-    games: int
-    wins: int
-    points: int
-    rating: int
-
-
-def standings_of(
-    services: Services, season: str, limit: int = 10**6, offset: int = 0
-) -> list[StandingsLine]:
-    standings, found = services.store.standings, services.store.seasons.get(season)
-    return [
-        StandingsLine(
-            row.person,
-            label_of(services, row.person, row.name),
-            row.games,
-            row.wins,
-            row.points,
-            rating=rating_of(standings.of(all_time(found.title), row.person) if found else row),
-        )
-        for row in standings.best_first(season, limit, offset)
-    ]

@@ -1,7 +1,8 @@
 """A league: rounds of games for all members, each round starting when the last has ended."""
 
 import random
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -9,37 +10,42 @@ from pbem.games.titles import DEFAULT_TITLE, titles
 from pbem.service.club.announcing import announce
 from pbem.service.club.contacts import as_guest
 from pbem.service.club.draw import draw_round
+from pbem.service.club.forfeits import is_for_two
+from pbem.service.club.last_day import attend_to_last_day
 from pbem.service.club.members import finish_imports
 from pbem.service.club.ratings import count_finished_games, lock_standings
-from pbem.service.games.ending import end_game, report_damage
-from pbem.service.games.loading import lock_table
-from pbem.service.games.starting import NewGame, checked_pace, checked_title, open_game
+from pbem.service.games.starting import (
+    NewGame,
+    checked_pace,
+    checked_size,
+    checked_title,
+    open_game,
+)
 from pbem.service.games.table import Table
 from pbem.service.inputs import MAX_NAME, clean_name, comparable, in_range
-from pbem.service.notifications.club_kinds import LastDayMail, RoundMail
-from pbem.service.notifications.kind import kind_of
+from pbem.service.notifications.club_kinds import RoundMail, SeasonMail
 from pbem.service.notifications.mailbox import replies_may_wait
 from pbem.service.problems import Problem, require
 from pbem.service.services import DAY, Services
-from pbem.store.application import DamagedGame
-from pbem.store.club import DrawnTable, Season
+from pbem.store.club import Bye, DrawnTable, Season
 from pbem.store.games import GameRow, Pace
 from pbem.store.pieces import giving_way
-from pbem.store.seats import Seat
 from pbem.store.store import new_id
 
 MAX_ROUNDS, MAX_DAYS = 30, 365
-LAST_DAY_WARNING = 2 * DAY
+USUAL_MAIL_LIMIT = 500  # a day, as on a free Gmail account
+_MAILS_A_DAY = 2  # for a member who plays a turn a day: its mail, and the receipt
 
 
 class SeasonPlan(Struct, frozen=True, kw_only=True):
     name: str
     rounds: int
-    table_size: int
+    table_size: int | None = None  # or else as many as the game has seats
     vouched: bool = False
     days: int | None = None
     pace: Pace = Pace()
     title: str = DEFAULT_TITLE
+    mail_limit: int = USUAL_MAIL_LIMIT  # what the provider takes in a day
 
 
 def season_named(services: Services, name: str) -> Season:
@@ -50,6 +56,11 @@ def season_named(services: Services, name: str) -> Season:
     raise Problem(
         "no-such-season", given=name[:MAX_NAME], names=", ".join(s.name for s in seasons) or "-"
     )
+
+
+def mails_a_day(services: Services) -> int:
+    """About so many go out while a round runs."""
+    return _MAILS_A_DAY * sum(member.in_league for member in services.store.members.by_name())
 
 
 def start_season(services: Services, plan: SeasonPlan) -> list[Table]:
@@ -64,7 +75,7 @@ def start_season(services: Services, plan: SeasonPlan) -> list[Table]:
         name=clean_name(plan.name),
         created=services.now(),
         rounds=in_range(plan.rounds, 1, MAX_ROUNDS),
-        table_size=in_range(plan.table_size, title.fewest_players, len(title.colours)),
+        table_size=checked_size(title, plan.table_size),
         vouched=plan.vouched,
         pace=checked_pace(plan.pace),
         days=None if plan.days is None else in_range(plan.days, 1, MAX_DAYS),
@@ -81,17 +92,33 @@ def start_season(services: Services, plan: SeasonPlan) -> list[Table]:
         _begin_round(services, season, drawn)
     for _ in _seat_drawn_tables(services, season.id):
         pass
-    return [Table(services, row) for row in store.games.of_season(season.id) if row.round == 1]
+    return [Table(services, row) for row in store.games.of_round(season.id, 1)]
 
 
 def _draw(services: Services, season: Season) -> list[list[str]]:
-    """Draw the next round, which needs no lock. It is empty if too few members are left."""
-    store = services.store
-    entrants = [member.id for member in store.members.by_name() if member.in_league]
+    """Draw the next round, which needs no lock. It is empty if too few members are left.
+
+    A table of one is a bye. Whoever is away until the round is over is not drawn.
+    """
+    store, rng = services.store, random.Random()
+    last_day = _last_day(services, season)
+    away = {each.id for each in store.people.all() if last_day and each.absence.until >= last_day}
+    entrants = [each.id for each in store.members.by_name() if each.in_league]
+    entrants = [each for each in entrants if each not in away]
     if len(entrants) < 2:
         return []
+    byes = []
+    if is_for_two(titles()[season.title]) and len(entrants) % 2:
+        had = Counter(each.person for each in store.byes.of_season(season.id))
+        byes = [[min(rng.sample(entrants, len(entrants)), key=had.__getitem__)]]
+        entrants.remove(byes[0][0])
     earlier = [_order_of_play(services, row) for row in store.games.of_season(season.id)]
-    return draw_round(entrants, season.table_size, list(filter(None, earlier)), random.Random())
+    return draw_round(entrants, season.table_size, list(filter(None, earlier)), rng) + byes
+
+
+def _last_day(services: Services, season: Season) -> int | None:
+    """Of a round that begins now."""
+    return services.now() + season.days * DAY if season.days else None
 
 
 def _begin_round(services: Services, season: Season, drawn: list[list[str]]) -> None:
@@ -108,17 +135,26 @@ def _seat_drawn_tables(services: Services, season_id: str) -> Iterator[str]:
         with store.transaction():
             drawn, season = store.drawn_tables.get(key, lock=True), store.seasons.get(season_id)
             store.drawn_tables.remove(key)
-            table = _seat(services, season, drawn) if season and drawn else None
+            table = None
+            if season and drawn and not season.is_over:
+                table = seat_table(services, season, drawn.players, _last_day(services, season))
         if table:
             yield f"game {table.row.id}: its table is seated"
 
 
-def _seat(services: Services, season: Season, drawn: DrawnTable) -> Table | None:
+def seat_table(
+    services: Services, season: Season, players: Sequence[str], last_day: int | None
+) -> Table | None:
     """Whoever has left the club since the draw is left out."""
     store = services.store
-    members = filter(None, map(store.members.get, drawn.players))
+    members = list(filter(None, map(store.members.get, players)))
     guests = tuple(as_guest(services, member.id, member.name) for member in members)
-    if len(guests) < 2:
+    for member in members:
+        store.standings.enter(season.id, member.id, member.name)
+    if len(members) == 1 and is_for_two(titles()[season.title]):
+        store.byes.add(Bye(new_id(), season.id, season.round, members[0].id))
+        services.enqueue(SeasonMail(season.id, "bye"), members[0].id)
+    if len(members) < 2:
         return None
     table = open_game(
         services,
@@ -126,11 +162,11 @@ def _seat(services: Services, season: Season, drawn: DrawnTable) -> Table | None
         accepted=len(guests) if season.vouched else 0,
         season=season.id,
         round=season.round,
-        closes_at=services.now() + season.days * DAY if season.days else None,
+        closes_at=last_day,
     )
-    for seat in table.seats:
-        store.standings.enter(season.id, str(seat.person), seat.name)
-        table.enqueue(RoundMail(), seat)
+    for seat in table.players:
+        if not table.prompt_of(seat):  # an invitation or a first turn's mail opens the round too
+            table.enqueue(RoundMail(), seat)
     return table
 
 
@@ -145,10 +181,7 @@ def attend_to_club(services: Services) -> Iterator[str]:
     store = services.store
     finish_imports(services)
     for season in () if replies_may_wait(services) else store.seasons.running(titles()):
-        for row in giving_way(store.games.running_in(season)):
-            ahead = 0 if row.last_day_told else LAST_DAY_WARNING
-            if row.closes_at and row.closes_at - ahead <= services.now():
-                yield from _near_last_day(services, row.id)
+        yield from attend_to_last_day(services, season)
     count_finished_games(services)
     for season in store.seasons.running(titles()):
         if _round_is_over(services, season):
@@ -162,60 +195,31 @@ def _round_is_over(services: Services, season: str) -> bool:
     return not (store.drawn_tables.of_season(season) or store.games.running_in(season))
 
 
-def _near_last_day(services: Services, game: str) -> list[str]:
-    try:
-        with lock_table(services, game) as table:
-            return list(_warn_or_close(table))
-    except DamagedGame as damage:
-        report_damage(services, damage)
-        return []
-
-
-def _warn_or_close(table: Table) -> Iterator[str]:
-    row, services = table.row, table.services
-    if not (table.running and row.closes_at) or row.damaged:
-        return
-    if not row.last_day_told:
-        row.last_day_told = True
-        row.closes_at = max(row.closes_at, services.now() + DAY)
-        for seat in table.players:
-            table.enqueue(LastDayMail(), seat)
-        yield f"game {row.id}: its last day is announced"
-    unsent = map(kind_of, services.store.outbox.unsent_about(row.id))
-    if row.closes_at <= services.now() and not any(isinstance(k, LastDayMail) for k in unsent):
-        end_game(table, "host", scored=True)
-        yield f"game {row.id}: scored as it stands"
-
-
 def _end_round(services: Services, season_id: str) -> list[str]:
-    """Prepare the next round or the last mails with no lock, and store them if nobody else has."""
+    """Draw the next round with no lock, and store it if nobody else has."""
     store = services.store
     seen = store.seasons.get(season_id)
     if seen is None or seen.is_over:
         return []
     count_finished_games(services)
     drawn = _draw(services, seen) if seen.round < seen.rounds else []
-    last_seats = [] if drawn else _last_seats(services, season_id)
     with store.transaction():
         season = store.seasons.get(season_id, lock=True)
         if season is None or season != seen or not _round_is_over(services, season_id):
             return []
-        announce(services, "standings", season.id)
         if drawn:
+            announce(services, "standings", season.id)
             _begin_round(services, season, drawn)
             return [f"season {season.id}: round {season.round} begins"]
-        season.is_over = True
-        store.seasons.save(season)
-        for seat in last_seats:
-            services.enqueue(RoundMail(final=True), seat.person, game=seat.game, seat=seat.id)
+        close_season(services, season)
         return [f"season {season.id}: over"]
 
 
-def _last_seats(services: Services, season: str) -> list[Seat]:
-    latest = {
-        seat.person: seat
-        for row in services.store.games.of_season(season)
-        for seat in services.store.seats.of_game(row.id)
-        if seat.person and seat.status == "seated"
-    }
-    return list(latest.values())
+def close_season(services: Services, season: Season) -> None:
+    """The caller has locked it."""
+    store = services.store
+    season.is_over, season.rounds = True, season.round
+    store.seasons.save(season)
+    announce(services, "standings", season.id)
+    for row in store.standings.of_season(season.id):
+        services.enqueue(SeasonMail(season.id, "over"), row.person)

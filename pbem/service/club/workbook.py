@@ -26,7 +26,7 @@ class TooLarge(Exception):
 
 
 def visible_sheets(data: bytes) -> list[list[Row]]:
-    """Return the filled rows of each visible sheet. A file that is no workbook has no sheets."""
+    """Return the filled rows of each visible sheet, the open one first. A non-workbook has none."""
     command = [sys.executable, "-P", "-m", __name__]
     try:
         child = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS)
@@ -44,7 +44,8 @@ def _read(file: BytesIO) -> list[list[Row]]:
     if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_UNPACKED:
         raise TooLarge
     book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    sheets = [_filled_rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    in_order = sorted(book.worksheets, key=lambda sheet: sheet is not book.active)
+    sheets = [_filled_rows(sheet) for sheet in in_order if sheet.sheet_state == "visible"]
     # The file holds a text once, however many cells show it.
     if sum(len(cell) + 1 for rows in sheets for _, row in rows for cell in row) > MAX_UNPACKED:
         raise TooLarge

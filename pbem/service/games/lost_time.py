@@ -91,7 +91,9 @@ def _move_game(services: Services, row: GameRow, gap: Gap) -> None:
         stays = shift < 0 and not is_ahead and deadline + shift < gap.now
         return deadline if stays else deadline + shift
 
-    clock.started += _shift_of_turn(services, row, gap)
+    shift = _shift_of_turn(services, row, gap)
+    clock.started += shift
+    row.waits.since += shift
     if clock.warned_at is not None:
         clock.warned_at = min(clock.warned_at + gap.shift, gap.now)
     if clock.snoozed_until is not None:

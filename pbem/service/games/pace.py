@@ -34,9 +34,10 @@ def remind(table: Table, seat: Seat) -> None:
 
 def check_snooze(table: Table, seat: Seat) -> None:
     require(table.prompt_of(seat), "not-your-turn")
-    times = timetable_of(table)
+    times, now, last_day = timetable_of(table), table.services.now(), table.row.closes_at
     # A snooze holds the bot back too, so there must be a last one.
-    require(times.bot is None or table.services.now() < times.deadline, "too-late-to-snooze")
+    require(times.warning is None or now < times.deadline, "too-late-to-snooze")
+    require(not last_day or now + DAY < last_day, "round-ends-first")
 
 
 def snooze(table: Table, seat: Seat) -> None:
@@ -70,7 +71,9 @@ def poke(table: Table, by: Seat) -> int:
 
 
 def check_more_time(table: Table, by: Seat) -> Seat:
-    mover = other_awaited(table, by)
+    mover, last_day = other_awaited(table, by), table.row.closes_at
+    deadline = max(timetable_of(table).deadline, table.services.now())
+    require(not last_day or deadline + DAY <= last_day, "round-ends-first")
     require(table.services.has_quota(f"more-time:{by.id}", EXTRA_DAYS_A_DAY), "too-often")
     return mover
 
@@ -79,7 +82,9 @@ def give_more_time(table: Table, by: Seat) -> None:
     """A day more, counted from now if the deadline has passed. An open proposal waits for it."""
     mover, row, services = check_more_time(table, by), table.row, table.services
     services.consume_quota(f"more-time:{by.id}", EXTRA_DAYS_A_DAY, DAY)
-    row.clock.started += max(0, services.now() - timetable_of(table).deadline) + DAY
+    given = max(0, services.now() - timetable_of(table).deadline) + DAY
+    row.clock.started += given
+    row.waits.since += given
     row.clock.take_back_reminders()
     deadline = timetable_of(table).deadline
     if row.proposal and not row.proposal.needs_everyone:

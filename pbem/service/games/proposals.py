@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from pbem.service.club.forfeits import record_stalling
 from pbem.service.games.ending import decide_duel, end_game
 from pbem.service.games.seats import (
     BOT,
@@ -148,6 +149,7 @@ def close_proposal(table: Table, proposer: Seat) -> None:
     elif proposal.needs_everyone:
         drop_proposal(table, "unanswered")
     elif proposal.outcome in ("end", "score"):
+        record_stalling(table)
         end_game(table, "agreed", scored=proposal.outcome == "score")
     elif absent := table.to_move:
         table.row.proposal, successor = None, Guest(proposal.name, proposal.email)

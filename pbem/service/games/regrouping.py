@@ -29,7 +29,7 @@ def rematch(table: Table, seat: Seat) -> Table:
                 return again
     order = sorted(table.seats, key=lambda each: each.id != seat.id)
     guests = [_as_guest(table, each) if each.status == "seated" else BOT for each in order]
-    return _move_to_new_game(table, guests, accepted=1, starter=seat.person)
+    return _move_to_new_game(table, guests, accepted=1, starter=seat.person, name=table.row.name)
 
 
 def _join(table: Table, seat: Seat | None) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pbem.log.events import SeatChange, SeatChanged
 from pbem.service.games.table import Table
 from pbem.service.games.turns import append_event
-from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone
+from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone, comparable
 from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
@@ -47,13 +47,15 @@ def cleaned(guest: Guest) -> Guest:
 def person_for(services: Services, guest: Guest) -> Person:
     """Locked, so that they cannot be erased before their seat is stored.
 
-    A language is taken only for someone new, as nobody else's form may change it.
+    A language or a time zone is taken only for someone who has none, as it is theirs to change.
     """
     people = services.store.people
     while not (person := people.sending_from(guest.email, lock=True)):
         people.add(Person(new_id(), guest.email, Preferences(guest.language, guest.timezone)))
-    if guest.timezone and person.preferences.timezone is None:
-        person.preferences = replace(person.preferences, timezone=guest.timezone)
+    own = person.preferences
+    language, timezone = own.language or guest.language, own.timezone or guest.timezone
+    if (language, timezone) != (own.language, own.timezone):
+        person.preferences = replace(own, language=language, timezone=timezone)
         people.save(person)
     return person
 
@@ -105,11 +107,23 @@ def _fill(table: Table, place: int, guest: Guest, vouched: bool, colour: str | N
         level=guest.level,
         last_remark_mailed=services.store.remarks.last_id(table.row.id),
     )
+    _mark_namesakes(table, seat)
     table.all_seats.append(seat)
     services.store.seats.add(seat)
     if seat.status == "invited":
         table.enqueue(InvitationMail(), seat)
     return seat
+
+
+def _mark_namesakes(table: Table, seat: Seat) -> None:
+    store, key = table.services.store, comparable(seat.name)
+    if seat.person is None:
+        return
+    seat.has_namesake = any(each.id != seat.person for each in store.members.named(key))
+    for other in table.all_seats:
+        if other.person not in (None, seat.person) and comparable(other.name) == key:
+            seat.has_namesake = other.has_namesake = True
+            store.seats.save(other)
 
 
 def _free_bot_name(table: Table) -> str:
@@ -133,6 +147,8 @@ def reassign_seat(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Se
     if seat.colour:
         append_event(table, SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
     report_unreachable(table, [successor])
+    if seat.forfeit:  # the league tells them
+        return successor
     if seat.person and before == "seated":
         table.notify(
             NoticeMail("replaced", seat.id, why=why, by=seat.id if why == "resigned" else None),

@@ -21,11 +21,10 @@ from pbem.service.games.turns import append_event, open_turn
 from pbem.service.inputs import in_range, whole_number
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.host_kinds import HostMail
-from pbem.service.problems import require
+from pbem.service.problems import about, require
 from pbem.service.services import Services
 from pbem.store.games import GameRow, Pace
 from pbem.store.seats import Seat
-from pbem.store.store import new_id
 
 MAX_HOURS = 24 * 60
 MAX_REMINDERS = 6
@@ -51,6 +50,13 @@ def check_size(title: AnyTitle, players: int) -> None:
     require(low <= players <= high, "player-count", low=low, high=high)
 
 
+def checked_size(title: AnyTitle, size: int | None) -> int:
+    """Of a table that is yet to be filled. Without a size, it has all of the game's seats."""
+    with about("size"):
+        most = len(title.colours)
+        return most if size is None else in_range(size, title.fewest_players, most)
+
+
 def hours_from(text: str) -> tuple[int, ...]:
     """A list as people type it: `24, 72 168`."""
     return tuple(whole_number(each, 1, MAX_HOURS) for each in re.split(r"[\s,;]+", text) if each)
@@ -73,11 +79,12 @@ def open_game(services: Services, plan: NewGame, accepted: int, **details: Any) 
     """So many of the players, from the first, have said yes already. `details` are of its row."""
     title = checked_title(plan.title, plan.rules)
     check_size(title, len(plan.players))
-    row = GameRow(new_id(), services.now(), checked_pace(plan.pace), new_secret(), **details)
+    pace, secret = checked_pace(plan.pace), new_secret()
     setup = Setup(plan.rules, len(plan.players), services.components_for_new_games(title))
-    created = commands.create(title, setup, row.secret)
-    first = seal(1, services.now(), created, NO_HASH)
+    first = seal(1, services.now(), commands.create(title, setup, secret), NO_HASH)
     with services.store.transaction():
+        game = details.pop("id", None) or services.store.new_game_id()
+        row = GameRow(game, services.now(), pace, secret, **details)
         services.store.games.add(row)
         services.store.application.append(row.id, [first])
         with lock_table(services, row.id) as table:
@@ -130,6 +137,8 @@ def decline(table: Table, seat: Seat) -> None:
         return
     seat.status, seat.since = "declined", table.services.now()
     table.services.store.seats.save(seat)
+    if table.row.season:  # its seat is forfeited at the next tick, with nothing to decide
+        return
     table.notify_players(NoticeMail("declined", seat.id))
     table.notify_host(HostMail("declined", seat.person))
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 
+from pbem.service.club.forfeits import forfeit
 from pbem.service.games.absence import begin_planned_absences
 from pbem.service.games.ending import end_game, report_damage
 from pbem.service.games.held import play_held_move
@@ -15,6 +16,7 @@ from pbem.service.games.timetable import INVITATION_LAPSES, Duty, duties
 from pbem.service.notifications.game_kinds import InvitationMail
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.notifications.mailbox import replies_may_wait
+from pbem.service.notifications.outbox import is_held_up
 from pbem.service.services import HOUR, Services
 from pbem.store.application import DamagedGame
 from pbem.store.database import StoreUnavailable
@@ -57,6 +59,7 @@ def _do(table: Table, duty: Duty) -> None:
     work = {
         "remind-invited": _remind_invited,
         "lapse": _lapse,
+        "forfeit": forfeit,
         "remind": remind,
         "announce-overdue": announce_overdue,
         "close-proposal": close_proposal,
@@ -73,7 +76,13 @@ def _remind_invited(table: Table, seat: Seat) -> None:
 
 
 def _lapse(table: Table, seat: Seat) -> None:
-    if table.row.status == "playing":
+    unsent = table.services.store.outbox.first_unsent(seat.person, seat.id)
+    if seat.status == "invited" and unsent and is_held_up(table.services, unsent):
+        seat.since = table.services.now()  # they cannot know yet
+        table.services.store.seats.save(seat)
+    elif table.row.season:
+        forfeit(table, seat)
+    elif table.row.status == "playing":
         reassign_seat(table, seat, BOT, "unanswered")
     else:
         end_game(table, "lapsed")

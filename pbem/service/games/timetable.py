@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem.service.games.table import Table
 from pbem.service.services import DAY, HOUR
@@ -25,6 +26,7 @@ class Timetable(Struct, frozen=True, kw_only=True):
     reminder: int | None  # the next one
     warning: int | None  # from when a reminder warns of the bot
     bot: int | None  # the earliest that it can play
+    forfeit: int | None = None  # in its place, for a league's player who has not moved yet
     bot_is_free: bool  # its warning has really left, so that time is final
     overdue: int  # from when the others may propose to go on without this player
     proposal: int | None  # when it passes, or lapses
@@ -65,13 +67,55 @@ def awaited(table: Table) -> Seat | None:
 def timetable_of(table: Table) -> Timetable:
     row, mover = table.row, awaited(table)
     back = table.away_until(mover) if mover else 0
-    return timetable(row.pace, row.clock, row.proposal, back, table.services.now())
+    now, pace = table.services.now(), row.pace
+    if row.season and mover and mover.colour not in table.aggregate.last_turns:
+        times = timetable(replace(pace, on_timeout="bot"), row.clock, row.proposal, back, now)
+        times = replace(times, bot=None, forfeit=times.bot)
+        if (person := table.person(mover)) and person.blocked:  # no warning can reach them
+            times = replace(times, forfeit=times.deadline, bot_is_free=True)
+    else:
+        times = timetable(pace, row.clock, row.proposal, back, now)
+    return _within_round(times, row.closes_at) if row.closes_at else times
+
+
+def _within_round(times: Timetable, last_day: int) -> Timetable:
+    """Nothing is promised for a time when the round is over."""
+
+    def in_time(at: int | None) -> int | None:
+        return at if at is not None and at < last_day else None
+
+    return replace(
+        times,
+        deadline=min(times.deadline, last_day),
+        reminder=in_time(times.reminder),
+        bot=in_time(times.bot),
+        forfeit=in_time(times.forfeit),
+    )
+
+
+def answer_by(table: Table, seat: Seat) -> int:
+    """When an invitation lapses. In a league that is soon, as the others' round is running."""
+    row, back = table.row, table.away_until(seat) if seat.status == "invited" else 0
+    if row.season is None:
+        return max(seat.since + INVITATION_LAPSES, back + 3 * DAY)
+    if seat.status == "declined":
+        return seat.since
+    third_of_round = (row.closes_at - row.created) // 3 if row.closes_at else INVITATION_LAPSES
+    allowed = min(row.pace.turn_hours * HOUR, third_of_round)
+    at = max(seat.since, back) + max(allowed, INVITATION_REMINDER + WARNING)
+    return min(at, max(row.closes_at or at, seat.since + DAY))
 
 
 class Duty(Struct, frozen=True):
     at: int
     kind: Literal[
-        "remind-invited", "lapse", "remind", "announce-overdue", "close-proposal", "play-held"
+        "remind-invited",
+        "lapse",
+        "forfeit",
+        "remind",
+        "announce-overdue",
+        "close-proposal",
+        "play-held",
     ]
     seat: Seat
 
@@ -88,7 +132,7 @@ def duties(table: Table) -> Iterator[Duty]:
         if seat.status == "invited" and not seat.reminded:
             yield Duty(max(seat.since, back) + INVITATION_REMINDER, "remind-invited", seat)
         if seat.status != "seated":
-            yield Duty(max(seat.since + INVITATION_LAPSES, back + 3 * DAY), "lapse", seat)
+            yield Duty(answer_by(table, seat), "lapse", seat)
     times, mover = timetable_of(table), awaited(table)
     if mover and (plays_at := held_until(table)):  # their clock is stopped
         yield Duty(plays_at, "play-held", mover)
@@ -96,6 +140,8 @@ def duties(table: Table) -> Iterator[Duty]:
     if mover:
         if times.reminder is not None:
             yield Duty(times.reminder, "remind", mover)
+        if times.forfeit is not None and times.bot_is_free:
+            yield Duty(times.forfeit, "forfeit", mover)
         if not table.row.clock.overdue_told:
             yield Duty(times.overdue, "announce-overdue", mover)
     if table.row.proposal and times.proposal is not None:

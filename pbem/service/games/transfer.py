@@ -17,7 +17,6 @@ from pbem.service.problems import require
 from pbem.service.services import DAY, Services
 from pbem.store.application import DamagedGame
 from pbem.store.games import GameRow, Pace
-from pbem.store.store import new_id
 
 
 def import_game(
@@ -33,8 +32,8 @@ def import_game(
         low=aggregate.players,
         high=aggregate.players,
     )
-    row = GameRow(new_id(), services.now(), checked_pace(pace), secret="")
     with services.store.transaction():
+        row = GameRow(services.store.new_game_id(), services.now(), checked_pace(pace), secret="")
         require(services.claim_once(f"import:{aggregate.head}", DAY), "imported-before")
         services.store.games.add(row)
         services.store.application.append(row.id, report.entries)

@@ -39,6 +39,8 @@ def open_turn(table: Table, mover: str | None = None) -> None:
         return
     if seat.colour != mover:
         row.clock = Clock(max(table.services.now(), table.away_until(seat)), row.clock.started)
+        if row.season:
+            row.waits.turn_to(seat.id, table.services.now())
     elif row.clock.warned_at is None:
         row.clock.take_back_reminders()
     if seat.person and not seat.plan and (prompt := table.prompt_of(seat)):
@@ -56,6 +58,7 @@ def reopen_turn(table: Table) -> None:
     drop_proposal(table, "overtaken")
     if seat := table.to_move:
         table.row.clock = Clock(started=max(table.services.now(), table.away_until(seat)))
+        table.row.waits.since = table.services.now()
         if seat.person and not seat.plan and table.prompt_of(seat):
             table.enqueue(TurnMail(), seat)
 

@@ -96,7 +96,7 @@ class TooLateMail(AnswerMail, frozen=True, tag="TooLate"):
 
 
 class CommandMail(AnswerMail, frozen=True, tag="Answer"):
-    command: Sendable | Literal["said", "welcome"]
+    command: Sendable | Literal["said"]
 
 
 class UnknownSenderMail(AnswerMail, frozen=True, tag="UnknownSender"):

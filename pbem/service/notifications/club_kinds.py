@@ -1,6 +1,9 @@
 """The club's mails."""
 
+from typing import Literal
+
 from pbem.service.games.table import Table
+from pbem.service.notifications.host_kinds import ForHost
 from pbem.service.notifications.kind import Dispatch, MailKind, NeverOutOfDate, Timing
 from pbem.service.services import DAY
 from pbem.store.outbox import Mail
@@ -16,6 +19,10 @@ class JoinMail(NeverOutOfDate, frozen=True, tag="Join"):
         return self.email
 
 
+class WelcomeMail(NeverOutOfDate, frozen=True, tag="Welcome"):
+    pass
+
+
 class TableOffMail(NeverOutOfDate, frozen=True, tag="TableOff"):
     table: str
 
@@ -28,11 +35,36 @@ class TableFullMail(MailKind, frozen=True, tag="TableFull"):
 
 
 class RoundMail(MailKind, frozen=True, tag="Round"):
-    final: bool = False
     timing = Timing.AS_PREFERRED
 
     def is_wanted(self, mail: Dispatch) -> bool:
-        return self.final or (mail.table.running and mail.seat.status in ("invited", "seated"))
+        return mail.table.running and mail.seat.status == "seated"
+
+
+class LeagueMail(MailKind, frozen=True, tag="League"):
+    """News of a seat or its table that the league's rules or its organiser have brought about."""
+
+    topic: Literal["forfeit", "extended", "ruling"]
+    timing = Timing.AS_PREFERRED
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return self.topic != "extended" or mail.table.running
+
+
+class SeasonMail(MailKind, frozen=True, tag="Season"):
+    """News for a member that is about no one table."""
+
+    season: str
+    topic: Literal["bye", "over"]
+    timing = Timing.AS_PREFERRED
+
+    def is_wanted(self, mail: Dispatch) -> bool:
+        return True
+
+
+class OrganiserMail(ForHost, frozen=True, tag="Organiser"):
+    season: str
+    topic: Literal["forfeit", "last-day"]
 
 
 class LastDayMail(MailKind, frozen=True, tag="LastDay"):
@@ -40,7 +72,10 @@ class LastDayMail(MailKind, frozen=True, tag="LastDay"):
     starts_a_clock = True
 
     def is_wanted(self, mail: Dispatch) -> bool:
-        return mail.table.running and mail.seat.status == "seated"
+        is_near = mail.table.row.last_day_told  # unless the round has been extended since
+        return is_near and mail.table.running and mail.seat.status == "seated"
 
     def start_clock(self, table: Table, mail: Mail) -> None:
         table.row.closes_at = max(table.row.closes_at or 0, table.services.now() + DAY)
+
+    make_up_for_delay = start_clock

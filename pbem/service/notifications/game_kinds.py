@@ -4,7 +4,8 @@ from typing import Literal, TypeAlias
 
 from pbem.service.games.table import Table
 from pbem.service.notifications.kind import Dispatch, MailKind, Timing
-from pbem.store.outbox import Mail
+from pbem.store.games import Clock
+from pbem.store.outbox import CHASES, Mail
 
 Topic: TypeAlias = Literal[
     "declined",
@@ -41,9 +42,19 @@ class InvitationMail(MailKind, frozen=True, tag="Invitation"):
         unasked = Timing.WAITS_FOR_MORNING if self.again else Timing.AS_PREFERRED
         return Timing.AT_ONCE if self.asked_for else unasked
 
+    @property
+    def priority(self) -> int:
+        return CHASES if self.again else super().priority
+
+    def make_up_for_delay(self, table: Table, mail: Mail) -> None:
+        seat = table.seat(mail.seat)
+        if seat.status == "invited" and not self.again and mail.created <= seat.since:
+            seat.since = table.services.now()
+            table.services.store.seats.save(seat)
+
     def is_wanted(self, mail: Dispatch) -> bool:
-        chases = self.again and mail.table.is_away(mail.seat)
-        return mail.table.running and mail.seat.status == "invited" and not chases
+        too_soon = self.again and (mail.table.is_away(mail.seat) or not mail.seat.reminded)
+        return mail.table.running and mail.seat.status == "invited" and not too_soon
 
 
 class TurnMail(MailKind, frozen=True, tag="Turn"):
@@ -56,11 +67,20 @@ class TurnMail(MailKind, frozen=True, tag="Turn"):
     def is_wanted(self, mail: Dispatch) -> bool:
         return mail.prompt is not None
 
+    def make_up_for_delay(self, table: Table, mail: Mail) -> None:
+        """A turn's time starts when its first mail leaves."""
+        row, now = table.row, table.services.now()
+        is_first = not self.asked_for and mail.created <= row.clock.started
+        if is_first and mail.prompt == table.aggregate.prompt and row.clock.started < now:
+            row.clock = Clock(now, row.clock.earlier_start, nudges=row.clock.nudges + 1)
+            row.waits.since = now
+
 
 class ReminderMail(MailKind, frozen=True, tag="Reminder"):
     nudge: int
     warning: bool
     timing = Timing.WAITS_FOR_MORNING
+    priority = CHASES
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return self.nudge == mail.table.row.clock.nudges and mail.prompt is not None
@@ -78,6 +98,7 @@ class ReminderMail(MailKind, frozen=True, tag="Reminder"):
 class PokeMail(MailKind, frozen=True, tag="Poke"):
     by: str
     timing = Timing.WAITS_FOR_MORNING
+    priority = CHASES
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return mail.prompt is not None and not mail.table.is_away(mail.seat)
@@ -87,7 +108,7 @@ class TalkMail(MailKind, frozen=True, tag="Talk"):
     """Any mail to a seat brings its talk. This goes last, and only if no other did."""
 
     timing = Timing.AS_PREFERRED
-    priority = 2
+    priority = CHASES + 1
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return bool(mail.talk)

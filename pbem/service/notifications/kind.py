@@ -53,6 +53,9 @@ class MailKind(Struct, frozen=True, tag=True, metaclass=_AbstractStruct):
     def start_clock(self, table: Table, mail: Mail) -> None:
         """Called when such a mail has left, with its table locked."""
 
+    def make_up_for_delay(self, table: Table, mail: Mail) -> None:
+        """Called with its table locked, when it is about to leave long after it was queued."""
+
     def as_json(self) -> str:
         return msgspec.json.encode(self).decode()
 

@@ -19,9 +19,11 @@ from pbem.store.outbox import Mail
 # It is renewed while a delivery lasts. It is real time, whatever time a tick pretends it is.
 LEASE_SECONDS = 120
 _LOOK_AGAIN = 15
+_USUAL_DELAY = 300  # seconds in the outbox that move no deadline
 
 # What the mail server last said when it could not be reached; empty when all is well.
 SENDING_TROUBLE = "sending-trouble"
+_LAST_HOLD_UP = "sending-held-up"  # when it last took no mail from us, whoever that was for
 
 
 def due_readers(services: Services) -> list[str | None]:
@@ -56,7 +58,10 @@ def _lease(services: Services, mail: Mail) -> Dispatch | None:
             mail.due = services.now() + _LOOK_AGAIN  # its reader may have answered already
         else:
             dispatch = route(services, mail)
+        for each in (dispatch, *dispatch.enclosed) if dispatch else ():
+            _make_up_for_delay(services, each)
     except (DamagedGame, DecodeError) as damage:
+        dispatch = None
         mail.status, mail.error = "failed", str(damage)
     if dispatch:
         mail.leased_until = int(time.time()) + LEASE_SECONDS
@@ -64,6 +69,21 @@ def _lease(services: Services, mail: Mail) -> Dispatch | None:
         mail.fault = None  # nothing need wait behind it now
     services.store.outbox.save(mail)
     return dispatch
+
+
+def is_held_up(services: Services, mail: Mail) -> bool:
+    """By its reader's hours or by the provider. A wait while no server ran is lost time."""
+    if services.now() < mail.created + _USUAL_DELAY:
+        return False
+    was_put_off = mail.status == "held" or mail.due > mail.created
+    return was_put_off or int(services.store.meta.value(_LAST_HOLD_UP) or 0) >= mail.created
+
+
+def _make_up_for_delay(services: Services, dispatch: Dispatch) -> None:
+    """This comes before the mail is written, so that it names the deadline that holds."""
+    if dispatch.mail.game and is_held_up(services, dispatch.mail):
+        with lock_table(services, dispatch.mail.game) as dispatch.game:
+            dispatch.kind.make_up_for_delay(dispatch.table, dispatch.mail)
 
 
 def renew_leases(services: Services, mails: list[str]) -> None:
@@ -76,6 +96,8 @@ def release_lease(services: Services, mail: Mail) -> None:
     mail.leased_until = 0
     with services.store.transaction():
         services.store.outbox.save(mail)
+        if mail.fault in HOSTS_FAULTS:
+            services.store.meta.put(_LAST_HOLD_UP, str(services.now()))
 
 
 def record_sent(services: Services, dispatch: Dispatch) -> None:
@@ -104,3 +126,5 @@ def put_back(services: Services, dispatch: Dispatch) -> None:
 def note_trouble(services: Services, text: str) -> None:
     if (services.store.meta.value(SENDING_TROUBLE) or "") != text:
         services.store.meta.put(SENDING_TROUBLE, text)
+    if text:
+        services.store.meta.put(_LAST_HOLD_UP, str(services.now()))

@@ -140,6 +140,7 @@ def _complete(services: Services, person_id: str, by_code: bool) -> Step:
             services.enqueue(
                 AddressNewsMail("left" if by_code else "moved", person.email), person.id
             )
+        services.store.former_addresses.note(person.email, person.id)
         person.email, person.blocked = email, None
         remove_alias(services, person, email)
     mail_what_waits(services, person)

@@ -38,6 +38,7 @@ def _erase_mentions(services: Services, addresses: list[str], names: set[str]) -
     mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, [*addresses, *names]))})(?!\w)", re.I)
     store.questions.erase_mentions(mention)
     store.outbox.erase_quotations(mention)
+    store.rulings.erase_mentions(mention)
     for other in store.people.with_pending_address():
         if other.pending and other.pending.email in addresses:
             cancel_address(services, other.id)

@@ -21,6 +21,11 @@ def pace_from_form() -> Pace:
         )
 
 
+def size_from_form() -> int | None:
+    with about("size"):
+        return whole_number(field("size"), 2, 4) if field("size") else None
+
+
 def bots_from_form() -> list[Guest]:
     return [EASY_BOT if field("level") == "easy" else BOT] * whole_number(
         field("bots") or "0", 0, 4
