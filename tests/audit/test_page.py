@@ -19,7 +19,7 @@ from pbem.games.auditing import Roll
 from pbem.games.titles import default_title, titles
 from pbem.games.values import Setup
 from pbem.log import commands
-from pbem.log.events import MoveTakenBack
+from pbem.log.events import GameDecided, MoveTakenBack
 from pbem.rules.goods import DICE
 from pbem.web.checker import checker_page
 from tests.audit import cases, forgeries
@@ -217,7 +217,7 @@ def test_a_list_of_draws_is_refused_where_the_effects_hold_the_rolls(page, event
     assert_both_refuse(page, rehashed(rows))
 
 
-@pytest.mark.parametrize("name", ["chess", "constructor", ""])
+@pytest.mark.parametrize("name", ["go", "constructor", ""])
 def test_a_log_of_an_unknown_game_is_not_proved_even_by_its_own_hash(page, name):
     rows = finished_log().rows
     rows[0]["data"]["title"] = name
@@ -243,6 +243,14 @@ def pig_page(browser, pig, tmp_path):
     page = opened(browser, saved_with(titles().values(), tmp_path))
     yield page
     page.close()
+
+
+def test_a_duel_that_was_resigned_is_proved(pig_page):
+    log = Log().cut(0)
+    log.append(commands.create(titles()["chess"], Setup("standard", 2), log.secret)).start()
+    log.move("e4")
+    log.append(GameDecided("resigned", ("white",))).reveal()
+    assert judged(pig_page, log.data, log.aggregate.head)["verdict"] == "proved"
 
 
 def pig_log(pig):

@@ -1,12 +1,12 @@
 """Finds every message in the source. `make messages` brings the catalogues up to date with it.
 
 To add a language, create an empty `config/locales/CODE.po`, run `make messages` and fill it in.
-A message that only the Cathedral uses goes into its own catalogue.
+A message that the server does not use goes into the catalogue of each game that does.
 """
 
 import ast
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
@@ -17,9 +17,11 @@ from jinja2 import Environment, nodes
 from pbem.games.titles import DEFAULT_LABEL
 
 ROOT = Path(__file__).parents[2]
-GAME = "pbem/games/cathedral"
+GAMES = ("pbem/games/cathedral", "pbem/games/chess")
 SERVER_CATALOGUES = sorted((ROOT / "config" / "locales").glob("*.po"))
-CATALOGUES = [*SERVER_CATALOGUES, *(ROOT / GAME / "locales" / e.name for e in SERVER_CATALOGUES)]
+CATALOGUES = SERVER_CATALOGUES + [
+    ROOT / game / "locales" / each.name for game in GAMES for each in SERVER_CATALOGUES
+]
 
 _LITERALS = {"_": 1, "ngettext": 2, "pgettext": 2}
 _NOTE = re.compile(r"#\s*Translators: (.*?)\s*(?:#\})?$")
@@ -38,17 +40,20 @@ class Use:
 
 def all_uses():
     paths = [*ROOT.glob("pbem/**/*.py"), *ROOT.glob("templates/**/*.*")]
-    paths += ROOT.glob(f"{GAME}/templates/**/*.*")
-    yield Use(DEFAULT_LABEL, None, frozenset(), f"{GAME}/title.py", None)
+    paths += ROOT.glob("pbem/games/*/templates/**/*.*")
+    yield Use(DEFAULT_LABEL, None, frozenset(), f"{GAMES[0]}/title.py", None)
     for path in sorted(paths):
         yield from uses_in(path.relative_to(ROOT).as_posix(), path.read_text("utf-8"))
 
 
 def uses_for(path, uses):
-    """Those that belong in this catalogue."""
-    of_server = {(each.id, each.context) for each in uses if not each.path.startswith(GAME)}
-    is_servers = path in SERVER_CATALOGUES
-    return [each for each in uses if ((each.id, each.context) in of_server) == is_servers]
+    """Those that belong in this catalogue. The server's names no game's files."""
+    of_server = {(each.id, each.context) for each in uses if not each.path.startswith(GAMES)}
+    if path in SERVER_CATALOGUES:
+        shared = (each for each in uses if (each.id, each.context) in of_server)
+        return [replace(e, path="") if e.path.startswith(GAMES) else e for e in shared]
+    game = path.parents[1].relative_to(ROOT).as_posix()
+    return [e for e in uses if e.path.startswith(game) and (e.id, e.context) not in of_server]
 
 
 def uses_in(path, source):
@@ -125,7 +130,7 @@ def updated(old, uses):
         new.add(
             use.id,
             kept.string if same else None,
-            locations=[(use.path, None)],
+            locations=[(use.path, None)] if use.path else [],
             auto_comments=[use.note] if use.note else [],
             user_comments=kept.user_comments if same else [],
             context=use.context,

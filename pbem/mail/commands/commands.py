@@ -44,6 +44,7 @@ COMMANDS = {
     "propose bot": Command(table.ProposeBot()),
     "propose person": Command(table.ProposePerson(), arguments.successor),
     "end game": Command(table.ProposeEnd(), arguments.ending),
+    "draw": Command(table.OfferDraw()),
     "agree": Command(table.Agree()),
     "object": Command(table.Object()),
     "seat bot": Command(seat.SeatBot()),

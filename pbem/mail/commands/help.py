@@ -1,6 +1,7 @@
 """The commands as `help` lists them, and as a mail's buttons type them."""
 
 from pbem.actions.actor import Actor
+from pbem.actions.answering import is_at_table
 from pbem.actions.performing import is_offered
 from pbem.games.titles import default_title
 from pbem.mail.commands.commands import COMMANDS
@@ -10,6 +11,9 @@ from pbem.translator import Translator
 def listed_commands(words: Translator, actor: Actor) -> list[tuple[str, str]]:
     """Each that is possible now, as this reader would type it, and what it does."""
     typed, summaries = examples(words), _summaries(words)
+    planner = actor.table.title.planner if is_at_table(actor) else None
+    if planner and (example := planner.example(words)):
+        typed["plan"] = example
     return [
         (typed[name], summaries.get(name) or command.action.meaning(words, actor))
         for name, command in COMMANDS.items()
@@ -37,6 +41,7 @@ def examples(words: Translator) -> dict[str, str]:
         "propose bot": words.pgettext("command", "propose bot"),
         "propose person": words.pgettext("command", "propose Eva eva@example.org"),
         "end game": words.pgettext("command", "end game"),
+        "draw": words.pgettext("command", "offer a draw"),
         "agree": words.pgettext("command", "agree"),
         "object": words.pgettext("command", "object"),
         "seat bot": words.pgettext("command", "seat bot"),
