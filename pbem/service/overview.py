@@ -6,7 +6,8 @@ from contextlib import suppress
 from msgspec import DecodeError, Struct
 
 from pbem.service.games.ending import report_damage
-from pbem.service.games.loading import load_table
+from pbem.service.games.loading import load_table, running_tables
+from pbem.service.games.playing import opened_at
 from pbem.service.games.table import Table
 from pbem.service.notifications.blame import HOSTS_FAULTS
 from pbem.service.notifications.host_kinds import MAILBOX_TROUBLE
@@ -93,6 +94,12 @@ def games_of(services: Services, person: Person) -> list[tuple[Table, Seat]]:
     seats = {s.id: s for s in (*rows.running_of(person.id), *rows.latest_of(person.id, PAGE))}
     found = [(checked_table(services, seat.game), seat) for seat in seats.values()]
     return sorted(found, key=lambda each: (not waits_for(*each), not each[0].running))
+
+
+def longest_waiting(services: Services, person: Person) -> tuple[Table, Seat] | None:
+    """Finds the game in which their turn has been open for longest."""
+    turns = [each for each in running_tables(services, person) if each[0].prompt_of(each[1])]
+    return min(turns, key=lambda each: opened_at(each[0], each[0].aggregate.prompt), default=None)
 
 
 def seats_left(services: Services, person: Person) -> list[Seat]:

@@ -12,7 +12,8 @@ from pbem.present.names import names_at
 from pbem.present.problems import problem_in_words
 from pbem.service.games import hints, plans
 from pbem.service.problems import Problem
-from pbem.web.context import page, redirect_to, title_page, words
+from pbem.web.acting import reads
+from pbem.web.context import field, page, redirect_to, title_page, words
 from pbem.web.viewer import viewer_of
 
 blueprint = Blueprint("advice", __name__, url_prefix="/t/<key>")
@@ -38,10 +39,12 @@ def plan(key: str) -> Response:
     if at.seat is None or not is_offered(at.actor, KeepPlan()):
         return redirect_to("game.show", key=at.key)
     if not at.may("plan"):
-        return page("sign_in", person_id=at.seat.person)
+        return page("sign_in", person_id=at.seat.person, planning=at.seat.id)
     game, kept = plans.position_for(at.table, at.seat), at.seat.plan
     title, planner = at.table.title, plans.planner_of(at.table)
-    board = title.board(words(), game, names_at(words(), at.table), at.seat.colour, None)
+    names, text = names_at(words(), at.table), request.args.get("move", "")
+    turn = None if planner.is_conditional else title.turn(words(), game, names, text, None)
+    board = turn.board if turn else title.board(words(), game, names, at.seat.colour, None)
     return title_page(
         title,
         "plan",
@@ -49,8 +52,8 @@ def plan(key: str) -> Response:
         kept=kept and (title.spelling(words(), kept.move), planner.terms(words(), kept)),
         board=board,
         can=offered_at_table(at.actor),
-        choices=title.offers(words(), game),
-        **_draft(at.actor, request.args.get("move", "")),
+        turn=turn,
+        **_draft(at.actor, text),
     )
 
 
@@ -65,11 +68,13 @@ def _draft(actor: Actor, text: str) -> dict[str, Any]:
         return nothing | {"refusal": problem_in_words(words(), problem)}
     if draft is None:
         return nothing
-    game = plans.position_for(table, seat)
-    planner, names = plans.planner_of(table), names_at(words(), table)
-    story = [] if planner.is_conditional else table.title.foretell(words(), game, names, text)
     return nothing | {
         "draft": draft,
         "shown": KeepPlan(draft.move).shown(actor),
-        "story": [*story, planner.terms(words(), draft)],
+        "story": [plans.planner_of(table).terms(words(), draft)],
     }
+
+
+@reads(KeepPlan)
+def _plan(actor: Actor) -> KeepPlan:
+    return KeepPlan(field("planned") or field("move"))

@@ -5,6 +5,7 @@ import re
 from flask import Response, g, request
 
 from pbem.service.people.sign_in import end_session, session_holder, start_session
+from pbem.service.people.tokens import occupant
 from pbem.service.services import DAY
 from pbem.store.people import Person
 from pbem.web.context import services, web_parts
@@ -53,6 +54,18 @@ def sign_out(response: Response, person: Person) -> Response:
     _keep_sessions(response, _end_sessions_of(person))
     _keep_sign_outs(response, {person.id: services().now(), **_sign_outs()})
     return response
+
+
+def note_planning(response: Response, seat: str) -> Response:
+    """Remembers the seat whose plan they are signing in for, or else forgets it."""
+    _set(response, f"{cookie_name(services().keys)}-plan", re.findall("[a-z2-7]+", seat), True)
+    return response
+
+
+def seat_being_planned(person: Person) -> str | None:
+    seat = request.cookies.get(f"{cookie_name(services().keys)}-plan", "")
+    found = occupant(services(), seat, "") if seat else None
+    return seat if found and found.person.id == person.id else None
 
 
 def _end_sessions_of(person: Person) -> list[str]:

@@ -15,6 +15,7 @@ from pbem.service.games.review import has_review
 from pbem.service.games.table import Table
 from pbem.service.games.talk import count_remarks, remarks
 from pbem.service.games.timetable import awaited
+from pbem.service.overview import longest_waiting
 from pbem.store.seats import Remark
 from pbem.web.context import redirect_to, services, title_page, web_parts, words, zone
 from pbem.web.viewer import Viewer, viewer_of
@@ -53,6 +54,7 @@ def show(key: str) -> Response:
         has_review=has_review(table),
         seats=[(seat, name_of(words(), seat), table.person(seat)) for seat in table.seats],
         addition=at.seat.addition if at.seat and aggregate.game is None else None,
+        next_game=_next_game(at),
         **_board(at, draft),
         **_talk(at, _REMARKS_SHOWN),
         **_company(at),
@@ -79,6 +81,13 @@ def _version(table: Table) -> str:
     seats = [(seat.id, seat.status, table.away_until(seat)) for seat in table.seats]
     said = count_remarks(table)
     return services().keys.sign("version", game, seats, said, length=12)
+
+
+def _next_game(at: Viewer) -> tuple[str, str] | None:
+    """Gives a seat and its game's name. Only a signed-in page may name a player's other games."""
+    is_free = at.signed_in and not at.prompt
+    found = longest_waiting(services(), at.person) if at.person and is_free else None
+    return (found[1].id, full_name(found[0])) if found and found[1] != at.seat else None
 
 
 def _board(at: Viewer, draft: str) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from pbem.store.people import Person
 from pbem.web.acting import action_from_form, done, is_ticked, reads, submit
 from pbem.web.club import club_summary
 from pbem.web.context import field, page, redirect_to, services, speak, speak_to, words, zone
-from pbem.web.cookies import is_signed_in, sign_in, sign_out
+from pbem.web.cookies import is_signed_in, note_planning, sign_in, sign_out
 from pbem.web.errors import DeadLink, SignInNeeded
 
 blueprint = Blueprint("me", __name__, url_prefix="/me")
@@ -111,7 +111,8 @@ def act(person_id: str) -> Response:
     person, name = _person(person_id), field("action")
     if name == "ask":
         require(ask_to_sign_in(services(), person), "too-often")
-        return redirect_to(".show", person_id=person.id, done="link-sent")
+        sent = redirect_to(".show", person_id=person.id, done="link-sent")
+        return note_planning(sent, field("planning"))
     if not is_signed_in(person):
         raise SignInNeeded(person)
     if name == "sign-out":

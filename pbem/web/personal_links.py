@@ -14,7 +14,7 @@ from pbem.service.problems import require
 from pbem.store.people import Person
 from pbem.web.acting import done, submit
 from pbem.web.context import field, page, redirect_to, services, speak_to, words
-from pbem.web.cookies import is_signed_in, sign_in, signed_out_at
+from pbem.web.cookies import is_signed_in, note_planning, seat_being_planned, sign_in, signed_out_at
 from pbem.web.errors import DeadLink, SignInNeeded
 
 blueprint = Blueprint(
@@ -58,6 +58,8 @@ def act(purpose: Purpose, token: str) -> Response:
     match purpose:
         case "sign-in":
             use_sign_in_link(services(), person, token)
+            if seat := seat_being_planned(person):
+                return sign_in(note_planning(redirect_to("advice.plan", key=seat), ""), person)
             return sign_in(redirect_to("me.show", person_id=person.id), person)
         case "address":
             return _confirm(player, detail, token)

@@ -6,7 +6,7 @@ from pbem.actions.action import Action, Outcome
 from pbem.actions.actor import Actor
 from pbem.actions.performing import NotProven, is_offered
 from pbem.actions.table import Say
-from pbem.actions.turn import KeepNotes, Play, Snooze
+from pbem.actions.turn import KeepNotes, KeepPlan, Play, Snooze
 from pbem.games.values import IllegalMove
 from pbem.service.games.loading import load_table
 from pbem.service.problems import Stale
@@ -41,15 +41,20 @@ def _edited_notes() -> list[Action]:
     return [KeepNotes(field("notes"))] if is_edited else []
 
 
+def _asks_for_preview() -> bool:
+    move = field("move")
+    return "preview" in request.form or request.form.get("previewed", move) != move
+
+
 @blueprint.post("")
 def play(key: str) -> Response:
     at, move = _player(key), field("move")
     try:
-        if at.prompt and ("preview" in request.form or request.form.get("previewed", move) != move):
+        if at.prompt and _asks_for_preview():
             for notes in _edited_notes():
                 submit(at.actor, notes)
             return redirect_to("game.show", key=at.key, move=move, text=field("text") or None)
-        said = [Say(field("text"))] if field("text").strip() else []
+        said = [Say(field("text"), once=True)] if field("text").strip() else []
         outcome = submit(at.actor, action := _move(at.actor), [*_edited_notes(), *said])
     except (Stale, NotProven):
         return _refused(409, words()._("Nothing was played, as that turn is no longer open."))
@@ -83,6 +88,8 @@ def act(key: str, action: str) -> Response:
     if action == Play.tag():
         return play(key)
     at = _player(key)
+    if action == KeepPlan.tag() and _asks_for_preview():
+        return redirect_to("advice.plan", key=at.key, move=field("move"))
     pressed = action_from_form(at.actor, action)
     return _onward(at, pressed, submit(at.actor, pressed, _edited_notes()))
 
@@ -96,7 +103,10 @@ def _onward(at: Viewer, action: Action, outcome: Outcome) -> Response:
         return redirect_to("me.show", person_id=actor.person_id, done=done(action, outcome))
     if name == "hint":
         return redirect_to("advice.hint", key=at.key)
-    kept = {"move": request.values.get("move"), "text": name != "say" and field("text")}
+    kept = {
+        "move": name != "plan" and request.values.get("move"),
+        "text": name != "say" and field("text"),
+    }
     return redirect_to(
         "advice.plan" if name in ("plan", "withdraw-plan") else "game.show",
         key=at.key,

@@ -6,6 +6,7 @@ import json
 import random
 import re
 from base64 import b64encode
+from copy import deepcopy
 from pathlib import Path
 
 import msgspec
@@ -158,6 +159,12 @@ def test_a_breach_of_the_rules_is_green_under_no_honest_hash(page, forge):
     for head in ("", log.entries[0].event.commitment, log.entries[line - 2].hash):
         assert judged(page, data, head)["verdict"] in ("dice", "unsound")
     assert judged(page, data, log.aggregate.head)["verdict"] == "unsound"
+
+
+def test_it_adds_up_the_score(page):
+    rows = deepcopy(finished_log().rows)
+    rows[-2]["data"]["effects"][-1]["result"]["scores"]["red"]["total"] += 1
+    assert ["wrongScore"] in judged(page, rehashed(rows), "")["findings"]
 
 
 def test_the_hash_of_the_last_move_vouches_for_the_secret_too(page):

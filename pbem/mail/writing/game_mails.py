@@ -7,6 +7,7 @@ from pbem.present.notices import notice_in_words
 from pbem.present.status import bot_time, score_lines, terms_line, verdict
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
+from pbem.service.games.review import has_review
 from pbem.service.notifications.game_kinds import (
     InvitationMail,
     NoticeMail,
@@ -148,6 +149,12 @@ def result(_: ResultMail, at: AtTable) -> MailView:
     view.buttons = [
         Button(words._("See the board, or ask for a rematch"), at.link(TABLE), "rematch")
     ]
+    if has_review(at.table):
+        view.buttons.append(Button(words._("Review"), f"{at.link(TABLE)}/review"))
+    if at.title.has_dice:
+        # The hash is this mail's own, and stays in the browser.
+        check = f"{at.link(TABLE)}/check?language={words.language}#{at.table.row.head}"
+        view.buttons.append(Button(words._("Were the dice fair?"), check))
     view.hint = words._(
         "The log is attached, with the dice secret. Anyone can check it at {url}",
         url=f"{at.reader.links.base}/check",

@@ -31,8 +31,7 @@ class ReplyLinks:
         if self.mail_only:
             return self.words._("Press one and send the mail that opens: that plays it.")
         return self.words._(
-            "Each link shows what the move would do, and nothing is played until you press Play. "
-            "In brackets is the move as you would type it."
+            "Each link shows what the move would do, and nothing is played until you press Play."
         )
 
     def sending(self, text: str, token: str = "") -> str:

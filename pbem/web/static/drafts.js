@@ -2,6 +2,7 @@
 
 import { address, fetchPage, main, redraw } from "./redraw.js";
 import { openSheet } from "./sheets.js";
+import { keepTyping } from "./typing.js";
 
 // A refused form is answered under the address that it was sent to, and a mailed link is a key.
 const own = document.querySelector("[data-address]");
@@ -22,10 +23,11 @@ export async function draft(url, { remember = true } = {}) {
   const request = ++latest;
   main().setAttribute("aria-busy", "true");
   document.getElementById("play-button")?.setAttribute("disabled", "");
-  const answer = await fetchPage(url).catch(() => null);
+  const answer = await fetchPage(url).catch(() => location.assign(url));
   if (request !== latest) return;
   if (!answer) {
-    location.assign(url);
+    main().removeAttribute("aria-busy");
+    document.getElementById("play-button")?.removeAttribute("disabled");
     return;
   }
   // A sheet's place in the history is taken over, so that Back goes to the draft before.
@@ -34,11 +36,19 @@ export async function draft(url, { remember = true } = {}) {
   show(answer.page);
   const box = document.getElementById("move");
   if (box) box.value = box.defaultValue;
+  keepTyping();
   const outcome = document.getElementById("outcome");
   if (!outcome || openSheet()) return;
   outcome.focus({ preventScroll: true });
-  document.getElementById(outcome.dataset.shows)?.scrollIntoView({ block: "nearest" });
+  showChangedPart();
 }
+
+function showChangedPart() {
+  const part = document.getElementById("outcome")?.dataset.shows;
+  document.getElementById(part)?.scrollIntoView({ block: "nearest" });
+}
+
+if (!location.hash) showChangedPart();
 
 document.addEventListener("click", (event) => {
   if (event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;

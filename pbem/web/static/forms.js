@@ -1,11 +1,8 @@
 // Helps every form, though each also works without it.
 
-const KEPT = "typed";
+import { noteSending, signOuts } from "./typing.js";
 
-export const fields = (root) => [...root.querySelectorAll("input:not([type=hidden]), textarea")];
-export const isEdited = (field) => field.value !== field.defaultValue || "typed" in field.dataset;
-
-// One press at a time. The page shows that it is waiting, and keeps what its other forms hold.
+// One press at a time. The page shows that it is waiting.
 
 const isSending = () => document.body.classList.contains("sending");
 
@@ -14,15 +11,12 @@ addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
   document.body.classList.add("sending");
   setTimeout(() => document.body.classList.remove("sending"), 20000); // the reader may press Stop
-  const others = fields(document).filter((field) => field.form !== event.target && isEdited(field));
-  const typed = others.map((field) => [identity(field), field.value]);
-  sessionStorage.setItem(KEPT, JSON.stringify(typed));
+  if (event.target.method === "post") noteSending(event.target);
 });
 
 addEventListener("pageshow", () => document.body.classList.remove("sending"));
 
 // A browser may keep a whole page for Back. It must not be shown once someone has signed out.
-const signOuts = () => document.cookie.match(/pbem-\w+-out=[^;]*/g)?.join();
 const signOutsAtLoading = signOuts(); // not at leaving, as they may sign out in another tab before that
 addEventListener("pagehide", () => {
   document.body.style.visibility = "hidden";
@@ -31,18 +25,6 @@ addEventListener("pageshow", (event) => {
   if (event.persisted && signOuts() !== signOutsAtLoading) location.reload();
   else document.body.style.visibility = "";
 });
-
-// Typing comes back only on a page of the same game, or else at the same address.
-const identity = (field) => `${document.querySelector("[data-scope]")?.dataset.scope ?? location.pathname} ${field.id}`;
-
-function restoreTyping() {
-  const typed = new Map(JSON.parse(sessionStorage.getItem(KEPT) ?? "[]"));
-  if (!document.querySelector(".question")) sessionStorage.removeItem(KEPT);
-  for (const field of fields(document).filter((each) => typed.has(identity(each)))) {
-    field.value = typed.get(identity(field));
-    field.closest("details")?.setAttribute("open", "");
-  }
-}
 
 // A field that the browser itself objects to must not stay folded away.
 addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
@@ -78,5 +60,3 @@ for (const input of document.querySelectorAll("input[data-random]")) {
   const bytes = crypto.getRandomValues(new Uint8Array(12));
   input.value ||= Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
-
-restoreTyping();

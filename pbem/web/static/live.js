@@ -1,7 +1,7 @@
 // Asks now and then whether anything has changed, which is cheap, and only then for the page.
 
 import { isLoading, show } from "./drafts.js";
-import { address, fetchPage, main } from "./redraw.js";
+import { address, ask, fetchPage, main } from "./redraw.js";
 
 const SOON = 1500; // after a change, as the bot answers at once
 const AT_REST = 6000;
@@ -14,7 +14,8 @@ const isBusy = () => isLoading() || document.body.classList.contains("sending");
 async function catchUp() {
   const watched = main().querySelector("[data-watch]");
   if (!watched) return;
-  const response = await fetch(watched.dataset.watch, { cache: "no-store", signal: AbortSignal.timeout(20000) });
+  const response = await ask(watched.dataset.watch);
+  if (!response) return;
   if (response.status === 403) location.reload(); // the link was revoked, or its owner signed out
   if (!response.ok || (await response.text()) === watched.dataset.version) return;
   wait = SOON;

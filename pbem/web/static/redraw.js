@@ -1,14 +1,23 @@
 // Brings the page up to date in place, so that focus, typing and scrolling stay as they are.
 
-import { isEdited } from "./forms.js";
+import { noteConnection } from "./connection.js";
 import { raiseShields } from "./shields.js";
 import { showSheet } from "./sheets.js";
+import { isEdited, restoreTyping } from "./typing.js";
 
 export const main = () => document.querySelector("main");
 export const address = () => location.pathname + location.search;
 
+export async function ask(url) {
+  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(20000) }).catch(() => null);
+  noteConnection(Boolean(response));
+  return response;
+}
+
+/** Gives null if there is no network, and throws if the server refuses. */
 export async function fetchPage(url) {
-  const response = await fetch(url, { cache: "no-store" });
+  const response = await ask(url);
+  if (!response) return null;
   if (!response.ok) throw new Error(`No page at ${url}`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   return { page, url: response.url };
@@ -17,7 +26,8 @@ export async function fetchPage(url) {
 export function redraw(page) {
   const typed = [...main().querySelectorAll("textarea")].filter((field) => field.value && isEdited(field));
   patch(main(), page.querySelector("main"));
-  for (const field of typed.filter((each) => !each.isConnected)) {
+  restoreTyping();
+  for (const field of typed.filter((each) => !document.getElementById(each.id))) {
     main().prepend(Object.assign(document.createElement("pre"), { textContent: field.value }));
   }
   document.title = page.title;

@@ -71,9 +71,12 @@ def _name(words: Narrator, game: Game, step: Step) -> tuple[str, str]:
             return slot_icon(slot), words._("Face down ({slot})", slot=words.slot(slot))
         case steps.Build():
             return f"banner-{game.to_move}", _delivery(words, game, step)
-        case steps.Decorate(section):
+        case steps.Decorate(section, gems):
             kind = ORNAMENT_FOR[game.sections[section].kind]
             facts = {"ornament": words.ornament(kind), "section": section}
+            if gems:
+                facts["gems"] = words.goods(tally(gems))
+                return kind, words._("Put {ornament} on {section}, and set {gems}", **facts)
             return kind, words._("Put {ornament} on {section}", **facts)
         case steps.Take():
             return game.token_at(visited_space(game)), _take(words, game, step)

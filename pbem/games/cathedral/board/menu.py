@@ -8,7 +8,11 @@ from msgspec import Struct
 
 from pbem.games.cathedral.board.choices import Choice, choice
 from pbem.games.cathedral.board.drafts import Draft, is_closed
-from pbem.games.cathedral.board.obstacles import blocked_dice, blocked_guild_action
+from pbem.games.cathedral.board.obstacles import (
+    blocked_dice,
+    blocked_guild_action,
+    no_prestige_to_spend,
+)
 from pbem.games.cathedral.narrator import Narrator
 from pbem.games.cathedral.text.cards import action_in_words
 from pbem.notation.moves import continuations
@@ -187,8 +191,10 @@ class Menu:
 
     def _optional(self) -> Iterator[Group]:
         words = self._words
-        yield Group(words._("Cash prestige for rubles"), self._of(steps.Cash), folded=True)
-        yield Group(words._("Spend prestige to reroll"), self._of(steps.Reroll), folded=True)
+        cash, reroll = self._of(steps.Cash), self._of(steps.Reroll)
+        why = [] if cash or reroll else no_prestige_to_spend(words, self._draft.settled.after)
+        yield Group(words._("Cash prestige for rubles"), cash, obstacles=why, folded=True)
+        yield Group(words._("Spend prestige to reroll"), reroll, obstacles=why, folded=True)
         if self._closed:
             hint = words._("Play shows you the new dice and lets you go on. Or finish now:")
             yield Group(words._("After the reroll"), self._of(steps.End), hint)

@@ -7,9 +7,10 @@ from pbem.games.cathedral.text.refusals import reason_in_words
 from pbem.rules import steps
 from pbem.rules.goods import DICE, SLOTS, minus, spread, tally
 from pbem.rules.options import guild_uses
+from pbem.rules.scoring import score
 from pbem.rules.state import Game, Section
 from pbem.rules.steps import Step
-from pbem.rules.turn import objection
+from pbem.rules.turn import objection, prestige_to_spend
 
 
 def _why_not(words: Narrator, game: Game, step: Step) -> str:
@@ -21,6 +22,13 @@ def blocked_dice(words: Narrator, game: Game) -> Iterator[str]:
     for die in DICE:
         if reason := _why_not(words, game, steps.MoveDie(die)):
             yield words._("You cannot move {die}. {reason}", die=words.die(die), reason=reason)
+
+
+def no_prestige_to_spend(words: Narrator, game: Game) -> list[str]:
+    """The first crown counts in the score, so a player may well expect to spend it."""
+    if prestige_to_spend(game) or not score(game).scores[game.to_move].track:
+        return []
+    return [words._("You have no prestige to spend: there is no crown behind your marker.")]
 
 
 def blocked_guild_action(words: Narrator, game: Game, letter: str) -> str:

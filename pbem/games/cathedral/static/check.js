@@ -45,6 +45,14 @@ function rollsIn({pips}) {
   return DICE.filter(die => die in pips).map(die => ({die, sides: 6, face: pips[die]}));
 }
 
+function checkScore({scores, winners}) {
+  const best = Math.max(...Object.values(scores).map(({total}) => total));
+  for (const {track, leftovers, towers, total} of Object.values(scores)) {
+    demand(Object.values(towers).reduce((sum, each) => sum + each, track + leftovers) === total, "wrongScore");
+  }
+  demand(winners.length && winners.every(colour => scores[colour].total === best), "wrongScore");
+}
+
 GAMES.set("cathedral", {
   dice: DIE_NAMES,
   rollsOfDeal: data => DICE.map(die => ({die, sides: 6, face: data.deal.dice[die].pips})),
@@ -52,5 +60,6 @@ GAMES.set("cathedral", {
     demand(canonical(data.deal) === canonical(deal(dice, components, players)), "wrongDeal");
   },
   rollsOfMove: ({effects}) => effects.filter(({type}) => type === "DiceRolled").flatMap(rollsIn),
+  checkMove: ({effects}) => effects.filter(({type}) => type === "GameScored").forEach(({result}) => checkScore(result)),
   endsGame: ({effects}) => effects.some(({type}) => type === "GameScored"),
 });

@@ -1,7 +1,7 @@
 // Previews a typed move in place, and keeps the dock from covering the page.
 
 import { draft } from "../../drafts.js";
-import { isEdited } from "../../forms.js";
+import { isEdited } from "../../typing.js";
 
 document.addEventListener("submit", (event) => {
   const box = document.getElementById("move");
