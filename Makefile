@@ -3,11 +3,11 @@ BIN := .venv/bin
 
 .PHONY: run setup test quick lint messages bench
 
-run: .venv/run-ready
-	$(BIN)/pbem serve $(ARGS)
+run:
+	$(PYTHON) start.py $(ARGS)
 
-setup: .venv/run-ready
-	$(BIN)/pbem setup $(ARGS)
+setup:
+	$(PYTHON) start.py setup $(ARGS)
 
 test: .venv/dev-ready
 	$(BIN)/pytest -n auto $(ARGS)
@@ -27,13 +27,7 @@ messages: .venv/dev-ready
 bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
-
-.venv/run-ready: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[chess]'
+.venv/dev-ready: pyproject.toml
+	$(PYTHON) start.py --version
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
-
-.venv/dev-ready: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ .venv/run-ready

@@ -24,7 +24,7 @@ from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.mail.sending.no_server import NoMailServer
 from pbem.mail.sending.postman import Postman
-from pbem.mail.sending.smtp import CONNECTIONS, Smtp
+from pbem.mail.sending.smtp import Smtp, most_connections
 from pbem.mail.sending.transport import Transport
 from pbem.mail.writing.composer import Composer
 from pbem.mail.writing.signing import DkimKey
@@ -116,6 +116,7 @@ def assemble(
     links = Links(services, base_url, settings.mail_from.addr_spec if settings.mail_only else None)
     addresses = Addresses(settings.mail_from, settings.plus_addresses)
     transport = _transport(settings, store, mailbox)
+    connections = most_connections(settings.smtp_url) if settings.smtp_url else 1
     takes_replies = settings.inbound_url is not None
     composer = Composer(services, links, addresses, takes_replies, dkim, settings.mail_only)
     return Parts(
@@ -123,7 +124,7 @@ def assemble(
         services=services,
         links=links,
         mailbox=mailbox,
-        postman=Postman(services, composer, transport, CONNECTIONS if settings.smtp_url else 1),
+        postman=Postman(services, composer, transport, connections),
         receiver=Receiver(services, addresses, settings.games_only),
         dkim=dkim,
         backups=Backups(services, folder, _imap_account(settings), _notes(settings)),
@@ -136,7 +137,7 @@ def _has_real_players(settings: Settings, store: Store) -> bool:
 
 def _transport(settings: Settings, store: Store, mailbox: LocalMailbox) -> Transport:
     if settings.smtp_url:
-        return Smtp(settings.smtp_url, settings.mail_from.addr_spec)
+        return Smtp(settings.smtp_url, settings.mail_from.addr_spec, store.meta)
     return NoMailServer() if _has_real_players(settings, store) else mailbox
 
 

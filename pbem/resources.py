@@ -1,5 +1,6 @@
 """Where the templates and the shipped configuration are."""
 
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,6 +11,7 @@ def _folder(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
+VERSION = version("pbem")
 TEMPLATES = _folder("templates")
 CONFIG = _folder("config")
 SHIPPED_COMPONENTS = CONFIG / "components.toml"

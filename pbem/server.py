@@ -4,51 +4,127 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
 from functools import partial
+from wsgiref.types import WSGIApplication
 
 import waitress
+from flask import Flask
 
+from pbem.admin import desk, server_pages, setup_pages
+from pbem.admin.runtime import Runtime
+from pbem.admin.tasks import Tasks
 from pbem.bootstrap import Parts, assemble
-from pbem.mail.receiving.inbound import inbound
 from pbem.scheduler.running import background_work
-from pbem.service.games.outages import record_heartbeat
-from pbem.settings import Settings
+from pbem.settings import Settings, find_settings
+from pbem.setup.presence import ServiceMark, host_page_at, running_address
+from pbem.setup.restoring import put_aside_if_damaged
 from pbem.store.database import StoreUnavailable
 from pbem.web.app import create_app
 from pbem.workers import workers
 
 _THREADS = 32  # a request that waits to write keeps its thread, and pages need one too
-_LARGEST_REQUEST = 2_000_000  # the application's own limit is lower, and its answer clearer
+_STAND_BY_SECONDS = 1
 
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Serving:
+    host: str
+    port: int
+    processes: int
+    is_attended: bool  # the host is waiting for their page
+    is_service: bool
+
+
 def serve(
-    settings: Settings,
-    host: str,
-    port: int,
-    processes: int,
+    environment: Mapping[str, str],
+    how: Serving,
     start_logging: Callable[[], None],
-    announce: Callable[[Parts], None],
+    announce: Callable[[str], None],
 ) -> None:
-    """Runs until SIGTERM or Ctrl-C, then finishes what it has begun."""
+    """Runs until SIGTERM or Ctrl-C, then finishes what it has begun.
+
+    `announce` gets the link to the host's page.
+    """
     _prepare_process(start_logging)
-    with ExitStack() as stack:
-        listener = stack.enter_context(_listen(host, port))
-        address = _address_of(listener, host)
-        parts = stack.enter_context(closing(assemble(settings, serving_at=address)))
-        with suppress(StoreUnavailable):  # the server starts all the same, and says what is wrong
-            record_heartbeat(parts.services)  # lost time is made up before anybody is answered
-        stack.enter_context(inbound(parts.settings.inbound_url, parts.receiver))
-        parts.note_as_serving()  # only now, when nothing can stop the start
+    settings = find_settings(environment)
+    mark = ServiceMark(settings.data_dir)
+    running = _running_server(settings, how) if how.is_attended or how.is_service else None
+    if running and how.is_attended:
+        logger.info("the server is running already")
+        announce(running)
+        return
+    listener = _stand_by(how, mark) if running else _listen(how.host, how.port)
+    if listener is None:
+        return
+    with listener, ExitStack() as stack:
+        address = _address_of(listener, how.host)
+        runtime = Runtime(environment, address, partial(_first_app, how, Tasks()))
+        _open(runtime, find_settings(environment), how)  # they may change while we stand by
+        stack.callback(runtime.close)
         work = partial(_work, settings, listener, address, start_logging)
-        stack.enter_context(workers(processes - 1, work))
+        stack.enter_context(workers(how.processes - 1, work))
+        if how.is_service:
+            mark.leave()
         logger.info("serving on %s", address)
-        announce(parts)
-        _run(parts, listener, is_first=True)
+        parts = runtime.parts
+        announce(host_page_at(address, parts) if how.is_attended else parts.links.host())
+        _answer_requests(runtime, listener)
     logger.info("stopped")
+
+
+def _running_server(settings: Settings, how: Serving) -> str | None:
+    """This returns the link to its host's page."""
+    with (
+        suppress(StoreUnavailable),  # the start reports it
+        closing(assemble(settings, may_have_vanished=how.is_attended)) as parts,
+    ):
+        if address := running_address(parts):
+            return host_page_at(address, parts)
+    return None
+
+
+def _stand_by(how: Serving, mark: ServiceMark) -> socket.socket | None:
+    """The service takes over when the server that the host has started by hand ends."""
+    mark.leave()
+    logger.info("standing by, as a server is running already")
+    while mark.is_ours():
+        with suppress(OSError):
+            return _listen(how.host, how.port)
+        time.sleep(_STAND_BY_SECONDS)
+    return None
+
+
+def _open(runtime: Runtime, settings: Settings, how: Serving) -> None:
+    """A host who is waiting gets their page even with no store, and can restore one there."""
+    try:
+        runtime.open(settings, even_if_retired=how.is_attended)
+    except StoreUnavailable:
+        if not (how.is_attended and (aside := put_aside_if_damaged(settings))):
+            raise
+        logger.warning("the damaged store is put aside as %s", aside)
+        runtime.open(settings, even_if_retired=True)
+
+
+def _app(parts: Parts) -> Flask:
+    app = create_app(parts.web)
+    app.register_blueprint(desk.presence)
+    return app
+
+
+def _first_app(how: Serving, tasks: Tasks, runtime: Runtime) -> Flask:
+    app = _app(runtime.parts)
+    if how.processes == 1:  # these pages could not pause the other processes
+        options = ["--host", how.host, "--port", runtime.address.rpartition(":")[2]]
+        app.extensions["pbem-admin"] = desk.Desk(runtime, options, how.is_service, tasks)
+        for module in (desk, setup_pages, server_pages):
+            app.register_blueprint(module.blueprint)
+    return app
 
 
 def _work(
@@ -56,8 +132,11 @@ def _work(
 ) -> None:
     """A further process does all that the first does, except taking in mail."""
     _prepare_process(start_logging)
-    with closing(assemble(settings, serving_at=address)) as parts:
-        _run(parts, listener, is_first=False)
+    with (
+        closing(assemble(settings, serving_at=address)) as parts,
+        background_work(parts.services, parts.postman, parts.back_up_if_due, mails_host=False),
+    ):
+        _answer_requests(_app(parts), listener)
 
 
 def _prepare_process(start_logging: Callable[[], None]) -> None:
@@ -65,17 +144,16 @@ def _prepare_process(start_logging: Callable[[], None]) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
 
-def _run(parts: Parts, listener: socket.socket, is_first: bool) -> None:
-    with background_work(parts.services, parts.postman, parts.back_up_if_due, mails_host=is_first):
-        waitress.create_server(
-            create_app(parts.web),
-            sockets=[listener],
-            threads=_THREADS,
-            max_request_body_size=_LARGEST_REQUEST,
-            asyncore_use_poll=True,
-            ident="pbem",
-        ).run()
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+def _answer_requests(app: WSGIApplication, listener: socket.socket) -> None:
+    waitress.create_server(
+        app,
+        sockets=[listener],
+        threads=_THREADS,
+        max_request_body_size=server_pages.LARGEST_UPLOAD,  # each page has a lower one of its own
+        asyncore_use_poll=True,
+        ident="pbem",
+    ).run()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
 def _listen(host: str, port: int) -> socket.socket:

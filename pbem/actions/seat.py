@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from pbem.actions.action import Confirmation, Outcome, SeatAction
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.table import check_newcomer
 from pbem.present.names import game_name, name_of, sanitize_name
 from pbem.service.games import ending, pace, regrouping, starting
 from pbem.service.games.seats import BOT, Guest
-from pbem.service.people.preferences import suggest_timezone
+from pbem.service.people.preferences import set_preferences, suggest_timezone
 from pbem.service.problems import require
 from pbem.translator import Translator
 
@@ -24,6 +26,7 @@ class _AnswerInvitation(SeatAction, frozen=True):
 class Accept(_AnswerInvitation, frozen=True, tag="accept"):
     words: str = ""  # they go into the dice
     timezone: str = ""  # their browser's
+    language: str = ""  # if they have switched the page to it
 
     @contextmanager
     def lock(self, actor: Actor) -> Iterator[None]:
@@ -34,6 +37,9 @@ class Accept(_AnswerInvitation, frozen=True, tag="accept"):
                 yield
 
     def run(self, actor: Actor) -> Outcome:
+        if self.language:
+            wanted = replace(actor.person.preferences, language=self.language)
+            set_preferences(actor.services, actor.person_id, wanted)
         suggest_timezone(actor.services, actor.person_id, self.timezone)
         starting.accept(actor.table, actor.seat, self.words)
         return Outcome(text=self.words if actor.seat.addition else "")

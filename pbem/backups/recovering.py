@@ -26,12 +26,12 @@ class _Found:
     source: Path | MailboxCopy
 
 
-def copy_to_offer(backups: Backups) -> MailboxCopy | None:
+def copy_to_offer(backups: Backups, despite_trial_games: bool = False) -> MailboxCopy | None:
     """This is the backup in the mailbox that would be better than what the store holds."""
     store = backups.services.store
     copies = latest_copies(backups.account) if backups.account else []
     own = next((each for each in copies if each.name.store == store_id(store.meta)), None)
-    if is_empty(store):
+    if is_empty(store) or (despite_trial_games and not own):
         return next(iter(copies), None)
     known = store.meta.value(TAKING_OVER)  # by a restore that could not look into the mailbox
     is_behind = own and known is not None and own.name.serial > int(known)

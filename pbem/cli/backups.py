@@ -14,20 +14,14 @@ from pbem.backups.moving import move_out
 from pbem.backups.recovering import Recovery
 from pbem.backups.restoring import Restored, empty_store, require_replaceable
 from pbem.bootstrap import Parts, assemble, backup_folder, sqlite_file, wall_clock
-from pbem.cli.common import next_line, open_parts, own_command, start_logging
+from pbem.cli.common import ENGLISH, next_line, open_parts, own_command, start_logging
 from pbem.service.copies import count_games, has_content, retirement_reason
 from pbem.settings import Settings, find_settings
+from pbem.setup.restoring import put_aside_if_damaged, restore_in_words
 from pbem.store.archive import is_corrupt, opened_archive
 from pbem.store.database import StoreUnavailable
 
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
-_UNKNOWN = """\
-No later backup is at hand to say who has revoked or signed out since. So all older links, reply
-addresses and sign-ins have ended; the players get new ones by mail. Before you start the server:
-  - erase again anybody who was erased since: pbem erase ADDRESS
-  - correct any address that has changed since: pbem set-address OLD NEW
-  - tell anybody who has unsubscribed since that they must do it again
-  - post the club's new join link, if it has one"""
 
 
 def local_time(instant: int) -> str:
@@ -36,24 +30,6 @@ def local_time(instant: int) -> str:
 
 def ask_for_phrase() -> str:
     return str(click.prompt("The recovery phrase"))
-
-
-def show_phrase(phrase: str) -> None:
-    click.echo(
-        "\nThe mailbox keeps a locked backup of the games. Its recovery phrase is\n\n"
-        f"    {phrase}\n\n"
-        "Write it down, and keep it away from this machine. Nothing else opens that backup.\n"
-    )
-
-
-def report_restore(restored: Restored) -> None:
-    click.echo(
-        f"Games moved in: {restored.games}. They go on where they stopped."
-        if restored.is_seamless
-        else f"Games restored: {restored.games}. Start the server, and it tells the players."
-    )
-    if restored.links_ended:
-        click.echo(_UNKNOWN)
 
 
 @click.command()
@@ -108,21 +84,14 @@ def restore(file: Path | None, replace: bool, phrase_file: BinaryIO | None, tria
         else:
             restored, name = recovery.from_newest()
             click.echo(f"The backup is of {local_time(name.taken)}.")
-    report_restore(restored)
+    click.echo("\n".join(restore_in_words(ENGLISH, restored)))
     if restored.has_real_players and not settings.smtp_url:
         click.echo(f"All mail waits until you have run `{own_command()} setup`.")
 
 
 def _open_to_refill(settings: Settings) -> Parts:
-    """A damaged SQLite file cannot be written over, so it is put aside."""
-    file = sqlite_file(settings)
-    if file and file.exists() and is_corrupt(file):
-        with suppress(StoreUnavailable), closing(assemble(settings)) as damaged:
-            require_replaceable(damaged.services, overwrite=True)
-        aside = f"damaged-{wall_clock()}-"
-        for each in list(file.parent.glob(f"{file.name}*")):  # its journal goes with it
-            each.rename(each.with_name(aside + each.name))
-        click.echo(f"The damaged store is put aside as {file.with_name(aside + file.name)}")
+    if aside := put_aside_if_damaged(settings):
+        click.echo(f"The damaged store is put aside as {aside}")
     return assemble(settings, may_have_vanished=True)
 
 

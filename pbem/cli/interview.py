@@ -2,26 +2,24 @@
 
 from dataclasses import dataclass, replace
 from email.utils import parseaddr
+from functools import partial
 from typing import Any, BinaryIO
 
 import click
+from babel import default_locale
 
 from pbem.cli.common import next_line
 from pbem.mail.endpoint import Endpoint, parse_server
 from pbem.settings import BadSetting, read_setting
+from pbem.present.words import words_in
+from pbem.resources import LANGUAGES
 from pbem.setup import autoconfig
+from pbem.setup.account import Account
+from pbem.translator import ENGLISH, Translator
 from pbem.setup.providers import PROVIDERS, Provider, provider_of, provider_sending_at, user_name
 from pbem.setup.settings_file import SettingsFile
 
 TRIES = 3  # for a password or a phrase that is typed
-
-
-@dataclass(frozen=True)
-class Account:
-    address: str
-    provider: Provider
-    imap: Endpoint
-    smtp: Endpoint
 
 
 @dataclass
@@ -30,6 +28,7 @@ class Interview:
 
     options: dict[str, Any]
     file: SettingsFile
+    words: Translator = ENGLISH
 
     def ask(self, option: str, question: str, default: str | None, read: Any = str) -> Any:
         def checked(text: str) -> Any:
@@ -47,22 +46,40 @@ class Interview:
         return checked(answer)
 
     def agrees(self, question: str, default: bool) -> bool:
-        return default if self.options["yes"] else click.confirm(question, default)
+        if self.options["yes"]:
+            return default
+        yes, no = self.words.pgettext("answer", "yes"), self.words.pgettext("answer", "no")
+        meanings = dict.fromkeys(("y", "yes", yes[0], yes), True)
+        meanings |= dict.fromkeys(("n", "no", no[0], no), False)
+        choices = click.Choice(list(meanings), case_sensitive=False)
+        prompt = f"{question} ({yes}/{no})"
+        return meanings[click.prompt(prompt, yes if default else no, type=choices, show_choices=False)]
+
+    def language(self) -> str | None:
+        """It is asked once, in the machine's own, and all that follows is in it."""
+        chosen: str | None = self.kept("language")
+        own = (default_locale("LC_MESSAGES") or "").partition("_")[0]
+        self.words = words_in(chosen or own)
+        if self.options["language"] or not (chosen or self.options["yes"]):
+            question = self.words._("Your language ({codes})", codes=", ".join(LANGUAGES))
+            read = partial(read_setting, "language")
+            chosen = self.ask("language", question, self.words.language, read)
+            self.words = words_in(str(chosen))
+        return chosen
 
     def kept(self, name: str) -> Any:
-        try:
-            return read_setting(name, str(self.file.values[name]))
-        except (KeyError, BadSetting):  # setup is also the way to mend a wrong one
-            return None
+        return self.file.kept(name)
 
     def account(self) -> Account:
         last = parseaddr(self.file.values.get("mail_from", ""))[1] or None
-        address = self.ask("address", "The address that the games write from", last, _address)
+        question = self.words._("The address that the games write from")
+        address = self.ask("address", question, last, _address)
         imap, smtp = self.kept("inbound_url"), self.kept("smtp_url")
         provider = PROVIDERS.get(self.options["provider"])
         if address == last and smtp and imap and imap.is_imap and not provider:
             imap, smtp = self._given("imap", imap), self._given("smtp", smtp)
-            if not self.agrees(f"Keep the servers {imap.server} and {smtp.server}?", True):
+            question = self.words._("Keep the servers {imap} and {smtp}?", imap=imap.server, smtp=smtp.server)
+            if not self.agrees(question, True):
                 imap, smtp = self._servers(address, Provider(address), use=False)
         else:
             imap, smtp = self._servers(address, *self._find(address.rpartition("@")[2], provider))
@@ -75,7 +92,7 @@ class Interview:
         if self.options[protocol] is None:
             return kept
         server: Endpoint = self.ask(protocol, "", None, lambda text: parse_server(text, protocol))
-        return replace(server, user=server.user or kept.user, password=kept.password)
+        return replace(server, user=server.user or kept.user)
 
     def _find(self, domain: str, named: Provider | None) -> tuple[Provider, bool]:
         """The provider, and whether to use its servers without asking for each."""
@@ -83,16 +100,17 @@ class Interview:
             return known, True
         if self.options["imap"] and self.options["smtp"]:
             return Provider(domain), False
-        click.echo(f"Looking for the servers of {domain}…")
+        words = self.words
+        click.echo(words._("Looking for the servers of {domain}…", domain=domain))
         if found := autoconfig.look_up(domain):
-            click.echo(f"Found {found.imap} and {found.smtp}")
-            return found, self.agrees("May these two be given the password?", True)
-        click.echo("None were found. Your provider's help names them.")
+            click.echo(words._("The password will go to {imap} and {smtp}.", imap=found.imap, smtp=found.smtp))
+            return found, self.agrees(words._("Are these two right?"), True)
+        click.echo(words._("No servers were found. Your provider's help names them."))
         return Provider(domain), False
 
     def _servers(self, address: str, provider: Provider, use: bool) -> tuple[Endpoint, Endpoint]:
         def server(protocol: str, known: str, user: str) -> Endpoint:
-            question = f"The {protocol.upper()} server, as name or name:port"
+            question = self.words._("The {protocol} server, as name or name:port", protocol=protocol.upper())
             found: Endpoint = (
                 parse_server(known, protocol)
                 if use and not self.options[protocol]
@@ -107,49 +125,44 @@ class Interview:
 
     def password(self, account: Account) -> str:
         source: BinaryIO | None = self.options["password_file"]
-        kept = account.imap.password
+        kept = account.kept_password(self.file)
         if source:
             password = next_line(source)
         elif self.options["yes"]:
             password = kept
         else:
-            question = "Its password" + (" (Enter keeps the last one)" if kept else "")
+            question = self.words._("Its password (leave it empty to keep the last one)") if kept else self.words._("Its password")
             password = click.prompt(question, kept or None, hide_input=True, show_default=False)
         if not password:
             raise click.UsageError("no password was given; see --password-file")
         return password
 
-    def oauth(self, account: Account) -> dict[str, str | None]:
-        same = self.kept("smtp_url") == account.smtp
-        client_id = self.kept("oauth_client_id") if same else None
-        if not (account.provider.oauth or client_id or self.options["client_id"]):
-            return {"oauth_client_id": None, "oauth_authority": None}
-        return {
-            "oauth_client_id": self.ask("client-id", "Your app's client ID", client_id),
-            "oauth_authority": self.options["authority"] or self.kept("oauth_authority"),
-        }
+    def client_id(self, account: Account) -> str | None:
+        last = self.kept("oauth_client_id") if account.is_saved_in(self.file) else None
+        if not (account.provider.oauth or last or self.options["client_id"]):
+            return None
+        return str(self.ask("client-id", self.words._("Your app's client ID"), last))
 
     def games_only(self, account: Account) -> bool:
         """What was said of one account does not carry over to another."""
         if self.options["games_only"] is not None:
             return bool(self.options["games_only"])
-        last = self.kept("mail_from")
-        was_said = last and last.addr_spec == account.address and self.kept("games_only")
-        question = "Is this account for the games alone, so that all its new mail may be read?"
+        was_said = self.file.is_of(account.address) and self.kept("games_only")
+        question = self.words._("Is this account for the games alone, so that all its new mail may be read?")
         return self.agrees(question, bool(was_said))
 
     def host_email(self, account: Account) -> str:
         told = self.kept("host_email") or account.address
-        question = "Where should you be told of trouble?"
+        question = self.words._("Where should you be told of trouble?")
         return str(self.ask("host-email", question, told, _host_email))
 
     def base_url(self) -> str | None:
         last = self.kept("base_url")
-        question = "Can your friends reach this machine at a public web address?"
+        question = self.words._("Can your friends reach this machine at a public web address?")
         if self.options["base_url"] or (
             not self.options["mail_only"] and self.agrees(question, bool(last))
         ):
-            example = "That address, such as https://games.example.org"
+            example = self.words._("That address, such as https://games.example.org")
             return str(self.ask("base-url", example, last, lambda t: read_setting("base_url", t)))
         return None
 

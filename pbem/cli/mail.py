@@ -10,7 +10,7 @@ import click
 
 from pbem.backups.opening import StoreVanished
 from pbem.bootstrap import Parts
-from pbem.cli.common import open_parts, start_logging
+from pbem.cli.common import ENGLISH, open_parts, start_logging
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.doctor.links import check_links
 from pbem.mail.doctor.round_trip import RoundTripCheck
@@ -18,6 +18,7 @@ from pbem.mail.doctor.store import check_server, check_store, store_finding
 from pbem.mail.receiving.pipe import read_piped
 from pbem.service.copies import count_games
 from pbem.settings import BadSetting
+from pbem.setup.checkup import examine
 from pbem.store.database import StoreUnavailable
 from pbem.store.retirement import Retired
 from pbem.store.schema import NewerStore
@@ -99,36 +100,15 @@ def doctor(wait: float) -> None:
 
 def _findings(wait: float) -> Iterator[Finding]:
     try:
-        yield from _examine(open_parts(), wait)
+        yield from examine(open_parts(), wait)
     except BadSetting as error:
         yield Finding("FIX", "Settings", str(error))
     except (StoreVanished, Retired) as error:  # these name the next step themselves
         yield Finding("FIX", "Store", str(error))
     except StoreUnavailable as error:
-        yield store_finding(error)
+        yield store_finding(ENGLISH, error)
     except NewerStore as error:
         yield Finding("FIX", "Store", f"{error}. Check PBEM_DATABASE_URL or PBEM_DATA_DIR.")
-
-
-def _examine(parts: Parts, wait: float) -> Iterator[Finding]:
-    settings, dkim = parts.settings, parts.dkim
-    if unwell := check_server(parts.links.base):
-        yield unwell
-        return  # the other checks would only fail for the same cause
-    yield check_store(parts.services)
-    if settings.mail_only:
-        yield Finding("ok", "Links", "none are needed, as players play by mail alone.")
-    else:
-        is_set = settings.base_url is not None
-        yield check_links(parts.services, parts.links, is_set, settings.smtp_url)
-    if dkim:
-        from pbem.mail.doctor.dns import dkim_record  # keeps dkimpy out of `pbem serve`
-
-        yield dkim_record(dkim)
-    round_trip = RoundTripCheck(
-        parts.receiver, parts.postman.transport, settings.inbound_url, dkim, wait
-    )
-    yield from round_trip.findings()
 
 
 COMMANDS = (receive, doctor)

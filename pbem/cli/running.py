@@ -3,6 +3,8 @@
 import logging
 import os
 import sys
+import webbrowser
+from threading import Thread
 from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -19,6 +21,8 @@ from pbem.service.games.bots import think_here
 from pbem.service.games.outages import record_tick
 from pbem.settings import find_settings
 
+_BROWSER_SECONDS = 3
+
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
@@ -30,17 +34,31 @@ from pbem.settings import find_settings
     show_default=True,
     help="Processes; each can use a core, and takes as much memory as the first.",
 )
-def serve(host: str, port: int, workers: int) -> None:
+@click.option(
+    "--open", "opens", is_flag=True, help="Open the host's page, also of a server that runs already."
+)
+@click.option("--service", is_flag=True, help="Stand by while a server runs already.")
+def serve(host: str, port: int, workers: int, opens: bool, service: bool) -> None:
     """Run pages, API, scheduler and mail."""
-    log = partial(start_logging, logging.INFO)
-    server.serve(find_settings(os.environ), host, port, workers, log, _announce)
+    how = server.Serving(host, port, workers, is_attended=opens, is_service=service)
+    server.serve(os.environ, how, partial(start_logging, logging.INFO), partial(_announce, opens))
 
 
-def _announce(parts: Parts) -> None:
+def _announce(opens: bool, link: str) -> None:
     if sys.stdout.isatty():  # anything else may be a log, and the link is a key
-        click.echo(f"\nOpen the host's page to start a game:\n\n    {parts.links.host()}\n")
+        click.echo(f"\nOpen the host's page to start a game:\n\n    {link}\n")
     else:
         click.echo(f"“{own_command()} host-link” prints the link to the host's page.")
+    if opens and _has_screen():  # opening may last as long as the browser runs
+        opening = Thread(target=webbrowser.open, args=[link], daemon=True)
+        opening.start()
+        opening.join(_BROWSER_SECONDS)
+
+
+def _has_screen() -> bool:
+    """Without one, a browser for the terminal would take that over."""
+    named = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    return named or sys.platform in ("win32", "darwin")
 
 
 @click.command()

@@ -2,23 +2,28 @@
 
 import logging
 import os
+import sys
 from dataclasses import replace
 from typing import Any
 
 import click
 
-from pbem.cli.backups import show_phrase
-from pbem.cli.common import start_logging
-from pbem.cli.interview import TRIES, Account, Interview
-from pbem.cli.setup_backup import offer_backup, with_carried_settings
-from pbem.cli.setup_service import offer_to_start
+from pbem.cli.common import open_parts, own_command, start_logging
+from pbem.cli.interview import TRIES, Interview
+from pbem.cli.setup_backup import offer_backup
+from pbem.present.backups import backup_news
+from pbem.resources import LANGUAGES
 from pbem.settings import config_path
+from pbem.setup import autostart
+from pbem.setup.account import Account
 from pbem.setup.providers import PROVIDERS
 from pbem.setup.settings_file import SettingsFile
-from pbem.setup.trial import AccountTrial, SignInFailed, TrialFailed, variable_of
+from pbem.setup.trial import WAIT_SECONDS, AccountTrial, SignInFailed, TrialFailed, variable_of
+from pbem.translator import Translator
 
 
 @click.command()
+@click.option("--language", type=click.Choice(LANGUAGES), help="Yours, and your guests' by default.")
 @click.option("--address", help="The mail account that the games write from.")
 @click.option(
     "--password-file",
@@ -44,7 +49,7 @@ from pbem.setup.trial import AccountTrial, SignInFailed, TrialFailed, variable_o
     "--wait",
     metavar="SECONDS",
     type=click.FloatRange(0, min_open=True),
-    default=90,
+    default=WAIT_SECONDS,
     show_default=True,
     help="How long the trial mail may take.",
 )
@@ -62,70 +67,74 @@ def setup(**options: Any) -> None:
         raise click.UsageError("give --base-url or --mail-only, not both")
     file = SettingsFile(config_path(os.environ))
     interview = Interview(options, file)
-    account = interview.account()
+    language = interview.language()
+    words, account = interview.words, interview.account()
     try:
         trial, changes = _signed_in(interview, account)
         offer_backup(interview, trial)
-        changes = with_carried_settings(interview, trial, changes)
-        changes["plus_addresses"] = _round_trip(trial, options["wait"])
+        changes = trial.with_carried_settings(file, changes)
+        changes["plus_addresses"] = trial.round_trip(options["wait"], click.echo)
     except TrialFailed as failure:
-        raise _as_error(failure) from None
+        raise _as_error(words, account, failure) from None
+    changes |= {"language": language} if language else {}
     changes["host_email"] = interview.host_email(account)
     changes["base_url"] = base_url = interview.base_url()
     changes["mail_only"] = base_url is None
     changes["games_only"] = interview.games_only(account)
     file.save(changes)
-    click.echo(f"Saved in {file.path}")
+    click.echo(words._("Saved in {file}", file=file.path))
     if base_url is None:
-        click.echo("Your friends will play by mail alone.")
+        click.echo(words._("Your friends will play by mail alone."))
     for variable in sorted(map(variable_of, changes)):
         if os.environ.get(variable):
-            click.echo(f"{variable} is set, and overrides the file. Unset it.")
-    show_phrase(trial.finish())
-    offer_to_start(interview, file.path)
+            click.echo(words._("{name} is set, and overrides the file. Unset it.", name=variable))
+    kept, advice = backup_news(words, "phrase")
+    click.echo(f"\n{kept}\n\n    {trial.finish()}\n\n{advice}\n")
+    _offer_to_start(interview)
 
 
-def _as_error(failure: TrialFailed) -> click.ClickException:
-    return click.ClickException(f"{failure}\nNo setting was changed.")
+def _as_error(words: Translator, account: Account, failure: TrialFailed) -> click.ClickException:
+    steps = account.provider.steps(words) if isinstance(failure, SignInFailed) else []
+    unchanged = words._("No setting was changed.")
+    return click.ClickException("\n".join([str(failure), *steps, unchanged]))
 
 
 def _signed_in(interview: Interview, account: Account) -> tuple[AccountTrial, dict[str, Any]]:
     """This returns the account's settings too, once they are seen to sign in."""
+    words, options, file = interview.words, interview.options, interview.file
     if account.provider.domains or account.provider.oauth:
-        click.echo(account.provider.advice)
-    oauth, options = interview.oauth(account), interview.options
-    last_sender = interview.kept("mail_from")
-    is_same = last_sender and last_sender.addr_spec == account.address
-    is_typed = not (oauth["oauth_client_id"] or options["password_file"] or options["yes"])
-    tries_left = TRIES if is_typed else 1
+        click.echo("\n".join(account.provider.steps(words)))
+    client_id = interview.client_id(account)
+    tries_left = 1 if client_id or options["password_file"] or options["yes"] else TRIES
     while True:
-        password = "" if oauth["oauth_client_id"] else interview.password(account)
-        changes: dict[str, Any] = {
-            "mail_from": interview.file.values["mail_from"] if is_same else account.address,
-            "smtp_url": replace(account.smtp, password=password).url,
-            "inbound_url": replace(account.imap, password=password).url,
-            **oauth,
-        }
-        trial = AccountTrial.of(interview.file, changes, os.environ)
+        password = "" if client_id else interview.password(account)
+        changes = account.settings(file, password, client_id, options["authority"])
+        trial = AccountTrial.of(file, account, changes, os.environ, words)
         try:
-            trial.sign_in(account.provider, click.echo)
+            trial.sign_in(click.echo)
             return trial, changes
         except SignInFailed as failure:
             if not (tries_left := tries_left - 1):
                 raise
-            _as_error(failure).show()
+            _as_error(words, account, failure).show()
 
 
-def _round_trip(trial: AccountTrial, wait: float) -> bool:
-    click.echo("Sending the account a mail, and waiting for it", nl=False)
+def _offer_to_start(interview: Interview) -> None:
+    words, wanted = interview.words, interview.options["service"]
+    if wanted is None and autostart.is_possible():
+        wanted = interview.agrees(words._("Start the server now, and after each restart?"), False)
+    if not wanted:
+        command = f"{own_command()} serve"
+        click.echo(words._("Start the server, or restart it, with “{command}”.", command=command))
+        return
     try:
-        works = trial.round_trip(wait, lambda: click.echo(".", nl=False))
-    finally:
-        click.echo()
-    click.echo(
-        f"It arrived. Plus addresses {'work' if works else 'do not work, so none are used'}."
-    )
-    return works
+        notes = autostart.turn_on(words, os.environ)
+    except autostart.NotStarted as error:
+        raise click.ClickException(str(error)) from None
+    by_hand = words._("If you have started a server yourself, stop it. The service then takes over.")
+    click.echo("\n".join([words._("The service has started."), *notes, by_hand]))
+    if sys.stdout.isatty():
+        click.echo(f"\n    {open_parts().links.host()}\n")
 
 
 COMMANDS = (setup,)

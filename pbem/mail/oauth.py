@@ -16,7 +16,9 @@ _TIMEOUT = 20
 
 
 class NoToken(OSError):
-    """The message says why, and what the host can do."""
+    def __init__(self, answer: str, is_refused: bool = True) -> None:
+        super().__init__(answer)
+        self.is_refused = is_refused  # or else nobody could be asked
 
 
 class OAuth:
@@ -47,7 +49,7 @@ class OAuth:
                 cache.deserialize(kept)
                 yield self._client
             except (OSError, ValueError, RuntimeError) as error:
-                raise NoToken(f"{self._authority} cannot be asked for a token: {error}") from error
+                raise NoToken(f"{self._authority}: {error}", is_refused=False) from error
             if cache.has_state_changed:
                 self._meta.put(self._key, cache.serialize())
 
@@ -59,7 +61,7 @@ class OAuth:
                 show(answer["verification_uri"], answer["user_code"])
                 answer = client.acquire_token_by_device_flow(answer)
         if "access_token" not in answer:
-            raise NoToken(f"the sign-in failed ({_cause(answer)})")
+            raise NoToken(_cause(answer))
 
     def token(self) -> str:
         """An access token, renewed if need be."""
@@ -76,8 +78,7 @@ class OAuth:
                 )
             self._was_refused = False
         if not answer or "access_token" not in answer:
-            cause = _cause(answer or {"error": "no token is kept"})
-            raise NoToken(f"the sign-in has lapsed ({cause}). Run `pbem setup` to sign in again")
+            raise NoToken(_cause(answer or {"error": "no token is kept"}))
         return str(answer["access_token"])
 
     def note_refusal(self) -> None:

@@ -13,12 +13,12 @@ def backup_news(
         case "failed":
             return (
                 words._("No backup can be made. The earlier ones are kept."),
-                words._("Check that the disk has room, and run “pbem doctor”."),
+                words._("Check that the disk has room, and run the doctor."),
             )
         case "not-taken":
             return (
                 words._("Your mailbox does not take the backup, which may have grown too large."),
-                words._("Make room there, or keep the backups on another disk (PBEM_BACKUP_DIR)."),
+                words._("Make room there, or download a backup now and then."),
             )
         case "phrase":
             return (

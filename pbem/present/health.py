@@ -7,8 +7,8 @@ from pbem.translator import Translator
 def trouble_in_words(words: Translator, trouble: Trouble) -> tuple[str, str]:
     """Return what is wrong, and the next step. Neither holds anything private."""
     restore = words._(
-        "Stop the server, move away what is left of the store, and run “pbem restore”, "
-        "which brings back the newest automatic backup."
+        "Restore the newest automatic backup, under Server on the host's page. Or stop the "
+        "server, move away what is left of the store, and run “pbem restore”."
     )
     match trouble:
         case "missing":

@@ -20,7 +20,7 @@ def remedy(words: Translator, fault: Fault | None) -> str:
         case "login" | "sender" | "relay":
             return words._(
                 "The mail server does not accept your account or its address. "
-                "Run “pbem setup” or “pbem doctor”."
+                "Connect the mail account again, or run the doctor."
             )
         case "policy":
             return words._(
@@ -30,7 +30,7 @@ def remedy(words: Translator, fault: Fault | None) -> str:
         case "shared":
             return words._(
                 "Several recipients fare the same, so the cause is likely your mail server or "
-                "account. Run “pbem doctor”."
+                "account. Run the doctor."
             )
         case "delay" | "crowded" | "other" | "unwritten" | None:
             return ""

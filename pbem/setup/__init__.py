@@ -1,1 +1,1 @@
-"""What `pbem setup` knows and does. Its questions are in `cli.setup`."""
+"""What setting up knows and does. The questions are asked by `cli.setup` and by `admin`."""

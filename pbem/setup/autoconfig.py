@@ -5,6 +5,7 @@ from http.client import HTTPException
 from urllib.request import urlopen
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from pbem.mail.tls import tls_context
 from pbem.setup.providers import Provider
 
 SOURCES = (
@@ -19,7 +20,7 @@ _SCHEMES = {"SSL": "{}s", "STARTTLS": "{}+starttls"}  # a password never goes un
 def look_up(domain: str, sources: Sequence[str] = SOURCES) -> Provider | None:
     for source in sources:
         try:
-            with urlopen(source.format(domain), timeout=_TIMEOUT) as answer:
+            with urlopen(source.format(domain), timeout=_TIMEOUT, context=tls_context()) as answer:
                 config = fromstring(answer.read(_MAX_BYTES))
         except (OSError, HTTPException, ValueError, ParseError):
             continue

@@ -1,100 +1,72 @@
 """Having the system run `pbem serve` for this user, also after a restart."""
 
-import getpass
-import plistlib
-import shutil
-import subprocess
-import sys
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
-from platformdirs import user_config_path
+from pbem.settings import config_path, find_settings
+from pbem.setup.presence import ServiceMark
+from pbem.setup.systems import Launchd, manager
+from pbem.translator import Translator
 
-_COMMAND = (sys.executable, "-m", "pbem", "serve")
-_UNIT = """\
-[Unit]
-Description=pbem, games by mail
-
-[Service]
-Environment={environment}
-ExecStart={command}
-Restart=on-failure
-RestartSec=5
-KillMode=mixed
-UMask=0077
-
-[Install]
-WantedBy=default.target
-"""
+PATIENCE = 60  # seconds, as a Raspberry Pi is slow to start
 
 
-class NotInstalled(Exception):
-    pass
+class NotStarted(Exception):
+    """The message says what to do, in the host's language."""
 
 
 def is_possible() -> bool:
-    return bool(shutil.which("systemctl") or shutil.which("launchctl"))
+    return manager() is not None
 
 
-def install(environment: Mapping[str, str]) -> str:
-    """Starts the server, or starts it anew. Returns what the host should know."""
-    if shutil.which("systemctl"):
-        return _with_systemd(environment)
-    if shutil.which("launchctl"):
-        return _with_launchd(environment)
-    raise NotInstalled("this system has neither systemd nor launchd")
+def is_on() -> bool:
+    return bool((system := manager()) and system.file.exists())
 
 
-def _with_systemd(environment: Mapping[str, str]) -> str:
-    unit = _UNIT.format(
-        environment=" ".join(_quoted(f"{name}={text}") for name, text in environment.items()),
-        command=" ".join(map(_quoted, _COMMAND)),
-    )
-    _write(user_config_path("systemd") / "user" / "pbem.service", unit.encode())
-    notes = "Its log: journalctl --user -u pbem. To stop it: systemctl --user disable --now pbem"
+def turn_on(
+    words: Translator,
+    environment: Mapping[str, str],
+    options: Sequence[str] = (),
+    is_running: bool = False,
+) -> list[str]:
+    """This returns what the host should know, once the service has answered.
+
+    `options` are those of `pbem serve`. `is_running` says that the caller is the service itself.
+    """
+    by_hand = words._("Until then, start the server yourself after each restart.")
+    if not (system := manager()):
+        raise NotStarted(words._("This system has neither systemd nor launchd to start the server."))
+    data_dir = find_settings(environment).data_dir.resolve()
+    own = {k: v for k, v in environment.items() if k.startswith("PBEM_") or k == "SSL_CERT_FILE"}
+    own["PBEM_DATA_DIR"] = str(data_dir)
+    own.pop("PBEM_CONFIG", None)
+    if (config := config_path(environment)).exists():
+        own["PBEM_CONFIG"] = str(config.resolve())
+    mark = ServiceMark(data_dir)
     try:
-        _run("loginctl", "--no-ask-password", "enable-linger")
-    except NotInstalled:
-        linger = f"sudo loginctl enable-linger {getpass.getuser()}"
-        notes += f"\nIt runs only while you are logged in, until you run: {linger}"
-    for action in (["daemon-reload"], ["enable", "pbem"], ["restart", "pbem"]):
-        _run("systemctl", "--user", *action)
-    return notes
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'
-
-
-def _with_launchd(environment: Mapping[str, str]) -> str:
-    library = Path.home() / "Library"
-    agent, log = library / "LaunchAgents" / "pbem.plist", library / "Logs" / "pbem.log"
-    if agent.exists():
-        subprocess.run(["launchctl", "unload", agent], capture_output=True)  # it may not be loaded
-    job = {
-        "Label": "pbem",
-        "ProgramArguments": _COMMAND,
-        "EnvironmentVariables": dict(environment),
-        "KeepAlive": True,
-        "StandardErrorPath": str(log),
-    }
-    _write(agent, plistlib.dumps(job))
-    _run("launchctl", "load", "-w", str(agent))
-    return (
-        f"It runs while you are logged in. Its log: {log}. To stop it: launchctl unload -w {agent}"
-    )
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch(mode=0o600)
-    path.write_bytes(content)
-
-
-def _run(*command: str) -> None:
-    try:
-        subprocess.run(command, capture_output=True, text=True, check=True)
-    except subprocess.CalledProcessError as error:
-        raise NotInstalled(f"`{' '.join(command)}` failed: {error.stderr.strip()}") from None
+        system.install(["serve", "--service", *options], own)
+        if not is_running:
+            mark.remove()
+            system.start()
     except OSError as error:
-        raise NotInstalled(f"{command[0]}: {error.strerror}") from None
+        system.remove()
+        refused = words._("The system does not take the service. Its answer may say what to mend.")
+        raise NotStarted(f"{refused} {by_hand} ({error})") from None
+    if not (is_running or mark.appears_within(PATIENCE)):
+        system.remove()
+        advice = [words._("The service has not answered, so it is turned off again.")]
+        if isinstance(system, Launchd):
+            advice.append(
+                words._(
+                    "macOS may keep it out of Downloads, Documents and Desktop. Move pbem's folder "
+                    "into your home folder, start it there, and try again."
+                )
+            )
+        raise NotStarted(" ".join([*advice, *system.notes(words)]))
+    return system.notes(words)
+
+
+def turn_off(environment: Mapping[str, str]) -> None:
+    """A server that is running goes on, and a service that only stands by ends."""
+    if system := manager():
+        system.remove()
+    ServiceMark(find_settings(environment).data_dir).remove()

@@ -1,6 +1,70 @@
 """Well-known mail providers: their servers, and what to do there when a sign-in fails."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+from pbem.translator import Translator
+
+
+def _any_steps(words: Translator) -> list[str]:
+    return [
+        words._("Check that the account has IMAP and SMTP turned on."),
+        words._("Many providers want an app password, made in the account's security settings."),
+    ]
+
+
+def _gmail_steps(words: Translator) -> list[str]:
+    return [
+        words._("Turn on 2-step verification at https://myaccount.google.com/security"),
+        words._("Make an app password at https://myaccount.google.com/apppasswords"),
+        words._("Give that password here, not your usual one."),
+    ]
+
+
+def _microsoft_steps(words: Translator) -> list[str]:
+    return [
+        words._(
+            "Microsoft is the hardest choice, and may not work at all: new Outlook.com accounts "
+            "are reported to have sending switched off for good, and Microsoft 365 blocks it by "
+            "default. A free account at Gmail or Seznam is far likelier to work."
+        ),
+        words._(
+            "It takes no password, so register an app of your own at https://entra.microsoft.com "
+            "and let it allow public client flows. That needs an Azure directory, for which "
+            "Microsoft asks for a payment card."
+        ),
+        words._(
+            "Turn on IMAP in Outlook's settings. In Microsoft 365, an administrator must allow "
+            "“Authenticated SMTP” and the sign-in by a device code."
+        ),
+        words._("Give the app's client ID here, and then sign in as this very address."),
+    ]
+
+
+def _seznam_steps(words: Translator) -> list[str]:
+    return [
+        words._("In the mailbox's settings, see that access by IMAP and SMTP is turned on."),
+        words._(
+            "Give the account's password here. With two-step verification, first set a password "
+            "for applications at https://ucet.seznam.cz and give that."
+        ),
+    ]
+
+
+def _icloud_steps(words: Translator) -> list[str]:
+    return [
+        words._(
+            "Make an app-specific password under “Sign-In and Security” at https://account.apple.com"
+        ),
+        words._("Give that password here, not your usual one."),
+    ]
+
+
+def _yahoo_steps(words: Translator) -> list[str]:
+    return [
+        words._("Make an app password at https://login.yahoo.com/account/security"),
+        words._("Give that password here, not your usual one."),
+    ]
 
 
 @dataclass(frozen=True)
@@ -8,22 +72,13 @@ class Provider:
     name: str
     imap: str = ""
     smtp: str = ""
-    advice: str = (
-        "Check the password, and that the account has IMAP and SMTP turned on. Many providers "
-        "want an app password, made in the account's security settings."
-    )
+    steps: Callable[[Translator], list[str]] = _any_steps  # what the host does there
     domains: tuple[str, ...] = ()  # `name.*` stands for any country's
     oauth: bool = False
     imap_user: str = ""  # if it is not the address
     smtp_user: str = ""
 
 
-_MICROSOFT_ADVICE = (
-    "Microsoft takes no password, only a sign-in through an app of your own: see “Microsoft” in "
-    "docs/hosting.md. The app must allow public client flows, and you must sign in as this very "
-    "address. IMAP must be on in Outlook's settings, and in Microsoft 365 an administrator must "
-    "allow “Authenticated SMTP” for the mailbox."
-)
 LOCAL_PART = "%EMAILLOCALPART%"  # as autoconfig writes it
 
 PROVIDERS = {
@@ -31,39 +86,21 @@ PROVIDERS = {
         "Gmail",
         "imaps://imap.gmail.com",
         "smtps://smtp.gmail.com",
-        "Gmail wants an app password, not your usual one. Turn on 2-step verification, then make "
-        "one at https://myaccount.google.com/apppasswords",
+        _gmail_steps,
         ("gmail.com", "googlemail.com"),
-    ),
-    "outlook": Provider(
-        "Outlook.com",
-        "imaps://outlook.office365.com",
-        "smtp+starttls://smtp-mail.outlook.com",
-        _MICROSOFT_ADVICE,
-        ("outlook.*", "hotmail.*", "live.*", "msn.com"),
-        oauth=True,
-    ),
-    "microsoft365": Provider(
-        "Microsoft 365",
-        "imaps://outlook.office365.com",
-        "smtp+starttls://smtp.office365.com",
-        _MICROSOFT_ADVICE,
-        oauth=True,
     ),
     "seznam": Provider(
         "Seznam",
         "imaps://imap.seznam.cz",
         "smtps://smtp.seznam.cz",
-        "Seznam takes the account's password. With two-step verification, set a password for "
-        "applications (“heslo pro aplikace”) at https://ucet.seznam.cz and use that.",
+        _seznam_steps,
         ("seznam.cz", "email.cz", "post.cz"),
     ),
     "icloud": Provider(
         "iCloud",
         "imaps://imap.mail.me.com",
         "smtp+starttls://smtp.mail.me.com",
-        "iCloud wants an app-specific password. Make one under “Sign-In and Security” at "
-        "https://account.apple.com",
+        _icloud_steps,
         ("icloud.com", "me.com", "mac.com"),
         imap_user=LOCAL_PART,
     ),
@@ -71,8 +108,23 @@ PROVIDERS = {
         "Yahoo",
         "imaps://imap.mail.yahoo.com",
         "smtps://smtp.mail.yahoo.com",
-        "Yahoo wants an app password. Make one at https://login.yahoo.com/account/security",
+        _yahoo_steps,
         ("yahoo.*", "ymail.com"),
+    ),
+    "outlook": Provider(
+        "Outlook.com",
+        "imaps://outlook.office365.com",
+        "smtp+starttls://smtp-mail.outlook.com",
+        _microsoft_steps,
+        ("outlook.*", "hotmail.*", "live.*", "msn.com"),
+        oauth=True,
+    ),
+    "microsoft365": Provider(
+        "Microsoft 365",
+        "imaps://outlook.office365.com",
+        "smtp+starttls://smtp.office365.com",
+        _microsoft_steps,
+        oauth=True,
     ),
 }
 

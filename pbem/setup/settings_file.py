@@ -9,10 +9,17 @@ from typing import Any
 
 import tomlkit
 
-from pbem.settings import BadSetting, setting_named
+from pbem.settings import BadSetting, read_setting, setting_named
 from pbem.textfiles import UnreadableFile, decode_text, read_toml
 
 _HEADING = "# pbem's settings. This file can hold a password, so keep it private.\n"
+
+
+def can_be_saved(path: Path) -> bool:
+    """Saving puts a new file in its place, which must never happen to a device."""
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        return False
+    return os.access(next(filter(os.path.exists, path.resolve().parents)), os.W_OK)
 
 
 class SettingsFile:
@@ -24,9 +31,22 @@ class SettingsFile:
             raise BadSetting("config", f"{path}: {error}") from None
         self.values: dict[str, Any] = {setting_named(key): each for key, each in table.items()}
 
+    def kept(self, name: str) -> Any:
+        try:
+            return read_setting(name, str(self.values[name]))
+        except (KeyError, BadSetting):  # setup is also the way to mend a wrong one
+            return None
+
+    def is_of(self, address: str) -> bool:
+        """Whether the file is about this mail account."""
+        sender = self.kept("mail_from")
+        return bool(sender and sender.addr_spec == address)
+
     @contextmanager
     def draft(self, changes: Mapping[str, str | bool | None]) -> Iterator[Path]:
         """A private copy with the changes, to try them. None removes a setting."""
+        if not can_be_saved(self.path):
+            raise BadSetting("config", f"{self.path} cannot be written")
         text = decode_text(self.path.read_bytes()) if self.path.exists() else _HEADING
         document = tomlkit.parse(text)
         spelt = {setting_named(key): key for key in document}

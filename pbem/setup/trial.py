@@ -1,7 +1,8 @@
 """This module tries a mail account before its settings are saved. It asks and prints nothing."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from email.utils import parseaddr
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -19,19 +20,23 @@ from pbem.mail.sending.transport import Refused, ServerTrouble
 from pbem.portable_settings import PortableSettings
 from pbem.service.copies import SETTINGS
 from pbem.settings import Settings, load_settings
-from pbem.setup.providers import Provider
+from pbem.mail.addresses import MAX_LOCAL_PART
+from pbem.mail.doctor.round_trip import why_lost, why_not_sent
+from pbem.mail.trouble import MailTrouble
+from pbem.service.notifications.blame import BARE_SENDER
+from pbem.setup.account import Account
+from pbem.translator import Translator
 from pbem.setup.settings_file import SettingsFile
 
-_NOT_REACHED = "Check the server's name and port, and this machine's connection."
+WAIT_SECONDS = 90
 
 
 class TrialFailed(Exception):
-    def __init__(self, cause: object, advice: str) -> None:
-        super().__init__(f"{cause}\n{advice}")
+    """The message says what to do, in the host's language."""
 
 
 class SignInFailed(TrialFailed):
-    """Another password may work."""
+    """The provider's steps may help, and so may another password."""
 
 
 def variable_of(setting: str) -> str:
@@ -41,17 +46,28 @@ def variable_of(setting: str) -> str:
 @dataclass(frozen=True)
 class AccountTrial:
     settings: Settings
+    words: Translator
+    is_saved: bool  # the settings file has this account already
 
     @classmethod
     def of(
-        cls, file: SettingsFile, changes: Mapping[str, Any], environment: Mapping[str, str]
+        cls,
+        file: SettingsFile,
+        account: Account,
+        changes: Mapping[str, Any],
+        environment: Mapping[str, str],
+        words: Translator,
     ) -> Self:
-        trial = {**changes, "plus_addresses": False, "mail_only": True}
-        trial |= dict.fromkeys(("base_url", "host_email"))  # these are asked for later
+        has_room = len(account.address.rpartition("@")[0]) <= MAX_LOCAL_PART
+        trial = {**changes, "plus_addresses": has_room, "mail_only": True}
+        trial |= dict.fromkeys(("base_url", "host_email"))  # these may be asked for later
+        if not file.is_of(account.address):  # what was said of another account opens no mail here
+            trial.setdefault("games_only", False)
         overriding = set(map(variable_of, trial))
         others = {name: text for name, text in environment.items() if name not in overriding}
         with file.draft(trial) as draft:
-            return cls(load_settings(others | {"PBEM_CONFIG": str(draft)}))
+            settings = load_settings(others | {"PBEM_CONFIG": str(draft)})
+        return cls(settings, words, account.is_saved_in(file))
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[Parts, Endpoint]]:
@@ -64,29 +80,46 @@ class AccountTrial:
         with closing(parts.services.store.database):
             yield parts, parts.settings.inbound_url
 
-    def sign_in(self, provider: Provider, say: Callable[[str], None]) -> None:
+    def sign_in(self, say: Callable[[str], None]) -> None:
+        words = self.words
         with self._opened() as (parts, mailbox):
             try:
                 if mailbox.oauth:
-                    _get_token(mailbox.oauth, mailbox, say)
-                say(f"Signing in to read mail, at {mailbox.host}…")
+                    self._get_token(mailbox.oauth, mailbox, say)
+                say(words._("Signing in to read mail, at {server}…", server=mailbox.host))
                 with connected(mailbox):
-                    say("Signing in to send mail…")
+                    say(words._("Signing in to send mail…"))
                 with parts.postman.transport.session():
                     pass
             except NoToken as error:
-                raise TrialFailed(error, provider.advice) from None
-            except (MailboxTrouble, ServerTrouble) as trouble:
-                if trouble.login_refused:
-                    raise SignInFailed(trouble, provider.advice) from None
-                raise TrialFailed(trouble, _NOT_REACHED) from None
+                text = words._("The sign-in at Microsoft has failed.")
+                raise SignInFailed(f"{text} ({error})") from None
+            except MailTrouble as trouble:
+                failure = SignInFailed if trouble.login_refused else TrialFailed
+                raise failure(trouble.in_words(words)) from None
 
-    def backup_to_offer(self) -> MailboxCopy | None:
+    def _get_token(self, oauth: OAuth, mailbox: Endpoint, say: Callable[[str], None]) -> None:
+        """A kept sign-in will do only for the servers that it was made for, if it still works."""
+        if self.is_saved:
+            with suppress(MailboxTrouble), connected(mailbox):
+                return
+        oauth.sign_in(
+            lambda page, code: say(
+                self.words._(
+                    "Open {page} and enter the code {code}, then sign in as {email}. Waiting…",
+                    page=page,
+                    code=code,
+                    email=mailbox.user,
+                )
+            )
+        )
+
+    def backup_to_offer(self, despite_trial_games: bool = False) -> MailboxCopy | None:
         with self._opened() as (parts, _):
             try:
-                return copy_to_offer(parts.backups)
+                return copy_to_offer(parts.backups, despite_trial_games)
             except MailboxTrouble as trouble:
-                raise TrialFailed(trouble, _NOT_REACHED) from None
+                raise TrialFailed(trouble.in_words(self.words)) from None
 
     def restore(self, copy: MailboxCopy, ask_phrase: Callable[[], str]) -> Restored:
         """This raises `WrongPhrase`, and has then changed nothing."""
@@ -94,27 +127,38 @@ class AccountTrial:
             recovery = Recovery(parts.backups, ask_phrase, overwrite=True)
             return recovery.from_newest(copy.name.store)[0]
 
-    def carried_settings(self, folder: Path) -> dict[str, str | bool]:
-        """These are the settings that a restore has brought. Their files go into the folder."""
+    def with_carried_settings(self, file: SettingsFile, changes: dict[str, Any]) -> dict[str, Any]:
+        """What a restore has brought along counts as the last answers, where the file has none."""
         with self._opened() as (parts, _):
             text = parts.services.store.meta.value(SETTINGS)
-        return PortableSettings.from_json(text).unpack(folder) if text else {}
+        carried = PortableSettings.from_json(text).unpack(file.path.parent) if text else {}
+        carried = {name: value for name, value in carried.items() if name not in file.values}
+        file.values |= carried
+        if parseaddr(str(carried.get("mail_from")))[1] == changes["mail_from"]:
+            changes = changes | {"mail_from": carried["mail_from"]}  # it has the sender's name too
+        return carried | changes
 
-    def round_trip(self, wait: float, while_waiting: Callable[[], None]) -> bool:
+    def round_trip(self, wait: float, say: Callable[[str], None]) -> bool:
         """This returns whether plus addresses work."""
+        words = self.words
+        say(words._("Sending the account a mail, and waiting for it…"))
         with self._opened() as (parts, mailbox):
-            parts.services.store.retirement.require_active()
+            store = parts.services.store
+            store.retirement.require_active()
+            if not self.is_saved:
+                store.meta.put(BARE_SENDER, "")  # that was another provider's wish
             prober = Prober(parts.receiver, parts.postman.transport, parts.dkim)
             try:
                 with fetching(mailbox, parts.receiver):
-                    arrival = prober.round_trip(wait, True, while_waiting)
+                    arrival = prober.round_trip(wait, True)
             except (Refused, ServerTrouble) as error:
-                raise TrialFailed(error, "Check that the address is this account's own.") from None
+                raise TrialFailed(why_not_sent(words, error)) from None
         if arrival == "lost":
-            raise TrialFailed(
-                f"The mail did not arrive within {wait:g} seconds.",
-                "See whether a filter has moved or forwarded it, or try a longer --wait.",
-            )
+            raise TrialFailed(why_lost(words, mailbox, wait))
+        if arrival == "with-token":
+            say(words._("It arrived. Plus addresses work."))
+        else:
+            say(words._("It arrived. Plus addresses do not work, so none are used."))
         return arrival == "with-token"
 
     def finish(self) -> str:
@@ -124,16 +168,3 @@ class AccountTrial:
             meta.remove(SETTINGS)
             meta.generated_once(PHRASE_STATE, lambda: "announced")
             return recovery_phrase(meta)
-
-
-def _get_token(oauth: OAuth, mailbox: Endpoint, say: Callable[[str], None]) -> None:
-    """A sign-in that is kept will do only if it opens this mailbox."""
-    try:
-        with connected(mailbox):
-            pass
-    except MailboxTrouble:
-        oauth.sign_in(
-            lambda page, code: say(
-                f"Open {page} and enter the code {code}, then sign in as {mailbox.user}. Waiting…"
-            )
-        )

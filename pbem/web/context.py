@@ -14,7 +14,7 @@ from pbem.mail.sending.maildir import LocalMailbox
 from pbem.present.links import Links
 from pbem.present.templating import render
 from pbem.present.words import words_in
-from pbem.resources import LANGUAGES
+from pbem.resources import LANGUAGES, VERSION
 from pbem.service.services import Services
 from pbem.store.people import Person
 from pbem.translator import Translator
@@ -37,6 +37,16 @@ def web_parts() -> WebParts:
 
 def services() -> Services:
     return web_parts().services
+
+
+def needs_store() -> bool:
+    """False on the pages that can mend a store that is retired or gone."""
+    return not (request.blueprint or "").startswith("admin_")
+
+
+def is_admin() -> bool:
+    """Whether this is the host, on a server that has the pages of `pbem.admin`."""
+    return "host_link_token" in g and "admin_server" in current_app.blueprints
 
 
 def speak(language: str | None) -> None:
@@ -92,6 +102,8 @@ def title_page(
         how_to_play_url=url_for("public.how_to_play", language=words().language, **about),
         moment=lambda instant: words().moment(instant, zone()),
         languages=[words_in(language) for language in LANGUAGES],
+        is_admin=is_admin(),
+        pbem_version=VERSION,
         mail_is_local=web_parts().mail_is_local,
         done=request.args.get("done"),
         report=_report(request.args.get("done", "")),

@@ -9,7 +9,7 @@ from flask import Response, request
 from pbem.backups.phrase import note_phrase_kept
 from pbem.service.copies import retirement_reason
 from pbem.store.retirement import Retired
-from pbem.web.context import page, redirect_to, services, web_parts
+from pbem.web.context import field, is_admin, needs_store, page, redirect_to, services, web_parts
 from pbem.web.errors import api_error
 from pbem.web.host import host_blueprint
 
@@ -31,17 +31,19 @@ def download() -> Response:
 @blueprint.post("/backup/phrase")
 def phrase_kept() -> Response:
     note_phrase_kept(services())
-    return redirect_to("host.home")
+    return redirect_to("admin_setup.show" if is_admin() and field("then") else "host.home")
 
 
 @blueprint.before_app_request
 def refuse_if_retired() -> Response | None:
     """A move by the API is refused by its transaction, and `/healthz` looks for itself."""
     is_api_post = request.blueprint == "api" and request.method == "POST"
-    if is_api_post or request.endpoint in ("static", "metrics.health"):
+    if is_api_post or not needs_store() or request.endpoint in ("static", "metrics.health"):
         return None
     if not (reason := retirement_reason(services())):
         return None
     if request.blueprint in ("api", "metrics"):
         return api_error(503, "unavailable", str(Retired(reason)))
-    return page("retired", 503, has_moved=reason == "moved")
+    if is_admin():
+        return redirect_to("admin_server.show")
+    return page("retired", 503, reason=reason)

@@ -5,6 +5,8 @@ from contextlib import suppress
 
 import pytest
 
+from pbem.mail.endpoint import Endpoint
+from pbem.mail.sending.smtp import most_connections
 from pbem.mail.sending.transport import ServerTrouble
 from pbem.service import overview
 from pbem.service.notifications import failures
@@ -62,6 +64,13 @@ def bounce(letter, answer, status="5.0.0"):
         ("454 Throttling failure", "quota"),
         ("454 4.7.1 <anna@example.org>: Relay access denied", "relay"),
         ("530 5.7.0 Authentication required", "login"),
+        ("550 5.7.60 SMTP; Client does not have permissions to send as this sender", "sender"),
+        ("554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException; RefuseQuota", "quota"),
+        ("5.0.0 Message rejected. See https://support.google.com/mail/answer/69585", "policy"),
+        ("550 5.1.351 Remote server returned unknown recipient or mailbox unavailable", "address"),
+        ("550 5.4.1 Recipient address rejected: Access denied. AS(201806281)", "address"),
+        ("550 5.4.1 Relay access denied", "relay"),
+        ("432 4.3.2 STOREDRV.ClientSubmit; sender thread limit exceeded", "crowded"),
         ("450 4.2.0 Greylisted", "delay"),
         ("432 4.3.2 Concurrent connections limit exceeded", "crowded"),
     ],
@@ -118,7 +127,7 @@ def test_several_addresses_that_are_named_as_bad_are_all_stopped(site, smtp):
     [
         ("550-5.7.26 Unauthenticated mail is not accepted", "5.0.0", "SPF"),
         ("Your IP is on a list", "5.7.1", "SPF"),
-        ("553 5.1.8 Domain not found", "5.1.8", "pbem setup"),
+        ("553 5.1.8 Domain not found", "5.1.8", "mail account"),
         ("552 5.2.2 No room", "5.2.2", "mailbox is full"),
     ],
 )
@@ -174,3 +183,17 @@ def test_the_host_resumes_and_retries_all_at_once(system):
     assert kinds(system.mail()) == INVITED
     assert [each.email for each in report(system).blocked] == [address("Dana")]
     assert failures.retry_all(system.services) == 0
+
+
+def test_a_mail_that_bounces_for_its_sender_goes_again_from_the_bare_address(site, smtp):
+    site.new_game()
+    site.mail()
+    site.receive(bounce(smtp.letter(0), "550 5.7.60 Client does not have permissions to send"))
+    site.mail()
+    turns = [each.return_path for each in smtp.letters if each.kind == "turn"]
+    assert ["+" in each for each in turns] == [True, False]
+
+
+@pytest.mark.parametrize(("host", "most"), [("smtp.office365.com", 3), ("smtp.example.org", 8)])
+def test_microsoft_gets_no_more_connections_than_it_allows(host, most):
+    assert most_connections(Endpoint("smtps", host)) == most

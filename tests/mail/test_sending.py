@@ -157,3 +157,21 @@ def test_starttls_is_never_skipped(site):
         site.new_game()
         with pytest.raises(ServerTrouble, match="STARTTLS"):
             site.mail()
+
+
+def test_a_sender_that_is_refused_after_data_is_never_tried_again(site, monkeypatch):
+    tried, take = [], MailServer.handle_DATA
+
+    async def as_exchange(self, server, session, envelope):
+        tried.append(envelope.mail_from)
+        if "+" in envelope.mail_from:
+            return "550 5.7.60 SMTP; Client does not have permissions to send as this sender"
+        return await take(self, server, session, envelope)
+
+    monkeypatch.setattr(MailServer, "handle_DATA", as_exchange)
+    with MailServer() as smtp:
+        for _ in range(2):
+            site.restart(PBEM_SMTP_URL=smtp.url)
+            site.new_game()
+            site.mail()
+    assert (["+" in each for each in tried], len(smtp.letters)) == ([True, False, False], 2)

@@ -113,7 +113,8 @@ def test_headers_on_the_wire(site):
         assert letter["Auto-Submitted"] == (
             "auto-replied" if letter.kind in ANSWERS else "auto-generated"
         )
-        assert (letter["X-Auto-Response-Suppress"], bool(letter["Date"])) == ("All", True)
+        assert letter["X-Auto-Response-Suppress"] == "DR, RN, NRN, OOF, AutoReply"
+        assert letter["Date"]
         if letter.kind not in ("host", "address"):
             assert re.search(
                 rf"\r\nList-Unsubscribe: <{base}/unsubscribe/[\w-]+>\r\n".encode(), letter.raw

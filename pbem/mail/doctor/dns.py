@@ -8,16 +8,18 @@ from dkim.crypto import parse_pem_private_key
 
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.writing.signing import DkimKey
+from pbem.translator import Translator
 
 _RSA_ALGORITHM = bytes.fromhex("300d06092a864886f70d0101010500")  # RFC 3279, section 2.3.1
 _LONGEST_TXT_STRING = 255
 
 
-def dkim_record(key: DkimKey) -> Finding:
+def dkim_record(words: Translator, key: DkimKey) -> Finding:
     value = f"v=DKIM1;k=rsa;p={b64encode(_public_key(key)).decode()}"
     strings = " ".join(f'"{each}"' for each in wrap(value, _LONGEST_TXT_STRING))
     record = f"{key.selector}._domainkey.{key.domain}. TXT {strings}"
-    return Finding("note", "DKIM", f"mail is signed. See that DNS has this record:\n{record}")
+    text = words._("Mail is signed. See that DNS has this record:")
+    return Finding("note", "DKIM", f"{text}\n{record}")
 
 
 def _public_key(key: DkimKey) -> bytes:

@@ -6,11 +6,14 @@ from functools import partial
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
-from urllib.request import OpenerDirector, ProxyHandler, build_opener
+from urllib.request import HTTPSHandler, OpenerDirector, ProxyHandler, build_opener
 
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.endpoint import Endpoint, is_loopback
+from pbem.mail.tls import tls_context
 from pbem.present.links import Links
+from pbem.present.words import words_in
+from pbem.translator import Translator
 from pbem.service.services import Services
 from pbem.store.people import Person
 from pbem.store.store import new_id
@@ -18,29 +21,34 @@ from pbem.store.store import new_id
 _TIMEOUT = 10
 _ok = partial(Finding, "ok", "Links")
 _note = partial(Finding, "note", "Links")
-_fix = partial(Finding, "FIX", "Links")
+_fix = partial(Finding, "FIX", "Links", settings="PBEM_BASE_URL")
 
 
 def check_links(services: Services, links: Links, is_set: bool, smtp: Endpoint | None) -> Finding:
-    base = links.base
+    base, words = links.base, words_in(services.language)
     try:
-        fault = _fault(services, links)
+        fault = _fault(words, services, links)
     except (OSError, HTTPException, UnicodeError) as error:
         if not (is_set or smtp):
-            return _note(f"not tried, as `pbem serve` is not running at {base}.")
-        cause = error.reason if isinstance(error, URLError) else error
-        fault = f"does not answer ({cause}). Start `pbem serve`, or correct PBEM_BASE_URL."
-    if fault:
-        return _fix(f"{base} {fault}")
-    if smtp and _is_local(base):  # a mail server on this machine may be part of a trial
-        return (_note if is_loopback(smtp.host) else _fix)(
-            f"{base} reaches this server, but only from this machine. "
-            "Set PBEM_BASE_URL to an address that your friends can open."
+            return _note(words._("Not tried, as the server is not running at {url}.", url=base))
+        fault = words._(
+            "{url} does not answer ({cause}). Start the server, or correct its public address.",
+            url=base,
+            cause=error.reason if isinstance(error, URLError) else error,
         )
-    return _ok(f"{base} reaches this server.")
+    if fault:
+        return _fix(fault)
+    if smtp and _is_local(base):  # a mail server on this machine may be part of a trial
+        text = words._(
+            "{url} reaches this server, but only from this machine. "
+            "Give a public address that your friends can open.",
+            url=base,
+        )
+        return _note(text) if is_loopback(smtp.host) else _fix(text)
+    return _ok(words._("{url} reaches this server.", url=base))
 
 
-def _fault(services: Services, links: Links) -> str | None:
+def _fault(words: Translator, services: Services, links: Links) -> str | None:
     """Only this server opens a link exactly as long as its person is in this store.
 
     The host's link would prove as much, but would hand the key to whoever has a mistyped address.
@@ -49,15 +57,24 @@ def _fault(services: Services, links: Links) -> str | None:
         link = links.personal("unsubscribe", person)
         status, landed = _visit(link)
     if status >= 500:
-        return f"answers {status}. Start `pbem serve`, and point the web proxy at its port."
+        return words._(
+            "{url} answers {status}. Start the server, and point the web proxy at its port.",
+            url=links.base,
+            status=status,
+        )
     if status != 200 or _visit(link)[0] == 200:
-        return (
-            "leads to another server than this one. Correct PBEM_BASE_URL or the web proxy, "
-            "and run doctor with the settings of `pbem serve`."
+        return words._(
+            "{url} leads to another server than this one. Correct the public address or the web "
+            "proxy, and run the doctor with the server's own settings.",
+            url=links.base,
         )
     if landed != link:
-        target = landed.removesuffix(link.removeprefix(links.base))
-        return f"redirects, which breaks one-click unsubscribe. Set PBEM_BASE_URL to {target}"
+        return words._(
+            "{url} redirects, which breaks one-click unsubscribe. "
+            "Change the public address to {target}",
+            url=links.base,
+            target=landed.removesuffix(link.removeprefix(links.base)),
+        )
     return None
 
 
@@ -84,7 +101,7 @@ def _visit(url: str) -> tuple[int, str]:
 
 
 def opener_for(url: str) -> OpenerDirector:
-    return build_opener(ProxyHandler({} if _is_local(url) else None))
+    return build_opener(ProxyHandler({} if _is_local(url) else None), HTTPSHandler(context=tls_context()))
 
 
 def _is_local(url: str) -> bool:

@@ -28,7 +28,7 @@ class Prober:
     dkim: DkimKey | None
     takes_replies: bool = True
 
-    def send(self, recipient: str | None = None) -> str:
+    def send(self, recipient: str | None = None, bare: bool = False) -> str:
         """Returns its token. With no recipient, it goes to our own address with that token."""
         addresses, services = self.receiver.addresses, self.receiver.services
         token = probe_token(services, new_id())
@@ -41,19 +41,18 @@ class Prober:
         probe["Subject"], probe["Date"] = subject, formatdate(usegmt=True)
         probe["Message-ID"] = addresses.message_id(token, token)
         probe["Auto-Submitted"], probe["X-PBEM-Kind"] = "auto-generated", "probe"
+        sender = addresses.sender.addr_spec
+        if self.takes_replies and not bare:
+            probe["Reply-To"] = addresses.with_token(token)
+            sender = addresses.with_token(bounce_token(services, new_id(), recipient))
         probe.set_content("This mail tried the server's settings. You can delete it.")
         raw = self.dkim.signed(probe.as_bytes()) if self.dkim else probe.as_bytes()
-        sender = addresses.sender.addr_spec
-        if self.takes_replies and addresses.has_plus:
-            sender = addresses.with_token(bounce_token(services, new_id(), recipient))
         with self.transport.session() as deliver:
             deliver(Envelope(sender, recipient, raw))
         return token
 
-    def round_trip(
-        self, patience: float, try_plus: bool, each_second: Callable[[], None] = lambda: None
-    ) -> Arrival:
-        """A second probe, to the bare address, tells whether +TOKEN is why the first is lost."""
+    def round_trip(self, patience: float, try_plus: bool) -> Arrival:
+        """A second probe, with no +TOKEN at either end, tells whether that lost the first."""
         own = self.receiver.addresses.sender
         tagged = None
         try:
@@ -61,21 +60,17 @@ class Prober:
         except Refused as refusal:
             if not refusal.permanent:
                 raise
-        if not (tagged and self._wait_for(tagged, min(patience, _HEAD_START), each_second)):
-            if not self._wait_for(self.send(own.addr_spec), patience, each_second):
+        if not (tagged and self._wait_for(tagged, min(patience, _HEAD_START))):
+            if not self._wait_for(self.send(own.addr_spec, bare=True), patience):
                 return "lost"
-            if not (tagged and self._wait_for(tagged, min(patience, _HEAD_START), each_second)):
+            if not (tagged and self._wait_for(tagged, min(patience, _HEAD_START))):
                 return "bare-only"
         return "with-token" if self._is_noted(tagged, in_address=True) else "token-dropped"
 
-    def _wait_for(self, token: str, seconds: float, each_second: Callable[[], None]) -> bool:
+    def _wait_for(self, token: str, seconds: float) -> bool:
         give_up = time.monotonic() + seconds
-        for tenths in count(1):
-            if self._has_arrived(token) or time.monotonic() > give_up:
-                break
+        while not self._has_arrived(token) and time.monotonic() < give_up:
             time.sleep(0.1)
-            if tenths % 10 == 0:
-                each_second()
         return self._has_arrived(token)
 
     def _has_arrived(self, token: str) -> bool:

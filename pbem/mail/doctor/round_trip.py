@@ -15,12 +15,11 @@ from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.sending.maildir import LocalMailbox
 from pbem.mail.sending.transport import Refused, ServerTrouble, Transport
 from pbem.mail.writing.signing import DkimKey
+from pbem.present.remedies import remedy
+from pbem.present.words import words_in
+from pbem.translator import Translator
 
 _NOT_SENT = (ServerTrouble, Refused)
-_ALLOW_PLUS = (
-    "Replies go to such addresses. Turn on plus addressing for the account, "
-    "set `recipient_delimiter = +` in Postfix, or set PBEM_PLUS_ADDRESSES to false."
-)
 _ok, _note, _fix = partial(Finding, "ok"), partial(Finding, "note"), partial(Finding, "FIX")
 
 
@@ -50,84 +49,112 @@ class RoundTripCheck:
     def _prober(self) -> Prober:
         return Prober(self.receiver, self.transport, self.dkim, self.way_in is not None)
 
+    @property
+    def _words(self) -> Translator:
+        return words_in(self.receiver.services.language)
+
     def _open_way_in(self, stack: ExitStack) -> Finding:
+        words = self._words
         if self.way_in is None:
-            return _note("Receiving", "PBEM_INBOUND_URL is not set, so players move by link only.")
+            text = words._("No mailbox is read, so players move by link only.")
+            return _note("Receiving", text, "PBEM_INBOUND_URL")
         try:
             if self.way_in.is_imap:
                 with connected(self.way_in):
                     pass
             stack.enter_context(inbound(self.way_in, self.receiver))
         except MailboxTrouble as trouble:
-            return _fix("Receiving", f"{trouble}.")
+            return _fix("Receiving", trouble.in_words(words), "PBEM_INBOUND_URL")
         except CannotListen as error:
             if not error.in_use:  # else `pbem serve` may have it, as the probe will show
-                return _fix("Receiving", f"{error}. Choose 127.0.0.1 and a port above 1023.")
-        return _note("Receiving", "not tried with a mail, as PBEM_SMTP_URL is not set.")
+                advice = words._("Choose 127.0.0.1 and a port above 1023.")
+                return _fix("Receiving", f"{error}. {advice}")
+        text = words._("Not tried with a mail, as no mail server is set.")
+        return _note("Receiving", text, "PBEM_SMTP_URL")
 
     def _try_maildir(self, local: LocalMailbox) -> Finding:
+        words = self._words
+        advice = words._("No mail can be kept in {folder}. Make it writable.", folder=local.path)
         try:
             token = self._prober.send()
             keys = [key for key, headers in local.newest(50) if token in str(headers["To"])]
             for key in keys:
                 local.discard(key)
         except (ServerTrouble, OSError) as error:
-            return _fix("Sending", f"{error}. Make this folder in PBEM_DATA_DIR writable.")
+            return _fix("Sending", f"{advice} ({error})", "PBEM_DATA_DIR")
         if not keys:
-            return _fix("Sending", f"a mail put into {local.path} is not there to be read.")
-        return _ok(
-            "Sending",
-            f"this is a local trial: mail stays in {local.path}, and the host's page shows it. "
-            "Set PBEM_SMTP_URL to reach your friends.",
+            return _fix("Sending", advice, "PBEM_DATA_DIR")
+        text = words._(
+            "This is a local trial: mail stays in {folder}, and the host's page shows it. "
+            "Connect a mail account to reach your friends.",
+            folder=local.path,
         )
+        return _ok("Sending", text)
 
     def _try_sending(self) -> Finding:
         recipient = self.receiver.services.host_email or self._address
         try:
             self._prober.send(recipient)
         except _NOT_SENT as error:
-            return _not_sent(error)
-        return _ok("Sending", f"the mail server took a mail to {recipient}. See that it arrives.")
+            return _fix("Sending", why_not_sent(self._words, error), "PBEM_SMTP_URL")
+        text = self._words._(
+            "The mail server took a mail to {email}. See that it arrives.", email=recipient
+        )
+        return _ok("Sending", text)
 
     def _try_round_trip(self, way_in: Endpoint) -> Iterator[Finding]:
-        sent = _ok("Sending", f"the mail server took a mail to {self._address}.")
+        sent = self._words._("The mail server took a mail to {email}.", email=self._address)
         try:
-            yield from (sent, self._round_trip(way_in))
+            yield from (_ok("Sending", sent), self._round_trip(way_in))
         except _NOT_SENT as error:
-            yield _not_sent(error)
+            yield _fix("Sending", why_not_sent(self._words, error), "PBEM_SMTP_URL")
 
     def _round_trip(self, way_in: Endpoint) -> Finding:
-        addresses, came_back = self.receiver.addresses, f"the mail came back by {way_in.scheme}"
+        addresses, words = self.receiver.addresses, self._words
         arrival = self._prober.round_trip(self.patience, addresses.has_plus)
         if arrival == "lost":
-            text = f"the mail did not come back within {self.patience:g} s."
-            return _fix("Receiving", f"{text} {_where_to_look(way_in)}")
+            return _fix("Receiving", why_lost(words, way_in, self.patience), "PBEM_MAIL_FROM")
         if not addresses.has_plus:
-            return _ok("Receiving", f"{came_back}.")
+            return _ok("Receiving", words._("The mail came back."))
         if arrival == "with-token":
-            return _ok("Receiving", f"{came_back}, and +TOKEN survived.")
+            return _ok("Receiving", words._("The mail came back, and +TOKEN survived."))
         if arrival == "token-dropped":
-            text = f"{came_back} without +TOKEN. Replies are matched by In-Reply-To."
+            text = words._("The mail came back without +TOKEN. Replies are matched by In-Reply-To.")
             return _note("Receiving", text)
-        text = f"mail to {self._address} arrives, but not mail to {addresses.with_token('TOKEN')}."
-        return _fix("Receiving", f"{text} {_ALLOW_PLUS}")
+        text = words._(
+            "Mail to {email} arrives, but not mail to {tagged}, where replies go. Connect the mail "
+            "account again, which finds this out. With a Postfix of your own, set "
+            "“recipient_delimiter = +”.",
+            email=self._address,
+            tagged=addresses.with_token("TOKEN"),
+        )
+        return _fix("Receiving", text, "PBEM_PLUS_ADDRESSES")
 
 
-def _where_to_look(way_in: Endpoint) -> str:
+def why_lost(words: Translator, way_in: Endpoint, seconds: float) -> str:
+    lost = words._("The mail did not come back within {n} seconds.", n=f"{seconds:g}")
     if way_in.is_imap:
-        return "See that no filter moves it, and that PBEM_MAIL_FROM is this account's address."
-    if way_in.scheme == "pipe":
-        return "See the mail server's log, and that its `pbem receive` has these same settings."
-    return (
-        f"See the mail server's log, that it passes our mail to port {way_in.port}, "
-        "and that no other program listens there."
-    )
+        where = words._(
+            "See that no filter moves or forwards it, and that the address is this account's own. "
+            "Then try again."
+        )
+    elif way_in.scheme == "pipe":
+        where = words._(
+            "See the mail server's log, and that its “pbem receive” has these same settings."
+        )
+    else:
+        where = words._(
+            "See the mail server's log, that it passes our mail to port {port}, "
+            "and that no other program listens there.",
+            port=way_in.port,
+        )
+    return f"{lost} {where}"
 
 
-def _not_sent(error: Exception) -> Finding:
-    advice = (
-        "Check the scheme, host, port, user and password in PBEM_SMTP_URL."
-        if isinstance(error, ServerTrouble)
-        else "Check that the mail server knows this address, and lets PBEM_MAIL_FROM send."
-    )
-    return _fix("Sending", f"{error}. {advice}")
+def why_not_sent(words: Translator, error: ServerTrouble | Refused) -> str:
+    if isinstance(error, ServerTrouble):
+        return error.in_words(words)
+    if error.fault in ("quota", "policy"):
+        return f"{remedy(words, error.fault)} ({error})"
+    advice = words._("The mail server refuses the mail. Check that the address is this account's own.")
+    return f"{advice} ({error})"

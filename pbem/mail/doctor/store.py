@@ -14,6 +14,7 @@ from pbem.service.health import examine_store, try_writing
 from pbem.service.pulse import Trouble
 from pbem.service.services import Services
 from pbem.store.database import StoreTrouble, StoreUnavailable
+from pbem.translator import Translator
 
 _TIMEOUT = 10
 
@@ -22,16 +23,17 @@ def check_store(services: Services) -> Finding:
     """This raises `StoreUnavailable`, which `store_finding` puts into words."""
     examine_store(services)
     try_writing(services)
-    games = services.store.games.count()
-    return Finding("ok", "Store", f"it is sound, and can be written. Games in it: {games}.")
+    words, games = words_in(services.language), services.store.games.count()
+    text = words._("It is sound, and can be written. Games in it: {n}.", n=games)
+    return Finding("ok", "Store", text)
 
 
-def store_finding(error: StoreUnavailable) -> Finding:
-    where = "Its place is set by PBEM_DATABASE_URL or PBEM_DATA_DIR."
-    return Finding("FIX", "Store", f"{error}. {_advice(error.trouble)} {where}")
+def store_finding(words: Translator, error: StoreUnavailable) -> Finding:
+    text = f"{_advice(words, error.trouble)} ({error})"
+    return Finding("FIX", "Store", text, "PBEM_DATABASE_URL, PBEM_DATA_DIR")
 
 
-def check_server(base_url: str) -> Finding | None:
+def check_server(words: Translator, base_url: str) -> Finding | None:
     """Return the trouble that a running server reports, which no other process can see."""
     with suppress(OSError, HTTPException, ValueError):  # the check of the links reports these
         try:
@@ -41,9 +43,9 @@ def check_server(base_url: str) -> Finding | None:
                 body = json.loads(answer.read(10_000))
             trouble = body.get("trouble") if isinstance(body, dict) else None
             if trouble and trouble in (*get_args(StoreTrouble), "stalled"):
-                return Finding("FIX", "Server", _advice(trouble))
+                return Finding("FIX", "Server", _advice(words, trouble))
     return None
 
 
-def _advice(trouble: Trouble) -> str:
-    return " ".join(trouble_in_words(words_in("en"), trouble))
+def _advice(words: Translator, trouble: Trouble) -> str:
+    return " ".join(trouble_in_words(words, trouble))

@@ -4,32 +4,37 @@ Our place is a UID in the store and never the \\Seen flag, which the host's mail
 """
 
 import logging
-import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 from threading import Event, Thread
 from typing import Any
 
-from imapclient import SEEN, IMAPClient
+from imapclient import DRAFT, SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from pbem.mail.endpoint import Endpoint, is_loopback
-from pbem.mail.oauth import NoToken
 from pbem.mail.reading.letter import read_headers
 from pbem.mail.reading.limits import MAX_BYTES, MAX_HEADER_BYTES
 from pbem.mail.receiving.claim import Claim
+from pbem.mail.receiving.folders import Role, further_folders
 from pbem.mail.receiving.receiver import Receiver
 from pbem.mail.receiving.sorting import Sorter
+from pbem.mail.tls import tls_context
+from pbem.mail.trouble import Cause, MailTrouble
+from pbem.present.words import words_in
 from pbem.service.copies import has_content, require_active
 from pbem.service.notifications import mailbox
+from pbem.service.services import DAY
 from pbem.store.database import StoreUnavailable
 
 FIRST_LOOK_BACK = timedelta(days=7)
+# A mail that is moved looks new. It is known again for so long, and an older one is left alone.
+_KNOWN_FOR = timedelta(days=28)
 _POLL_SECONDS, _LOCAL_POLL_SECONDS = 10, 1
 _LONGEST_PAUSE = 60
 _LONGEST_LOGIN_PAUSE = 900  # trying a wrong password more often can get the account locked
-_JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "bulk", "bulk mail")
 _TIMEOUT = 20
 _HEADERS_AT_ONCE = 50
 _SUMMARY = ["FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER]<0.{MAX_HEADER_BYTES}>"]
@@ -37,19 +42,16 @@ _SUMMARY = ["FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER]<0.{MAX_HEADER_BYTES}>"]
 logger = logging.getLogger(__name__)
 
 
-class MailboxTrouble(Exception):
-    """The message says what the host can do."""
-
-    @property
-    def login_refused(self) -> bool:
-        return isinstance(self.__cause__, LoginError)
+class MailboxTrouble(MailTrouble):
+    """No mail can be read now."""
 
 
 @contextmanager
 def connected(account: Endpoint) -> Iterator[IMAPClient]:
     """Raises `MailboxTrouble`, also for what goes wrong inside the block."""
+    is_signed_in = False
     try:
-        context = ssl.create_default_context()
+        context = tls_context()
         with IMAPClient(
             account.host,
             account.port,
@@ -60,10 +62,14 @@ def connected(account: Endpoint) -> Iterator[IMAPClient]:
             if account.scheme == "imap+starttls":
                 client.starttls(context)
             _log_in(client, account)
+            is_signed_in = True
             client.select_folder(_folder(account))
             yield client
     except (IMAPClientError, OSError, UnicodeError) as error:
-        raise MailboxTrouble(f"{account.server}: {_describe(error)}") from error
+        cause: Cause = "login" if isinstance(error, LoginError) else "unreachable"
+        if is_signed_in and not isinstance(error, IMAPClientAbortError | OSError):
+            cause = "folder"
+        raise MailboxTrouble.of(error, str(error), account.server, cause) from error
 
 
 def _log_in(client: IMAPClient, account: Endpoint) -> None:
@@ -79,33 +85,8 @@ def _log_in(client: IMAPClient, account: Endpoint) -> None:
         client.plain_login(account.user, account.password)
 
 
-def _junk_folders(client: IMAPClient) -> Iterator[str]:
-    """Those that are marked so (RFC 6154) or named so."""
-    for flags, separator, name in client.list_folders():
-        marks = {flag.lower() for flag in flags}
-        leaf = name.rpartition((separator or b"/").decode())[2].lower()
-        if b"\\noselect" not in marks and (b"\\junk" in marks or leaf in _JUNK_NAMES):
-            yield name
-
-
 def _folder(account: Endpoint) -> str:
     return account.path or "INBOX"
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, NoToken):
-        return str(error)
-    if isinstance(error, LoginError):
-        return (
-            f"the login failed ({error}). Run `pbem setup`, or check the user and password "
-            "in PBEM_INBOUND_URL; many providers want an app password"
-        )
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return (
-            f"its certificate is not trusted ({error.verify_message}). "
-            "PBEM_INBOUND_URL must use the name on the certificate"
-        )
-    return f"{error}. Check the scheme, host, port and folder in PBEM_INBOUND_URL"
 
 
 class Fetcher:
@@ -113,6 +94,7 @@ class Fetcher:
         self._account, self._receiver, self._sorter = account, receiver, Sorter(receiver)
         self._services = receiver.services
         self._claim = Claim(self._services)
+        self._shut: set[str] = set()  # the folders that have been logged as not opening
         self.stopping = Event()
 
     def claim_mailbox(self) -> None:
@@ -141,7 +123,7 @@ class Fetcher:
                     longest = _LONGEST_LOGIN_PAUSE if trouble.login_refused else longest
                     logger.warning("no mail can be fetched: %s", trouble)
                     if not has_read:  # sessions end when a token expires or the machine sleeps
-                        mailbox.note_trouble(self._services, str(trouble))
+                        self._note(trouble)
             except StoreUnavailable as error:
                 logger.warning("mail stays in the mailbox, as the store is unavailable: %s", error)
             except Exception:
@@ -156,49 +138,66 @@ class Fetcher:
                 self.fetch_new(client)
         except MailboxTrouble as trouble:
             logger.warning("no mail can be fetched: %s", trouble)
-            mailbox.note_trouble(self._services, str(trouble))
+            self._note(trouble)
+
+    def _note(self, trouble: MailboxTrouble) -> None:
+        mailbox.note_trouble(self._services, trouble.in_words(words_in(self._services.language)))
 
     def fetch_new(self, client: IMAPClient) -> None:
         began, own = self._services.now(), _folder(self._account)
         skip_read = mailbox.must_skip_read_mail(self._services)
-        for name in dict.fromkeys([own, *_junk_folders(client)]):
-            self._fetch_from(client, name, in_junk=name != own, skip_read=skip_read)
+        self._fetch_from(client, own, "inbox", skip_read)
+        for name, role in further_folders(client).items():
+            try:
+                if name != own:
+                    self._fetch_from(client, name, role, skip_read)
+            except IMAPClientAbortError:
+                raise
+            except IMAPClientError as error:
+                if name not in self._shut:
+                    logger.warning("the folder %s is skipped, as it does not open: %s", name, error)
+                self._shut.add(name)
         if not self.stopping.is_set():
             if skip_read:
                 mailbox.stop_skipping_read_mail(self._services)
             mailbox.note_read(self._services, began)
 
-    def _fetch_from(self, client: IMAPClient, name: str, in_junk: bool, skip_read: bool) -> None:
+    def _fetch_from(self, client: IMAPClient, name: str, role: Role, skip_read: bool) -> None:
         place = f"{self._account.user}@{self._account.host}/{name}"
         folder = client.select_folder(name)
         validity, newest = folder[b"UIDVALIDITY"], folder.get(b"UIDNEXT", 1) - 1
         last = mailbox.last_uid(self._services, place, validity)
         nothing_new = not folder[b"EXISTS"] or last == newest != 0  # old servers give no UIDNEXT
-        uids = [] if nothing_new else self._uids_after(client, last)
+        uids = [] if nothing_new else self._uids_after(client, last, role)
         for start in range(0, len(uids), _HEADERS_AT_ONCE):
             batch = uids[start : start + _HEADERS_AT_ONCE]
             found = client.fetch(batch, _SUMMARY)
             for uid in sorted(found):
                 if self.stopping.is_set():
                     return
-                if skip_read and SEEN in found[uid].get(b"FLAGS", ()):
+                flags = found[uid].get(b"FLAGS", ())
+                if DRAFT in flags or (skip_read and SEEN in flags):
                     continue
                 size = found[uid].get(b"RFC822.SIZE", 0)
-                self._consider(client, uid, _content(found[uid]), size, in_junk)
+                self._consider(client, uid, _content(found[uid]), size, role)
             mailbox.note_last_uid(self._services, place, validity, batch[-1])
         if newest > max(uids, default=-1 if last is None else last):
             mailbox.note_last_uid(self._services, place, validity, newest)
 
-    def _uids_after(self, client: IMAPClient, last: int | None) -> list[int]:
+    def _uids_after(self, client: IMAPClient, last: int | None, role: Role) -> list[int]:
+        now = datetime.now(UTC)  # real time, as the mail server's is
         if last is None:
-            since = datetime.now(UTC) - FIRST_LOOK_BACK  # real time, as the mail server's is
-            return sorted(client.search(["SINCE", since.date()]))
+            return sorted(client.search(["SINCE", (now - FIRST_LOOK_BACK).date()]))
+        recent = [] if role == "inbox" else ["SINCE", (now - _KNOWN_FOR).date()]
         # A range that ends in * always holds the newest mail, however old.
-        return sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last)
+        return sorted(uid for uid in client.search(["UID", f"{last + 1}:*", *recent]) if uid > last)
 
     def _consider(
-        self, client: IMAPClient, uid: int, headers: bytes, size: int, in_junk: bool
+        self, client: IMAPClient, uid: int, headers: bytes, size: int, role: Role
     ) -> None:
+        fetched = f"fetched:{sha256(headers).hexdigest()[:32]}"
+        if role != "inbox" and self._services.is_marked(fetched):
+            return
         try:
             letter = read_headers(headers)
             sort = self._sorter.sort(letter, headers, lambda: _quotes_our_mail(client, uid))
@@ -207,8 +206,12 @@ class Fetcher:
         except Exception:
             logger.exception("mail %d is left in the mailbox, as its headers are unreadable", uid)
             return
+        own_address = self._receiver.addresses.sender.addr_spec.lower()
+        if role == "archive" and letter.sender == own_address:
+            return  # a folder of all mail also holds what the host has sent, or is still writing
         if sort != "private" and (raw := _download(client, uid, headers, size)):
-            outcome = self._receiver.receive(raw, in_junk=in_junk)
+            outcome = self._receiver.receive(raw, in_junk=role == "junk")
+            self._services.claim_once(fetched, int(_KNOWN_FOR.total_seconds()) + 2 * DAY)
             if sort == "ours" or outcome not in ("stranger", "automatic"):
                 _mark_read(client, uid)
 

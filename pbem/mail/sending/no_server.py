@@ -7,4 +7,4 @@ from pbem.mail.sending.transport import Deliver, ServerTrouble
 
 class NoMailServer:
     def session(self) -> AbstractContextManager[Deliver]:
-        raise ServerTrouble("these games were restored, and have no mail account; run `pbem setup`")
+        raise ServerTrouble("", "no-account")

@@ -10,6 +10,7 @@ from threading import Thread
 
 from pbem.mail.sending.transport import Deliver, Refused, ServerTrouble, Transport
 from pbem.mail.writing.composer import Composer, Envelope
+from pbem.present.words import words_in
 from pbem.service.notifications import failures, outbox
 from pbem.service.notifications.kind import Dispatch
 from pbem.service.services import Services
@@ -123,7 +124,8 @@ class _Round:
             if is_extra:
                 self._calm_down()
             else:
-                outbox.note_trouble(self._services, str(trouble))
+                words = words_in(self._services.language)
+                outbox.note_trouble(self._services, trouble.in_words(words))
                 raise
 
     def _send_next(self, deliver: Deliver) -> bool:

@@ -1,26 +1,35 @@
 """Sending by SMTP: plain, STARTTLS or implicit TLS, with certificates verified."""
 
 import smtplib
-import ssl
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
 from pbem.mail.endpoint import Endpoint
 from pbem.mail.oauth import OAuth
 from pbem.mail.sending.transport import Deliver, Refused, ServerTrouble
+from pbem.mail.tls import tls_context
 from pbem.mail.writing.composer import Envelope
+from pbem.service.notifications.blame import BARE_SENDER
+from pbem.store.database import StoreUnavailable
+from pbem.store.meta import NamedValues
 
-CONNECTIONS = 8
+CONNECTIONS, _AT_MICROSOFT = 8, 3
 _LOGGED_IN, _CLOSING = 235, 421
+
+
+def most_connections(server: Endpoint) -> int:
+    is_microsoft = server.host.endswith((".office365.com", ".outlook.com"))
+    return _AT_MICROSOFT if is_microsoft else CONNECTIONS
 
 
 @dataclass(frozen=True)
 class Smtp:
     server: Endpoint
     plain_sender: str
+    memory: NamedValues  # of what the provider has refused
     timeout: float = 20
     data_timeout: float = 600  # RFC 5321, 4.5.3.2.6: giving up sooner delivers copies
 
@@ -37,14 +46,14 @@ class Smtp:
         name = self.plain_sender.rpartition("@")[2]  # looking up our own name can hang
         try:
             if server.scheme == "smtps":
-                context = ssl.create_default_context()
+                context = tls_context()
                 connection = smtplib.SMTP_SSL(
                     server.host, server.port, name, timeout=self.timeout, context=context
                 )
             else:
                 connection = smtplib.SMTP(server.host, server.port, name, timeout=self.timeout)
             if server.scheme == "smtp+starttls":
-                connection.starttls(context=ssl.create_default_context())
+                connection.starttls(context=tls_context())
             connection.ehlo_or_helo_if_needed()
             if server.oauth:
                 _log_in_with_token(connection, server.user, server.oauth)
@@ -54,18 +63,28 @@ class Smtp:
             if connection:
                 connection.close()
             refused = isinstance(error, smtplib.SMTPAuthenticationError) and error.smtp_code >= 500
-            raise ServerTrouble(f"{server.server}: {_describe(error)}", refused) from error
+            raise ServerTrouble.of(
+                error, _describe(error), server.server, "login" if refused else "unreachable"
+            ) from error
         return connection
 
     def _deliver(self, connection: smtplib.SMTP, envelope: Envelope) -> None:
-        """Some providers let an account send only from its bare address."""
+        """Some providers let an account send only from its bare address, and punish each try."""
+        sender = envelope.sender
+        with suppress(StoreUnavailable):  # the mail that says so must still go
+            sender = self.plain_sender if self.memory.value(BARE_SENDER) else sender
         try:
-            self._send(connection, envelope.sender, envelope)
+            self._send(connection, sender, envelope)
         except Refused as refusal:
             is_about_sender = refusal.fault == "sender" and refusal.permanent
-            if envelope.sender == self.plain_sender or not is_about_sender:
+            if sender == self.plain_sender or not is_about_sender:
                 raise
-            self._send(connection, self.plain_sender, envelope)
+            with ExitStack() as stack:
+                if refusal.connection_lost:  # Exchange hangs up on such a mail
+                    connection = stack.enter_context(closing(self._connect()))
+                self._send(connection, self.plain_sender, envelope)
+            with suppress(StoreUnavailable):
+                self.memory.put(BARE_SENDER, "yes")
 
     def _send(self, connection: smtplib.SMTP, sender: str, envelope: Envelope) -> None:
         try:

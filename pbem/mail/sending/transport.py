@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Protocol, TypeAlias
 
+from pbem.mail.trouble import MailTrouble
 from pbem.mail.writing.composer import Envelope
 from pbem.service.notifications.blame import classify_smtp_failure
 from pbem.store.outbox import Fault
@@ -15,12 +16,8 @@ class Transport(Protocol):
     def session(self) -> AbstractContextManager[Deliver]: ...
 
 
-class ServerTrouble(Exception):
+class ServerTrouble(MailTrouble):
     """No mail can go now: the host's problem, and no player's."""
-
-    def __init__(self, message: str, login_refused: bool = False) -> None:
-        super().__init__(message)
-        self.login_refused = login_refused
 
 
 class Refused(Exception):

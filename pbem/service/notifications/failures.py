@@ -5,7 +5,13 @@ from contextlib import suppress
 from msgspec import DecodeError
 
 from pbem.service.games.loading import lock_table
-from pbem.service.notifications.blame import HOSTS_FAULTS, are_alike, without_addresses
+from pbem.service.notifications.blame import (
+    BARE_SENDER,
+    HOSTS_FAULTS,
+    are_alike,
+    wants_bare_sender,
+    without_addresses,
+)
 from pbem.service.notifications.game_kinds import InvitationMail, TurnMail
 from pbem.service.notifications.host_kinds import HostMail, UndeliveredMail
 from pbem.service.notifications.kind import Dispatch, kind_of
@@ -67,6 +73,10 @@ def _mark_as_bounced(services: Services, mail: Mail, answer: str, fault: Fault) 
     mail.status, mail.error, mail.fault = "failed", answer, fault
     if fault == "quota" and services.now() - mail.created < GIVE_UP_AFTER:
         mail.status, mail.fault, mail.due = "owed", None, services.now() + HOUR
+    if wants_bare_sender(answer):
+        services.store.meta.put(BARE_SENDER, "yes")
+        if services.claim_once(f"sent-bare:{mail.id}", GIVE_UP_AFTER):
+            mail.status, mail.fault, mail.due = "owed", None, services.now()
     release_lease(services, mail)
     if mail.game and mail.prompt and kind_of(mail).starts_a_clock:
         with suppress(DamagedGame), lock_table(services, mail.game) as table:

@@ -6,13 +6,14 @@ from hashlib import sha256
 from flask import Response, g, request
 
 from pbem.service import idempotency
-from pbem.web.context import services
+from pbem.web.context import needs_store, services
 from pbem.web.forms.origin import PAGE_ID
 
 
 def earlier_answer() -> Response | None:
     """The answer to this very press, if it has had one. If not, the press is now under way."""
-    if request.method != "POST" or request.blueprint == "api" or PAGE_ID not in request.form:
+    is_form = request.method == "POST" and request.blueprint != "api" and needs_store()
+    if not (is_form and PAGE_ID in request.form):
         return None
     sent = json.dumps([request.path, *request.form.items(multi=True)])
     record = idempotency.begin(services(), sha256(sent.encode()).hexdigest())

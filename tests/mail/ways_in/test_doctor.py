@@ -59,7 +59,7 @@ def test_each_fault_names_its_setting(nobody_serves, account):
     assert code == 1
     assert re.match("FIX.*PBEM_BASE_URL", said["Links"])
     assert re.match("FIX.*PBEM_SMTP_URL", said["Sending"])
-    assert re.match("FIX.*login failed.*PBEM_INBOUND_URL", said["Receiving"])
+    assert re.match("FIX.*does not accept the address.*PBEM_INBOUND_URL", said["Receiving"])
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_web_server_that_is_not_ours_is_a_fault(status, advice, site):
 
 def test_a_redirect_is_a_fault_that_names_its_target(site, on_sqlite):
     with Server(on_sqlite) as server:
-        assert links_through(site, 301, server.url).endswith(f"PBEM_BASE_URL to {server.url}")
+        assert links_through(site, 301, server.url).endswith(f"to {server.url} [PBEM_BASE_URL]")
 
 
 @pytest.mark.parametrize("way", ["lmtp", "imap"])

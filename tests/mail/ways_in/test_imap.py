@@ -1,13 +1,16 @@
 import re
 import shutil
+import ssl
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from imapclient import SEEN
+from imapclient import SEEN, IMAPClient
+from imapclient.exceptions import IMAPClientError
 
 from pbem.mail.endpoint import parse_endpoint
 from pbem.mail.reading.limits import MAX_BYTES
 from pbem.mail.receiving.imap import Fetcher, MailboxTrouble, connected, fetching
+from pbem.mail.tls import tls_context
 from pbem.service.club.members import enrol
 from pbem.service.games.seats import Guest
 from pbem.store.database import StoreUnavailable
@@ -195,8 +198,8 @@ def test_two_fetchers_outlive_a_restart_and_play_once(site, turn, account, dovec
 
 def test_a_failing_login_is_logged_without_the_password(site, account, caplog):
     with fetching(endpoint(account.url(password="mistyped")), site.parts.receiver):
-        eventually(lambda: "the login failed" in caplog.text)
-    assert "mistyped" not in caplog.text
+        eventually(lambda: "does not accept the address" in caplog.text)
+    assert not re.search("mistyped|b'|PBEM_", caplog.text)
 
 
 def test_a_password_may_have_diacritics(account):
@@ -212,3 +215,25 @@ def test_certificates_are_verified(scheme, account, dovecot, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.authority))
     with connected(way_in) as client:
         assert client.socket().cipher()
+
+
+def test_a_mailbox_that_exchange_does_not_open_is_not_blamed_on_the_servers_name(
+    account, monkeypatch
+):
+    def as_exchange(*_):
+        raise IMAPClientError(
+            "SELECT command error: BAD [b'User is authenticated but not connected.']"
+        )
+
+    monkeypatch.setattr(IMAPClient, "select_folder", as_exchange)
+    with pytest.raises(MailboxTrouble, match="Turn on IMAP"), connected(endpoint(account.url())):
+        pass
+
+
+def test_a_python_with_no_root_certificates_gets_some(monkeypatch, tmp_path):
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(name, str(tmp_path / "missing"))
+    assert (
+        ssl.create_default_context().get_ca_certs(),
+        len(tls_context().get_ca_certs()) > 50,
+    ) == ([], True)

@@ -98,7 +98,7 @@ def test_oauth_outlives_an_expiry_and_a_lapse_tells_the_host_what_to_do(provider
         assert provider.tokens.renewals
         provider.tokens.refresh.clear()
         expire()
-        eventually(lambda: "`pbem setup` to sign in again" in server.run("outbox").stdout)
+        eventually(lambda: "Connect the mail account again" in server.run("outbox").stdout)
         assert pbem(home, "setup", "--yes").returncode == 0
         eventually(lambda: "cannot be read" not in server.run("outbox").stdout)
 
