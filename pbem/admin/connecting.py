@@ -1,5 +1,6 @@
 """Connecting a mail account from the host's page. The steps are those of `pbem setup`."""
 
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from pbem.admin.runtime import Runtime
@@ -13,7 +14,6 @@ from pbem.setup.account import Account
 from pbem.setup.restoring import restore_in_words, wrong_phrase
 from pbem.setup.settings_file import SettingsFile
 from pbem.setup.trial import WAIT_SECONDS, AccountTrial
-from contextlib import closing
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What these pages are handed, and the page that follows a task."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from flask import Blueprint, Response, current_app, g, request, url_for
 
@@ -41,7 +41,9 @@ def desk() -> Desk:
     return found
 
 
-def begin(title: str, work: Callable[[Task], None], back: Place, onward: Place | None = None) -> Response:
+def begin(
+    title: str, work: Callable[[Task], None], back: Place, onward: Place | None = None
+) -> Response:
     task = desk().tasks.begin(Task(words(), title, back, onward or back), work)
     return redirect_to("admin_task.show", key=task.key)
 

@@ -27,7 +27,10 @@ class Runtime:
     _app: WSGIApplication
 
     def __init__(
-        self, environment: Mapping[str, str], address: str, make_app: Callable[["Runtime"], WSGIApplication]
+        self,
+        environment: Mapping[str, str],
+        address: str,
+        make_app: Callable[["Runtime"], WSGIApplication],
     ) -> None:
         self.environment, self.address, self._make_app = environment, address, make_app
         self._running = ExitStack()

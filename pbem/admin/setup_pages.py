@@ -47,7 +47,8 @@ def _require_changeable(*settings: str) -> None:
     if not _may_change(*settings):
         raise Refusal(
             words()._(
-                "This was fixed when the server was installed. Change it there, and restart the server."
+                "This was fixed when the server was installed. "
+                "Change it there, and restart the server."
             )
         )
 
@@ -65,7 +66,11 @@ def ask_for_language() -> Response | None:
     if not _is_language_open():
         return None
     speak(asked)
-    return redirect_to("admin_setup.show") if request.endpoint == "host.home" and request.method == "GET" else None
+    return (
+        redirect_to("admin_setup.show")
+        if request.endpoint == "host.home" and request.method == "GET"
+        else None
+    )
 
 
 @blueprint.get("/setup")
@@ -100,7 +105,12 @@ def choose_language() -> Response:
 
     is_first_visit = _is_language_open() and not count_games(services())
     speak(changes["language"])
-    return begin(words()._("Language and time zone"), save, _HERE, Place("host.home") if is_first_visit else _HERE)
+    return begin(
+        words()._("Language and time zone"),
+        save,
+        _HERE,
+        Place("host.home") if is_first_visit else _HERE,
+    )
 
 
 @blueprint.post("/setup/autostart")
@@ -116,7 +126,12 @@ def switch_autostart() -> Response:
         notes = autostart.turn_on(words, environment, options, is_running=is_service)
         task.say(words._("The service has started."), *notes)
         if not is_service:
-            task.say(words._("You can close the window that you started pbem in. The service then takes over."))
+            task.say(
+                words._(
+                    "You can close the window that you started pbem in. "
+                    "The service then takes over."
+                )
+            )
 
     return begin(words()._("Starting after a restart"), turn_on, _HERE)
 
@@ -138,7 +153,9 @@ def find_servers() -> Response:
     if not named and file.is_of(address) and smtp and imap and imap.is_imap:
         servers = [imap, smtp]
     else:
-        provider = PROVIDERS.get(named) if named else provider_of(domain) or autoconfig.look_up(domain)
+        provider = (
+            PROVIDERS.get(named) if named else provider_of(domain) or autoconfig.look_up(domain)
+        )
         if provider is None:
             return redirect_to(".account", address=address)
         servers = [
@@ -160,7 +177,11 @@ def _as_typed(server: Endpoint, address: str) -> str:
 
 def _provider(smtp: str) -> Provider:
     host = smtp.rpartition("//")[2].rpartition("@")[2].partition(":")[0]
-    return PROVIDERS.get(request.args.get("provider", "")) or provider_sending_at(host) or Provider(host)
+    return (
+        PROVIDERS.get(request.args.get("provider", ""))
+        or provider_sending_at(host)
+        or Provider(host)
+    )
 
 
 @blueprint.get("/setup/account")
@@ -181,7 +202,8 @@ def account() -> Response:
         steps=provider.steps(words()),
         by_app=provider.oauth or bool(values["client_id"]),
         has_password=is_same,
-        games_only=given.get("games_only", "on" if is_same and file.kept("games_only") else "") == "on",
+        games_only=given.get("games_only", "on" if is_same and file.kept("games_only") else "")
+        == "on",
         has_trial_games=web_parts().mail_is_local and bool(services().store.games.running()),
     )
 
@@ -191,7 +213,10 @@ def _server(protocol: str, address: str) -> Endpoint:
         server = parse_server(field(protocol).strip(), protocol)
     except ValueError:
         raise Refusal(
-            words()._("Give the server as name or name:port. It must take an encrypted connection."), protocol
+            words()._(
+                "Give the server as name or name:port. It must take an encrypted connection."
+            ),
+            protocol,
         ) from None
     return replace(server, user=field("user").strip() or server.user or address, password="")
 
@@ -209,10 +234,17 @@ def connect() -> Response:
     address = _address(request.args.get("address", ""))
     imap, smtp = _server("imap", address), _server("smtp", address)
     chosen = Account(address, _provider(smtp.url), imap, smtp)
-    client_id = _optional("client_id", "oauth_client_id", words()._("Copy the client ID from your app's page."))
+    client_id = _optional(
+        "client_id", "oauth_client_id", words()._("Copy the client ID from your app's page.")
+    )
     password = "" if client_id else field("password") or chosen.kept_password(_file())
     if not (password or client_id):
-        raise Refusal(words()._("Give the password. A saved one goes only to the servers that it was given for."), "password")
+        raise Refusal(
+            words()._(
+                "Give the password. A saved one goes only to the servers that it was given for."
+            ),
+            "password",
+        )
     with about("host_email"):
         host_email = clean_email(field("host_email")) if field("host_email").strip() else None
     connection = Connection(
@@ -221,7 +253,11 @@ def connect() -> Response:
         password,
         client_id,
         host_email,
-        _optional("base_url", "base_url", words()._("A public address looks like https://games.example.org")),
+        _optional(
+            "base_url",
+            "base_url",
+            words()._("A public address looks like https://games.example.org"),
+        ),
         is_ticked("games_only"),
         is_ticked("end_trial") and web_parts().mail_is_local,
     )

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -12,14 +12,13 @@ import click
 
 from pbem.backups.moving import move_out
 from pbem.backups.recovering import Recovery
-from pbem.backups.restoring import Restored, empty_store, require_replaceable
-from pbem.bootstrap import Parts, assemble, backup_folder, sqlite_file, wall_clock
+from pbem.backups.restoring import empty_store, require_replaceable
+from pbem.bootstrap import Parts, assemble, backup_folder
 from pbem.cli.common import ENGLISH, next_line, open_parts, own_command, start_logging
 from pbem.service.copies import count_games, has_content, retirement_reason
 from pbem.settings import Settings, find_settings
 from pbem.setup.restoring import put_aside_if_damaged, restore_in_words
-from pbem.store.archive import is_corrupt, opened_archive
-from pbem.store.database import StoreUnavailable
+from pbem.store.archive import opened_archive
 
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 

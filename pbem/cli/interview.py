@@ -10,14 +10,14 @@ from babel import default_locale
 
 from pbem.cli.common import next_line
 from pbem.mail.endpoint import Endpoint, parse_server
-from pbem.settings import BadSetting, read_setting
 from pbem.present.words import words_in
 from pbem.resources import LANGUAGES
+from pbem.settings import BadSetting, read_setting
 from pbem.setup import autoconfig
 from pbem.setup.account import Account
-from pbem.translator import ENGLISH, Translator
 from pbem.setup.providers import PROVIDERS, Provider, provider_of, provider_sending_at, user_name
 from pbem.setup.settings_file import SettingsFile
+from pbem.translator import ENGLISH, Translator
 
 TRIES = 3  # for a password or a phrase that is typed
 
@@ -53,7 +53,9 @@ class Interview:
         meanings |= dict.fromkeys(("n", "no", no[0], no), False)
         choices = click.Choice(list(meanings), case_sensitive=False)
         prompt = f"{question} ({yes}/{no})"
-        return meanings[click.prompt(prompt, yes if default else no, type=choices, show_choices=False)]
+        return meanings[
+            click.prompt(prompt, yes if default else no, type=choices, show_choices=False)
+        ]
 
     def language(self) -> str | None:
         """It is asked once, in the machine's own, and all that follows is in it."""
@@ -78,7 +80,9 @@ class Interview:
         provider = PROVIDERS.get(self.options["provider"])
         if address == last and smtp and imap and imap.is_imap and not provider:
             imap, smtp = self._given("imap", imap), self._given("smtp", smtp)
-            question = self.words._("Keep the servers {imap} and {smtp}?", imap=imap.server, smtp=smtp.server)
+            question = self.words._(
+                "Keep the servers {imap} and {smtp}?", imap=imap.server, smtp=smtp.server
+            )
             if not self.agrees(question, True):
                 imap, smtp = self._servers(address, Provider(address), use=False)
         else:
@@ -103,14 +107,20 @@ class Interview:
         words = self.words
         click.echo(words._("Looking for the servers of {domain}…", domain=domain))
         if found := autoconfig.look_up(domain):
-            click.echo(words._("The password will go to {imap} and {smtp}.", imap=found.imap, smtp=found.smtp))
+            click.echo(
+                words._(
+                    "The password will go to {imap} and {smtp}.", imap=found.imap, smtp=found.smtp
+                )
+            )
             return found, self.agrees(words._("Are these two right?"), True)
         click.echo(words._("No servers were found. Your provider's help names them."))
         return Provider(domain), False
 
     def _servers(self, address: str, provider: Provider, use: bool) -> tuple[Endpoint, Endpoint]:
         def server(protocol: str, known: str, user: str) -> Endpoint:
-            question = self.words._("The {protocol} server, as name or name:port", protocol=protocol.upper())
+            question = self.words._(
+                "The {protocol} server, as name or name:port", protocol=protocol.upper()
+            )
             found: Endpoint = (
                 parse_server(known, protocol)
                 if use and not self.options[protocol]
@@ -131,7 +141,11 @@ class Interview:
         elif self.options["yes"]:
             password = kept
         else:
-            question = self.words._("Its password (leave it empty to keep the last one)") if kept else self.words._("Its password")
+            question = (
+                self.words._("Its password (leave it empty to keep the last one)")
+                if kept
+                else self.words._("Its password")
+            )
             password = click.prompt(question, kept or None, hide_input=True, show_default=False)
         if not password:
             raise click.UsageError("no password was given; see --password-file")
@@ -148,7 +162,9 @@ class Interview:
         if self.options["games_only"] is not None:
             return bool(self.options["games_only"])
         was_said = self.file.is_of(account.address) and self.kept("games_only")
-        question = self.words._("Is this account for the games alone, so that all its new mail may be read?")
+        question = self.words._(
+            "Is this account for the games alone, so that all its new mail may be read?"
+        )
         return self.agrees(question, bool(was_said))
 
     def host_email(self, account: Account) -> str:

@@ -9,12 +9,9 @@ from typing import NoReturn
 import click
 
 from pbem.backups.opening import StoreVanished
-from pbem.bootstrap import Parts
 from pbem.cli.common import ENGLISH, open_parts, start_logging
 from pbem.mail.doctor.findings import Finding
-from pbem.mail.doctor.links import check_links
-from pbem.mail.doctor.round_trip import RoundTripCheck
-from pbem.mail.doctor.store import check_server, check_store, store_finding
+from pbem.mail.doctor.store import store_finding
 from pbem.mail.receiving.pipe import read_piped
 from pbem.service.copies import count_games
 from pbem.settings import BadSetting

@@ -4,15 +4,15 @@ import logging
 import os
 import sys
 import webbrowser
-from threading import Thread
 from datetime import datetime
 from functools import partial
+from threading import Thread
 from zoneinfo import ZoneInfo
 
 import click
 
 from pbem import server
-from pbem.bootstrap import DEFAULT_PORT, Parts, wall_clock
+from pbem.bootstrap import DEFAULT_PORT, wall_clock
 from pbem.cli.common import open_parts, own_command, start_logging
 from pbem.mail.receiving.inbound import read_waiting_replies
 from pbem.scheduler.once import list_due, run_once
@@ -35,7 +35,10 @@ _BROWSER_SECONDS = 3
     help="Processes; each can use a core, and takes as much memory as the first.",
 )
 @click.option(
-    "--open", "opens", is_flag=True, help="Open the host's page, also of a server that runs already."
+    "--open",
+    "opens",
+    is_flag=True,
+    help="Open the host's page, also of a server that runs already.",
 )
 @click.option("--service", is_flag=True, help="Stand by while a server runs already.")
 def serve(host: str, port: int, workers: int, opens: bool, service: bool) -> None:

@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -23,7 +22,9 @@ from pbem.translator import Translator
 
 
 @click.command()
-@click.option("--language", type=click.Choice(LANGUAGES), help="Yours, and your guests' by default.")
+@click.option(
+    "--language", type=click.Choice(LANGUAGES), help="Yours, and your guests' by default."
+)
 @click.option("--address", help="The mail account that the games write from.")
 @click.option(
     "--password-file",
@@ -131,7 +132,9 @@ def _offer_to_start(interview: Interview) -> None:
         notes = autostart.turn_on(words, os.environ)
     except autostart.NotStarted as error:
         raise click.ClickException(str(error)) from None
-    by_hand = words._("If you have started a server yourself, stop it. The service then takes over.")
+    by_hand = words._(
+        "If you have started a server yourself, stop it. The service then takes over."
+    )
     click.echo("\n".join([words._("The service has started."), *notes, by_hand]))
     if sys.stdout.isatty():
         click.echo(f"\n    {open_parts().links.host()}\n")

@@ -1,12 +1,9 @@
 """The step of `pbem setup` that goes on with a backup found in the mailbox."""
 
-from email.utils import parseaddr
-from typing import Any
-
 import click
 
 from pbem.backups.phrase import WrongPhrase
-from pbem.cli.backups import ask_for_phrase, local_time, report_restore
+from pbem.cli.backups import local_time
 from pbem.cli.common import next_line
 from pbem.cli.interview import TRIES, Interview
 from pbem.setup.restoring import restore_in_words, wrong_phrase

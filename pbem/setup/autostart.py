@@ -34,7 +34,9 @@ def turn_on(
     """
     by_hand = words._("Until then, start the server yourself after each restart.")
     if not (system := manager()):
-        raise NotStarted(words._("This system has neither systemd nor launchd to start the server."))
+        raise NotStarted(
+            words._("This system has neither systemd nor launchd to start the server.")
+        )
     data_dir = find_settings(environment).data_dir.resolve()
     own = {k: v for k, v in environment.items() if k.startswith("PBEM_") or k == "SSL_CERT_FILE"}
     own["PBEM_DATA_DIR"] = str(data_dir)

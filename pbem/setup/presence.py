@@ -32,7 +32,10 @@ def running_address(parts: Parts) -> str | None:
     address, challenge = parts.services.store.meta.value(_LAST_ADDRESS), new_id()
     if address:
         url = f"{address}/running/{challenge}"
-        with suppress(OSError, HTTPException), opener_for(url).open(url, timeout=_TIMEOUT) as answer:
+        with (
+            suppress(OSError, HTTPException),
+            opener_for(url).open(url, timeout=_TIMEOUT) as answer,
+        ):
             proof = answer.read(100).decode(errors="replace")
             return address if same(proof, proof_of_keys(parts.services.keys, challenge)) else None
     return None

@@ -168,7 +168,9 @@ class Windows(Manager):
             environment=dict(environment), log=str(self._log), arguments=list(arguments)
         )
         self._write(launcher.encode())
-        _run("reg", "add", _RUN_KEY, "/v", "pbem", "/d", subprocess.list2cmdline(self._command), "/f")
+        _run(
+            "reg", "add", _RUN_KEY, "/v", "pbem", "/d", subprocess.list2cmdline(self._command), "/f"
+        )
 
     def start(self) -> None:
         nowhere = subprocess.DEVNULL

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from email.utils import parseaddr
 from dataclasses import dataclass
-from pathlib import Path
+from email.utils import parseaddr
 from typing import Any, Self
 
 from pbem.backups.mailbox_copy import MailboxCopy
@@ -12,21 +11,21 @@ from pbem.backups.phrase import PHRASE_STATE, recovery_phrase
 from pbem.backups.recovering import Recovery, copy_to_offer
 from pbem.backups.restoring import Restored
 from pbem.bootstrap import Parts, assemble
+from pbem.mail.addresses import MAX_LOCAL_PART
 from pbem.mail.doctor.probes import Prober
+from pbem.mail.doctor.round_trip import why_lost, why_not_sent
 from pbem.mail.endpoint import Endpoint
 from pbem.mail.oauth import NoToken, OAuth
 from pbem.mail.receiving.imap import MailboxTrouble, connected, fetching
 from pbem.mail.sending.transport import Refused, ServerTrouble
+from pbem.mail.trouble import MailTrouble
 from pbem.portable_settings import PortableSettings
 from pbem.service.copies import SETTINGS
-from pbem.settings import Settings, load_settings
-from pbem.mail.addresses import MAX_LOCAL_PART
-from pbem.mail.doctor.round_trip import why_lost, why_not_sent
-from pbem.mail.trouble import MailTrouble
 from pbem.service.notifications.blame import BARE_SENDER
+from pbem.settings import Settings, load_settings
 from pbem.setup.account import Account
-from pbem.translator import Translator
 from pbem.setup.settings_file import SettingsFile
+from pbem.translator import Translator
 
 WAIT_SECONDS = 90
 

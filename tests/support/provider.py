@@ -138,16 +138,19 @@ class Provider(ExitStack):
         dovecot.start()
         self.accounts = {name: Account(dovecot, name) for name in ("play", "anna", "boris", "host")}
         boxes = (f"{name}@example.org={each.maildir}/" for name, each in self.accounts.items())
-        self.postfix.start(
-            "lmtp",
-            virtual_mailbox_maps=f"inline:{{ {' '.join(boxes)} }}",
-            recipient_delimiter="+" if plus else "",
-            smtpd_sasl_auth_enable="yes",
-            smtpd_sasl_type="dovecot",
-            smtpd_sasl_path="private/auth",
-            smtpd_sender_restrictions="permit_sasl_authenticated, "
+        self._postfix_settings = {
+            "virtual_mailbox_maps": f"inline:{{ {' '.join(boxes)} }}",
+            "recipient_delimiter": "+" if plus else "",
+            "smtpd_sasl_auth_enable": "yes",
+            "smtpd_sasl_type": "dovecot",
+            "smtpd_sasl_path": "private/auth",
+            "smtpd_sender_restrictions": "permit_sasl_authenticated, "
             f"check_sender_access inline:{{ {GAMES}=reject }}",
-        )
+        }
+        self.restart_postfix()
+
+    def restart_postfix(self, **changes):
+        self.postfix.start("lmtp", **self._postfix_settings | changes)
 
     @property
     def options(self):

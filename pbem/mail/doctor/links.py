@@ -13,10 +13,10 @@ from pbem.mail.endpoint import Endpoint, is_loopback
 from pbem.mail.tls import tls_context
 from pbem.present.links import Links
 from pbem.present.words import words_in
-from pbem.translator import Translator
 from pbem.service.services import Services
 from pbem.store.people import Person
 from pbem.store.store import new_id
+from pbem.translator import Translator
 
 _TIMEOUT = 10
 _ok = partial(Finding, "ok", "Links")
@@ -101,7 +101,9 @@ def _visit(url: str) -> tuple[int, str]:
 
 
 def opener_for(url: str) -> OpenerDirector:
-    return build_opener(ProxyHandler({} if _is_local(url) else None), HTTPSHandler(context=tls_context()))
+    return build_opener(
+        ProxyHandler({} if _is_local(url) else None), HTTPSHandler(context=tls_context())
+    )
 
 
 def _is_local(url: str) -> bool:

@@ -1,12 +1,10 @@
 """A probe is a real mail to ourselves, sent as a player's would be."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from email import policy
 from email.message import EmailMessage
 from email.utils import formatdate
-from itertools import count
 from typing import Literal, TypeAlias
 
 from pbem.mail.addresses import MAX_LOCAL_PART, Addresses

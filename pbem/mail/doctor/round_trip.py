@@ -156,5 +156,7 @@ def why_not_sent(words: Translator, error: ServerTrouble | Refused) -> str:
         return error.in_words(words)
     if error.fault in ("quota", "policy"):
         return f"{remedy(words, error.fault)} ({error})"
-    advice = words._("The mail server refuses the mail. Check that the address is this account's own.")
+    advice = words._(
+        "The mail server refuses the mail. Check that the address is this account's own."
+    )
     return f"{advice} ({error})"

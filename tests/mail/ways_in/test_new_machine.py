@@ -119,9 +119,9 @@ def test_a_club_loses_its_machine_and_finishes_the_season_on_another(provider, m
         server.process.kill()
     shutil.rmtree(old.home)
 
-    done = new.set_up(typed=[PASSWORD, "y", "wrong", season.phrase, "", "", "", ""])
-    assert (done.returncode, "does not open" in done.stderr) == (0, True), done.stderr
-    assert "Games restored: 1" in done.stdout and "have ended" not in done.stdout
+    done = new.set_up(typed=["cs", PASSWORD, "y", "wrong", season.phrase, "", "", "", ""])
+    assert (done.returncode, "zálohu neotevře" in done.stderr) == (0, True), done.stderr
+    assert "Obnovené hry: 1" in done.stdout and "přestaly platit" not in done.stdout
     settings = tomllib.loads(new.config.read_text())
     assert (settings["language"], settings["mail_from"]) == ("cs", "Klub <play@example.org>")
     assert (settings["host_email"], settings["games_only"]) == ("host@example.org", True)

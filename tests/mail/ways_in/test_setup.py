@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tomllib
 
@@ -9,7 +10,8 @@ import pytest
 
 from pbem.bot.choice import greedy_move
 from tests.support.mail_system import CZECH_PASSWORD, PASSWORD
-from tests.support.provider import Provider
+from tests.support.laptop import end_services, stand_in_for_systemd
+from tests.support.provider import GAMES, Provider
 from tests.support.servers import Server, eventually, pbem
 
 TURNS = int(os.environ.get("TURNS", "4"))  # TURNS=500 plays whole games, at a second a turn
@@ -148,13 +150,40 @@ def test_it_asks_and_can_be_run_again_keeping_the_hosts_own_lines(provider, home
 
 
 def test_the_service_is_installed_for_the_user(provider, home, config, tmp_path):
-    """With stand-ins for systemd's commands, and nothing else on the PATH."""
-    (stand_ins := tmp_path / "bin").mkdir()
-    for name in ("systemctl", "loginctl"):
-        (stand_ins / name).write_text(f'#!/bin/sh\necho {name} "$@" >> {tmp_path}/calls\n')
-        (stand_ins / name).chmod(0o755)
-    assert set_up(home | {"PATH": str(stand_ins)}, provider, "--service").returncode == 0
+    """A server is running, so the service only stands by, and needs no port."""
+    with Server(home):
+        done = set_up(home | {"PATH": stand_in_for_systemd(tmp_path)}, provider, "--service")
+        end_services(tmp_path)
+    assert "The service has started." in done.stdout, done.stderr
     unit = (tmp_path / "config/systemd/user/pbem.service").read_text()
     assert f'"PBEM_CONFIG={config}"' in unit and '"-m" "pbem" "serve"' in unit
     calls = (tmp_path / "calls").read_text()
     assert all(each in calls for each in ("enable-linger", "--user enable", "--user restart"))
+
+
+def test_on_a_czech_machine_it_asks_once_and_speaks_czech(provider, home, config):
+    answers = "\n".join(["", "mistyped", PASSWORD, "", "ne", "a"])
+    arguments = ["setup", *provider.options, "--no-service"]
+    done = pbem(home | {"LANGUAGE": "cs_CZ"}, *arguments, input=answers, start_new_session=True)
+    assert "nepřijímá adresu a heslo" in done.stderr and not re.search("PBEM_|b'", done.stderr)
+    saved = tomllib.loads(config.read_text())
+    assert (saved["language"], saved["games_only"]) == ("cs", True)
+
+
+def test_a_saved_password_does_not_go_to_another_server(provider, home):
+    assert set_up(home, provider).returncode == 0
+    done = pbem(home, "setup", "--yes", "--imap", f"imap://127.0.0.1:{provider.dovecot.port}")
+    assert (done.returncode, "no password was given" in done.stderr) == (2, True)
+
+
+def test_the_trial_finds_out_what_sender_the_provider_takes(provider, home, site):
+    """Its Postfix takes only the bare address, so the refusal is met in setup, and not again."""
+    provider.restart_postfix(
+        smtpd_sender_login_maps=f"regexp:{{ {{/^play@example.org$/ {GAMES}}} }}",
+        smtpd_sender_restrictions="reject_authenticated_sender_login_mismatch",
+    )
+    assert set_up(home, provider).returncode == 0
+    with Server(home) as server:
+        start_game(server)
+        assert provider.collect(["anna"], "turn")["Return-Path"] == f"<{GAMES}>"
+    assert provider.postfix.log.count("Sender address rejected") == 1

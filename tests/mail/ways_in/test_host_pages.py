@@ -1,0 +1,119 @@
+"""What a host does with no terminal, on a real server."""
+
+import re
+import shutil
+
+import pytest
+
+from pbem.setup import autostart
+from pbem.translator import ENGLISH
+from tests.support.laptop import Laptop, Page, stand_in_for_systemd
+from tests.support.mail_system import PASSWORD
+from tests.support.provider import GAMES, Provider
+from tests.support.servers import MailServer, eventually, fetch
+
+ANNA = {"name1": "Anna", "email1": "anna@example.org"}
+BORIS = {"name2": "Boris", "email2": "boris@example.org"}
+
+
+@pytest.fixture
+def provider(mail_system):
+    with Provider() as running:
+        yield running
+
+
+def account_form(laptop, provider, **typed):
+    _, _, _, imap, _, smtp = provider.options
+    form = laptop.visit("/setup").press("Go on", address=GAMES, provider="other")
+    return form.press("Try it", **{"imap": imap, "smtp": smtp} | typed)
+
+
+def start_game(laptop):
+    page = laptop.visit().press("Start a game", **ANNA, **BORIS, start="on")
+    return re.search(r"/games/(\w+)", page.url)[1]
+
+
+def test_the_games_move_house_by_the_mailbox_and_a_password_stays_where_it_was_given(
+    tmp_path, provider
+):
+    with Laptop(tmp_path / "old", provider) as old:
+        assert "is connected" in account_form(old, provider, password=PASSWORD).text
+        form = old.visit("/setup").press("Go on")
+        assert PASSWORD not in form.text + form.url
+        with MailServer() as other:
+            assert "Give the password." in form.press("Try it", smtp=other.url).text
+        assert "is connected" in form.press("Try it").text
+        game = start_game(old)
+        letter = provider.collect(["anna", "boris"], "turn")
+        assert "Tick the box" in old.visit("/server").press("Move out").text
+        moved = old.visit("/server").press("Move out", leave="on")
+        (phrase,) = re.findall(r"(?:\w{4}-){5}\w{4}", moved.text)
+        assert fetch(f"{old.url}/healthz")[0] == 503
+
+    with Laptop(tmp_path / "new", provider) as new:
+        start_game(new)  # a trial does not hide the backup
+        asked = account_form(new, provider, password=PASSWORD).press("Go on with", phrase="wrong")
+        assert "does not open the backup" in asked.text
+        done = asked.press("Go on with", phrase=phrase)
+        assert "go on where they stopped" in done.text
+        assert game in done.follow("Go on").follow("Host").text
+        to = letter["Reply-To"].addresses[0].addr_spec
+        provider.postfix.send(letter.to, to, letter.reply("1"))
+        assert provider.collect(["anna", "boris"], "turn")["X-PBEM-Game"] == game
+
+
+def test_restoring_a_file_a_deleted_store_and_one_that_is_gone_at_the_start(tmp_path):
+    with Laptop(tmp_path) as laptop:
+        first = start_game(laptop)
+        backup = laptop.visit("/backup").response.content
+        second = start_game(laptop)
+
+        def restore(**more):
+            return laptop.visit("/server").press("Restore", replace="on", **more)
+
+        assert "choose another backup" in restore(files={"file": b"a photo"}).text
+        assert second in laptop.visit().text
+        home = restore(files={"file": backup}).follow("Go on")
+        assert (first in home.text, second in home.text) == (True, False)
+
+        eventually(lambda: len(list(tmp_path.glob("data/pbem-backups/*/*.backup"))) > 2)
+        shutil.rmtree(laptop.data_dir)
+        assert "Look after the server" in laptop.visit().text
+        assert first in restore().follow("Go on").text
+
+        assert "is stopping" in laptop.visit("/server").press("Stop the server").text
+        assert laptop.process.wait(60) == 0
+        (laptop.data_dir / "pbem.sqlite").write_text("spoilt " * 100)
+        laptop.start()
+        assert "deleted or replaced" in laptop.visit().text
+        assert first in restore().follow("Go on").text
+        assert fetch(f"{laptop.url}/healthz")[0] == 200
+
+
+def test_a_second_start_opens_the_page_and_the_service_takes_over_until_it_is_stopped(tmp_path):
+    with Laptop(tmp_path) as laptop:
+        assert laptop.run("serve", "--open", "--port", 0).returncode == 0
+        assert laptop.opened == [laptop.opened[0]] * 2
+        for path in ("setup", "setup/account", "server", "server/moved"):
+            assert fetch(f"{laptop.opened[0][:-1]}/{path}")[0] == 403
+        assert fetch(f"{laptop.opened[0][:-1]}/server/stop", b"")[0] == 403
+
+        started = laptop.visit("/setup").press("Start it by itself")
+        assert "The service has started." in started.text
+        assert Page.at(started.url[:-1]).response.status_code == 403
+        laptop.stop()
+        eventually(lambda: "serving on" in (tmp_path / "service.log").read_text())
+        assert "no longer start" in laptop.visit("/setup").press("Turn it off").text
+        assert "--user disable" in (tmp_path / "calls").read_text()
+        assert not list(tmp_path.glob("config/systemd/user/*"))
+        laptop.visit("/server").press("Stop the server")
+        eventually(lambda: "stopped" in (tmp_path / "service.log").read_text())
+
+
+def test_a_service_that_does_not_answer_is_not_called_started(tmp_path, monkeypatch, on_sqlite):
+    monkeypatch.setenv("PATH", stand_in_for_systemd(tmp_path))
+    monkeypatch.setattr(autostart, "PATIENCE", 0.2)
+    (tmp_path / "denied").touch()
+    with pytest.raises(autostart.NotStarted, match="has not answered"):
+        autostart.turn_on(ENGLISH, on_sqlite)
+    assert not autostart.is_on()
