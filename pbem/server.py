@@ -20,14 +20,14 @@ from pbem.admin.tasks import Tasks
 from pbem.bootstrap import Parts, assemble
 from pbem.scheduler.running import background_work
 from pbem.settings import Settings, find_settings
-from pbem.setup.presence import ServiceMark, host_page_at, running_address
+from pbem.setup.presence import LocalServer, ServiceMark
 from pbem.setup.restoring import put_aside_if_damaged
 from pbem.store.database import StoreUnavailable
 from pbem.web.app import create_app
 from pbem.workers import workers
 
 _THREADS = 32  # a request that waits to write keeps its thread, and pages need one too
-_STAND_BY_SECONDS = 1
+_STAND_BY_SECONDS = 2
 
 logger = logging.getLogger(__name__)
 
@@ -57,9 +57,9 @@ def serve(
     running = _running_server(settings, how) if how.is_attended or how.is_service else None
     if running and how.is_attended:
         logger.info("the server is running already")
-        announce(running)
+        announce(running.host_page)
         return
-    listener = _stand_by(how, mark) if running else _listen(how.host, how.port)
+    listener = _stand_by(running, how, mark) if running else _listen(how.host, how.port)
     if listener is None:
         return
     with listener, ExitStack() as stack:
@@ -72,30 +72,30 @@ def serve(
         if how.is_service:
             mark.leave()
         logger.info("serving on %s", address)
-        parts = runtime.parts
-        announce(host_page_at(address, parts) if how.is_attended else parts.links.host())
+        here = LocalServer(address, runtime.parts.services.keys)
+        announce(here.host_page if how.is_attended else runtime.parts.links.host())
         _answer_requests(runtime, listener)
     logger.info("stopped")
 
 
-def _running_server(settings: Settings, how: Serving) -> str | None:
-    """This returns the link to its host's page."""
+def _running_server(settings: Settings, how: Serving) -> LocalServer | None:
     with (
         suppress(StoreUnavailable),  # the start reports it
         closing(assemble(settings, may_have_vanished=how.is_attended)) as parts,
     ):
-        if address := running_address(parts):
-            return host_page_at(address, parts)
+        if (last := LocalServer.last_of(parts)) and last.is_running():
+            return last
     return None
 
 
-def _stand_by(how: Serving, mark: ServiceMark) -> socket.socket | None:
+def _stand_by(running: LocalServer, how: Serving, mark: ServiceMark) -> socket.socket | None:
     """The service takes over when the server that the host has started by hand ends."""
     mark.leave()
     logger.info("standing by, as a server is running already")
     while mark.is_ours():
-        with suppress(OSError):
-            return _listen(how.host, how.port)
+        if not running.is_running() and mark.is_ours():  # asking may have lasted until it stopped
+            with suppress(OSError):  # it keeps the port until it has finished
+                return _listen(how.host, how.port)
         time.sleep(_STAND_BY_SECONDS)
     return None
 

@@ -3,7 +3,9 @@
 import time
 from contextlib import suppress
 from http.client import HTTPException
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from pbem.bootstrap import Parts
 from pbem.mail.doctor.links import opener_for
@@ -22,23 +24,31 @@ def note_address(parts: Parts, address: str) -> None:
     parts.services.store.meta.put(_LAST_ADDRESS, address)
 
 
-def host_page_at(address: str, parts: Parts) -> str:
-    """The public address may not lead here yet, but this one does."""
-    return f"{address}/host/{parts.services.keys.host_link_token}"
+@dataclass(frozen=True)
+class LocalServer:
+    address: str
+    keys: Keys
 
+    @classmethod
+    def last_of(cls, parts: Parts) -> Self | None:
+        address = parts.services.store.meta.value(_LAST_ADDRESS)
+        return cls(address, parts.services.keys) if address else None
 
-def running_address(parts: Parts) -> str | None:
-    """Whatever listens there must prove that it has our keys before it is sent the host's link."""
-    address, challenge = parts.services.store.meta.value(_LAST_ADDRESS), new_id()
-    if address:
-        url = f"{address}/running/{challenge}"
-        with (
-            suppress(OSError, HTTPException),
-            opener_for(url).open(url, timeout=_TIMEOUT) as answer,
-        ):
-            proof = answer.read(100).decode(errors="replace")
-            return address if same(proof, proof_of_keys(parts.services.keys, challenge)) else None
-    return None
+    @property
+    def host_page(self) -> str:
+        """The public address may not lead here yet, but this one does."""
+        return f"{self.address}/host/{self.keys.host_link_token}"
+
+    def is_running(self) -> bool:
+        """Whatever listens there must prove that it has our keys, before it gets the link."""
+        challenge = new_id()
+        url = f"{self.address}/running/{challenge}"
+        try:
+            with opener_for(url).open(url, timeout=_TIMEOUT) as answer:
+                proof = answer.read(100).decode(errors="replace")
+        except (OSError, HTTPException):
+            return False
+        return same(proof, proof_of_keys(self.keys, challenge))
 
 
 class ServiceMark:

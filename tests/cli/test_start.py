@@ -53,6 +53,8 @@ def test_it_mends_what_was_left_half_made_and_then_installs_only_after_a_change(
 def test_an_old_python_is_told_so_and_leaves_nothing_behind(folder):
     as_old = "import sys; sys.version_info = (3, 9, 6); __file__ = 'x'; "
     as_old += "exec(open('start.py').read())"
-    done = subprocess.run([sys.executable, "-c", as_old], capture_output=True, text=True, cwd=folder)
+    done = subprocess.run(
+        [sys.executable, "-c", as_old], capture_output=True, text=True, cwd=folder
+    )
     assert "Python 3.9, which is too old" in done.stderr
     assert not (folder / ".venv").exists()

@@ -9,8 +9,8 @@ import tomllib
 import pytest
 
 from pbem.bot.choice import greedy_move
-from tests.support.mail_system import CZECH_PASSWORD, PASSWORD
 from tests.support.laptop import end_services, stand_in_for_systemd
+from tests.support.mail_system import CZECH_PASSWORD, PASSWORD
 from tests.support.provider import GAMES, Provider
 from tests.support.servers import Server, eventually, pbem
 
