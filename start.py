@@ -7,6 +7,7 @@
 An old Python must get as far as saying that it is too old, so the syntax here is old too.
 """
 
+import glob
 import hashlib
 import os
 import subprocess
@@ -65,6 +66,10 @@ def install_libraries():
             "The libraries could not be installed. Check the connection to the internet, and "
             "start again. If pip finds no version of one, see Systems in docs/hosting.md."
         )
+    # On Windows, Python 3.11 misreads this pointer if our folder's name has an accent.
+    for pointer in glob.glob(os.path.join(glob.escape(VENV), "Lib", "site-packages", "*pbem.pth")):
+        with open(pointer, "w") as file:
+            file.write("import sys; sys.path.append(" + ascii(HERE) + ")\n")
 
 
 def install():

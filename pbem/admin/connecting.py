@@ -1,19 +1,24 @@
 """Connecting a mail account from the host's page. The steps are those of `pbem setup`."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
+from pbem.actions.actor import Actor, Proof
+from pbem.actions.host.games import MailAgain
+from pbem.actions.performing import perform
 from pbem.admin.runtime import Runtime
 from pbem.admin.tasks import Task
 from pbem.backups.mailbox_copy import MailboxCopy
 from pbem.backups.phrase import WrongPhrase
 from pbem.bootstrap import assemble
 from pbem.service.games.trial import close_trial_games
-from pbem.settings import config_path
+from pbem.service.problems import Problem
+from pbem.settings import Settings, config_path
 from pbem.setup.account import Account
 from pbem.setup.restoring import restore_in_words, wrong_phrase
 from pbem.setup.settings_file import SettingsFile
 from pbem.setup.trial import WAIT_SECONDS, AccountTrial
+from pbem.store.application import DamagedGame
 
 
 @dataclass(frozen=True)
@@ -46,12 +51,21 @@ class Connection:
         changes["base_url"] = self.base_url or changes.get("base_url")
         changes["mail_only"] = not changes["base_url"]
         with runtime.paused() as before:
-            if self.ends_trial_games and not is_restored:
-                with closing(assemble(before)) as parts:
-                    close_trial_games(parts.services)
+            if not is_restored:
+                self._leave(before)
             file.save(changes)
             trial.finish()
         task.say(task.words._("The account is connected, and in use from now on."))
+
+    def _leave(self, before: Settings) -> None:
+        """Replies to the old address will not be read, so open turns go out from the new one."""
+        with closing(assemble(before)) as parts:
+            if self.ends_trial_games:
+                close_trial_games(parts.services)
+            if before.mail_from.addr_spec != self.account.address:
+                for game in parts.services.store.games.running():
+                    with suppress(Problem, DamagedGame):
+                        perform(Actor(parts.services, Proof.HOST, game=game), MailAgain())
 
     def _offer(self, task: Task, trial: AccountTrial, copy: MailboxCopy) -> bool:
         """This returns whether the games are restored."""

@@ -9,7 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from pbem.bootstrap import Parts, assemble
 from pbem.mail.receiving.inbound import inbound
 from pbem.scheduler.running import background_work
-from pbem.service.copies import retirement_reason
+from pbem.service.copies import require_active
 from pbem.service.games.outages import record_heartbeat
 from pbem.settings import Settings, find_settings
 from pbem.setup.presence import ServiceMark, note_address
@@ -53,15 +53,17 @@ class Runtime:
         with ExitStack() as stack:
             parts = assemble(settings, serving_at=self.address, may_have_vanished=even_if_retired)
             self.parts = stack.enter_context(closing(parts))
-            with suppress(*[Retired] * even_if_retired):
+            try:
                 self._set_to_work(stack, parts)
+            except Retired:
+                if not even_if_retired:
+                    raise
             note_address(parts, self.address)
             self._app = self._make_app(self)
             self._running = stack.pop_all()
 
     def _set_to_work(self, stack: ExitStack, parts: Parts) -> None:
-        if reason := retirement_reason(parts.services):
-            raise Retired(reason)
+        require_active(parts.services)
         with suppress(StoreUnavailable):  # the server starts all the same, and says what is wrong
             record_heartbeat(parts.services)  # lost time is made up before anybody is answered
         stack.enter_context(inbound(parts.settings.inbound_url, parts.receiver))

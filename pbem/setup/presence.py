@@ -2,8 +2,8 @@
 
 import time
 from contextlib import suppress
-from http.client import HTTPException
 from dataclasses import dataclass
+from http.client import HTTPException
 from pathlib import Path
 from typing import Self
 

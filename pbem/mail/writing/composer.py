@@ -153,7 +153,7 @@ class Composer:
             "Date": datetime.fromtimestamp(self.services.now(), UTC),
             "Message-ID": self.addresses.message_id(mail.id, in_message_id),
             "Auto-Submitted": "auto-replied" if mail.thread else "auto-generated",
-            "X-Auto-Response-Suppress": "All",
+            "X-Auto-Response-Suppress": "DR, RN, NRN, OOF, AutoReply",  # `All` would hide bounces
             "X-MS-Reactions": "disallow",
             "X-PBEM-Kind": view.kind,
             "X-PBEM-Game": mail.game,

@@ -26,7 +26,12 @@ def host_view(words: Translator, headline: str, *details: str | None) -> MailVie
         "host", words._("Your server for {game} needs you", game=server_name(words)), headline
     )
     view.paragraphs += filter(None, details)
-    view.paragraphs.append(words._("See the host's page. “pbem host-link” prints its address."))
+    view.paragraphs.append(
+        words._(
+            "See the host's page. Starting pbem again opens it, "
+            "and “pbem host-link” prints its address."
+        )
+    )
     return view
 
 

@@ -22,9 +22,9 @@ def provider(mail_system):
         yield running
 
 
-def account_form(laptop, provider, **typed):
+def account_form(laptop, provider, address=GAMES, **typed):
     _, _, _, imap, _, smtp = provider.options
-    form = laptop.visit("/setup").press("Go on", address=GAMES, provider="other")
+    form = laptop.visit("/setup").press("Go on", address=address, provider="other")
     return form.press("Try it", **{"imap": imap, "smtp": smtp} | typed)
 
 
@@ -60,6 +60,11 @@ def test_the_games_move_house_by_the_mailbox_and_a_password_stays_where_it_was_g
         to = letter["Reply-To"].addresses[0].addr_spec
         provider.postfix.send(letter.to, to, letter.reply("1"))
         assert provider.collect(["anna", "boris"], "turn")["X-PBEM-Game"] == game
+
+        new.run("serve", "--open")  # the restore has changed the host's link
+        account_form(new, provider, "host@example.org", password=PASSWORD)
+        again = provider.collect(["anna", "boris"], "turn")
+        assert again["Reply-To"].addresses[0].addr_spec.startswith("host+")
 
 
 def test_restoring_a_file_a_deleted_store_and_one_that_is_gone_at_the_start(tmp_path):
