@@ -136,7 +136,7 @@ def test_tls_is_verified_and_a_failed_login_keeps_the_mail(
             site.restart(PBEM_SMTP_URL=f"{scheme}://{user}@{host}:{server.port}")
             site.mail()
 
-        with pytest.raises(ServerTrouble, match="CERTIFICATE_VERIFY_FAILED"):
+        with pytest.raises(ServerTrouble, match="certificate is not trusted"):
             send_as(f"me@example.org:{quote(password, safe='')}")
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         with pytest.raises(ServerTrouble, match="not valid for 'localhost'"):

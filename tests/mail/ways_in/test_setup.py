@@ -179,8 +179,7 @@ def test_a_saved_password_does_not_go_to_another_server(provider, home):
 def test_the_trial_finds_out_what_sender_the_provider_takes(provider, home, site):
     """Its Postfix takes only the bare address, so the refusal is met in setup, and not again."""
     provider.restart_postfix(
-        smtpd_sender_login_maps=f"regexp:{{ {{/^play@example.org$/ {GAMES}}} }}",
-        smtpd_sender_restrictions="reject_authenticated_sender_login_mismatch",
+        smtpd_sender_restrictions="check_sender_access regexp:{ {/^play[+]/ REJECT} }"
     )
     assert set_up(home, provider).returncode == 0
     with Server(home) as server:

@@ -101,10 +101,12 @@ def test_archiving_does_nothing_twice_and_a_draft_is_no_move(site, turn, account
     assert (site.person("Anna").blocked, turn.is_played()) == (None, False)
 
 
-def test_a_folder_that_does_not_open_holds_nothing_up(site, turn, account, read, caplog):
+def test_a_folder_that_does_not_open_holds_nothing_up(site, account, read, caplog):
     with account.client() as client:
         client.create_folder("Junk")
     (account.maildir / ".Junk").chmod(0)
+    site.new_game()
+    site.mail()
     site.now += 24 * 3600
     read()
     assert "Junk is skipped" in caplog.text
