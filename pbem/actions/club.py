@@ -5,7 +5,7 @@ from msgspec import Struct
 from pbem.actions.action import Confirmation, GameAction, Outcome
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.personal import PersonalAction
-from pbem.games.titles import DEFAULT_TITLE, titles
+from pbem.games.titles import titles
 from pbem.present.club import open_table_in_words
 from pbem.present.names import game_name, sanitize_name
 from pbem.service.club import open_tables, own_games
@@ -77,7 +77,7 @@ class StartGame(PersonalAction, frozen=True, tag="new-game"):
 
     def meaning(self, words: Translator, actor: Actor) -> str:
         names = words.all_of(each.label(words, actor) for each in self.picks)
-        if self.plan.title == DEFAULT_TITLE:
+        if len(titles()) == 1:
             return words._("Start a new game. The others at the table: {names}", names=names)
         label = words.lookup(titles()[self.plan.title].label) if self.plan.title in titles() else ""
         return words._(

@@ -1,5 +1,7 @@
 """The Flask application."""
 
+import mimetypes
+
 from flask import Flask, Response
 
 from pbem.games.titles import titles
@@ -42,6 +44,8 @@ _GUARDS = {
 
 
 def create_app(web_parts: WebParts) -> Flask:
+    # On Windows the registry may say text/plain, and browsers then refuse the scripts.
+    mimetypes.add_type("text/javascript", ".js")
     app = MountedApp(__name__, web_parts.links.base)
     app.extensions["pbem"] = web_parts
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, SEND_FILE_MAX_AGE_DEFAULT=3600)

@@ -1,6 +1,6 @@
 """Answering an invitation. Its key is a mailed token, or the seat's id and a cookie."""
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.seat import Accept, Decline
@@ -9,7 +9,7 @@ from pbem.present.names import game_name, name_of
 from pbem.present.status import status_line, terms_line
 from pbem.service.people.tokens import LOOK, occupant, open_seat, seat_token
 from pbem.web.acting import action_from_form, submit
-from pbem.web.context import redirect_to, services, speak_to, title_page, words, zone
+from pbem.web.context import redirect_to, services, speak, speak_to, title_page, words, zone
 from pbem.web.cookies import is_signed_in, sign_in, signed_out_at
 from pbem.web.errors import DeadLink, SignInNeeded
 
@@ -23,6 +23,8 @@ def _invited(token: str) -> Actor:
         raise DeadLink
     seat, person = found.seat, found.person
     speak_to(person)
+    if "language" in request.args:
+        speak(request.args["language"])
     if is_signed_in(person):
         return Actor(services(), Proof.PERSON, person.id, seat.game, seat.id)
     if not is_mailed or seat.since <= (signed_out_at(person) or 0):

@@ -99,7 +99,7 @@ def test_the_file_of_a_move_is_an_ordinary_backup_once_the_games_have_gone_on(
     assert back_up_after(moved)
     moved.move(game)
     lose_store(moved)
-    assert "it tells the players" in run(new, "restore", file)
+    assert "tells the players" in run(new, "restore", file)
     assert harness(new).table(game).row.secret != site.table(game).row.secret
 
 

@@ -28,6 +28,7 @@ def test_every_kind_of_entry_survives_storage():
     scored.append(events.MoveTakenBack("red", scored.aggregate.version, "agreed")).end()
     scored.append(commands.score_as_it_stands(scored.aggregate))
     entries = finished_log().entries + resumed.entries + scored.entries
+    entries += [seal(2, FIRST_INSTANT, events.GameDecided("drawn", ("red", "blue")), NO_HASH)]
     assert {type(entry.event) for entry in entries} == set(events.EVENT_TYPES.values())
     assert [unseal(entry.canonical) for entry in entries] == entries
 

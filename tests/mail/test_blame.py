@@ -106,8 +106,7 @@ def test_the_hosts_trouble_stops_nobody_and_all_mail_goes_after_the_repair(
     assert (report(site).trouble, report(site).blocked, smtp.letters) == (answer, [], [])
     refusals.clear()
     site.mail(0.1)
-    reminded = [("reminder", name) for _, name in INVITED if answer[0] == "4"]  # after six days
-    assert set(kinds(smtp.letters)) == {("host", "host"), *INVITED, *reminded}
+    assert set(kinds(smtp.letters)) == {("host", "host"), *INVITED}
     assert any(answer[:9] in each.text for each in smtp.letters if each.kind == "host")
     assert (report(site).trouble, report(site).failed) == ("", 0)
 

@@ -7,7 +7,7 @@ import pytest
 
 from pbem.audit.verify import verify
 from pbem.present.exports import export
-from pbem.service.club.ratings import standings_of
+from pbem.service.club.standings import standings_of
 from pbem.store.standings import all_time
 from tests.games.chess.playing import ENGLISH, Game
 from tests.support.harness import kinds
