@@ -78,3 +78,28 @@ def test_all_mistakes_are_shown_at_once_in_plain_words_and_odd_values_warned_of(
         assert words in text
     assert Forms(page).labels == []
     assert site.web.post(page.request.url, data={"wanted": "yes"}).status_code == 400
+
+
+def test_no_mistake_hides_another(site):
+    blank = {f"plans__3__{n}": "" for n in range(3)}
+    type_in(site, "board-1", market__wood="x", plans__4__1="2 2", track__marks="5 4", **blank)
+    type_in(site, "tile-1", die="red", min_players="9")
+    draft = Draft(site.services)
+    save_item(site.services, draft.items[-1], {"a.pay.rubles": "1", "b.pay.rubles": "1"})
+    mistakes = overview(site).text.partition('<div class="error">')[2].partition("</div>")[0]
+    assert mistakes.count("<li>") == 8
+    assert "Tower heights for 3 players, from the left: A whole group" in mistakes
+    assert "Action b: you get: An action must give something" in mistakes
+
+
+def test_a_warning_stops_the_way_on_only_once(site):
+    page = type_in(site, "dome-1", recognition="55")
+    assert ("unusually high" in page.text, page.request.path[-6:]) == (True, "dome-1")
+    assert press(site.web, page, "Save and go on").request.path.endswith("dome-2")
+
+
+def test_blank_marks_are_a_mistake_and_get_no_tick(site):
+    assert "This must be filled in" in type_in(site, "board-1", track__marks="").text
+    assert ("✓" in overview(site).text, Forms(overview(site)).labels) == (False, [])
+    type_in(site, "board-1", track__marks="2 4 6")
+    assert "✓" in overview(site).text

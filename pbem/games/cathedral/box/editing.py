@@ -73,15 +73,27 @@ class Draft:
         return read_item(item, self.texts(item))
 
     def check(self) -> tuple[Components, list[Unplayable]]:
-        """The set, and why it is unplayable. An item with a mistake stays as it was."""
-        data = json.loads(json.dumps(self._base))
+        """The set, and why it is unplayable.
+
+        What is unreadable or missing is checked as it was before, so that it hides no other fault.
+        """
+        data = json.loads(json.dumps(self._base)) | ({"name": "own box"} if self._typed else {})
         for item in filter(self.is_typed, self.items):
-            if not (reading := self.reading(item)).mistakes:
+            if not (reading := read_item(item, self._readable_texts(item))).mistakes:
                 _apply(data, item, reading.data)
-        components = msgspec.convert(
-            data | ({"name": "own box"} if self._typed else {}), Components
-        )
-        return components, list(mistakes_in(components))
+        components = msgspec.convert(data, Components)
+        missing = [each for each in mistakes_in(components) if each.fault == "missing"]
+        for table, key in (each.key.split(".") for each in missing):
+            data[table][key] = self._base[table][key]
+        return components, [*missing, *mistakes_in(msgspec.convert(data, Components))]
+
+    def _readable_texts(self, item: Item) -> Texts:
+        before = texts_of(item, self._base)
+        faulty = (field for field, _ in self.reading(item).mistakes if field)
+        return self.texts(item) | {
+            each.name: before[each.name] or (str(each.low or 1) if each.kind == "number" else "")
+            for each in faulty
+        }
 
     def playable(self) -> Components:
         components, faults = self.check()
@@ -93,8 +105,7 @@ class Draft:
 def _apply(data: dict[str, Any], item: Item, part: dict[str, Any] | None) -> None:
     if not item.path:
         assert part
-        marks = part.get("track", {}).get("marks") or data["track"]["marks"]
-        data |= {"plans": {}} | part | {"track": data["track"] | {"marks": marks}}
+        data |= {"plans": {}} | part | {"track": data["track"] | part["track"]}
         return
     *parents, name = item.path
     for step in parents:

@@ -159,6 +159,8 @@ def _value(field: Field, text: str, required: bool) -> Any:
         numbers = [whole_number(e, field.low, field.high) for e in re.split(r"[\s,;]+", text) if e]
         if len(numbers) > 8 and field.name != "track.marks":
             raise BoxProblem("too-many-towers")
+        if not numbers and field.name == "track.marks":
+            raise BoxProblem("blank")
         return numbers
     return (
         whole_number(text or "0", field.low, field.high) if text or (required and field.low) else 0

@@ -35,7 +35,7 @@ def show() -> Response:
                     (
                         e,
                         box.look_of(narrator(words()), components, e, draft.reading(e).data),
-                        draft.is_typed(e),
+                        draft.is_typed(e) and all(about != e for about, _ in mistakes),
                     )
                     for e in items
                 ],
@@ -64,14 +64,16 @@ def _item(draft: Draft, name: str) -> Item:
     return next((each for each in draft.items if each.key == name), None) or abort(404)
 
 
+def _remarks(draft: Draft, shown: Item) -> list[list[str]]:
+    both = box.remarks_on(narrator(words()), draft)
+    return [[text for about, text in each if about == shown] for each in both]
+
+
 @blueprint.get("/box/<name>")
 def item(name: str) -> Response:
     draft = Draft(services())
     shown = _item(draft, name)
-    mistakes, warnings = (
-        [text for about, text in each if about == shown]
-        for each in box.remarks_on(narrator(words()), draft)
-    )
+    mistakes, warnings = _remarks(draft, shown)
     return title_page(
         default_title(),
         "box_item",
@@ -91,13 +93,12 @@ def item(name: str) -> Response:
 
 @blueprint.post("/box/<name>")
 def save(name: str) -> Response:
-    """Whatever was typed is kept. Only an item that looks right leads on to the next."""
-    save_item(services(), saved := _item(Draft(services()), name), request.form)
-    draft = Draft(services())
-    is_doubted = any(
-        about == saved for each in box.remarks_on(narrator(words()), draft) for about, _ in each
-    )
-    if is_doubted or "next" not in request.form:
+    """Whatever was typed is kept. A mistake stops the way on, and a warning does so once."""
+    before = Draft(services())
+    _, seen = _remarks(before, saved := _item(before, name))
+    save_item(services(), saved, request.form)
+    mistakes, warnings = _remarks(draft := Draft(services()), saved)
+    if mistakes or set(warnings) - set(seen) or "next" not in request.form:
         return redirect_to(".item", name=name, done="saved")
     later = draft.items[draft.items.index(saved) + 1 :]
     return redirect_to(".item", name=later[0].key) if later else redirect_to(".show", done="saved")

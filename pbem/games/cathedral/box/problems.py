@@ -7,7 +7,9 @@ from pbem.translator import Translator
 
 
 class BoxProblem(GameProblem):
-    def __init__(self, what: Literal["costs-nothing", "too-many-towers", "has-mistakes"]) -> None:
+    def __init__(
+        self, what: Literal["costs-nothing", "too-many-towers", "blank", "has-mistakes"]
+    ) -> None:
         super().__init__()
         self.what = what
 
@@ -15,5 +17,6 @@ class BoxProblem(GameProblem):
         return {
             "costs-nothing": words._("A card must need at least one material."),
             "too-many-towers": words._("A plan may have 8 towers at most."),
+            "blank": words._("This must be filled in."),
             "has-mistakes": words._("Mend the mistakes first."),
         }[self.what]

@@ -125,18 +125,22 @@ def remarks_on(
         if reading.data is None and not reading.mistakes:
             warnings.append((item, words._("It is blank, so this card is missing.")))
     for fault in draft.check()[1]:
-        item = next(
-            (
-                e
-                for e in draft.items
-                if e.path and f"{fault.key}.".startswith(".".join(e.path) + ".")
-            ),
-            draft.items[0],
-        )
-        path = fault.key.replace("[", ".").replace("]", "")
-        field = next((each for each in item.fields if each.name == path), None)
-        mistakes.append((item, _place(words, field) + _fault_in_words(words, fault)))
+        item, place = _whereabouts(words, draft, fault)
+        mistakes.append((item, place + _fault_in_words(words, fault)))
     return list(dict.fromkeys(mistakes)), warnings
+
+
+def _whereabouts(words: Narrator, draft: Draft, fault: Unplayable) -> tuple[Item, str]:
+    """A fault names one field, a group of fields, an item or a group of items."""
+    path = tuple(fault.key.replace("[", ".").replace("]", "").split("."))
+    for item in draft.items:
+        for field in item.fields:
+            own = (*item.path, *field.name.split("."))
+            if own == path:
+                return item, _place(words, field)
+            if own[: len(path)] == path:
+                return item, f"{field_heading(words, field)}: " * (len(path) > len(item.path))
+    return draft.items[0], ""
 
 
 def look_of(
