@@ -6,11 +6,14 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from pbem.service.club.members import enrol
 from pbem.service.games.review import review_next_game
+from pbem.service.games.seats import Guest
 from pbem.service.games.talk import say
 from tests.audit import forgeries
 from tests.audit.test_page import pick
-from tests.support.pressing import Person
+from tests.support.league import play_out
+from tests.support.pressing import Person, link_to_table
 
 
 @pytest.fixture
@@ -77,3 +80,33 @@ def test_the_review_comes_by_itself(browser, line, result):
     person.check_page()
     person.press(page.get_by_role("link", name="Replay from here").first)
     expect(page.locator("#slider")).to_be_visible()
+
+
+_BROKEN_WORDS = """(table) => {
+  const texts = document.createTreeWalker(table, NodeFilter.SHOW_TEXT), broken = [];
+  for (let text; text = texts.nextNode();) {
+    for (const word of text.data.matchAll(/[\\p{L}\\d]+/gu)) {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+
+
+def test_no_name_or_rating_breaks_across_lines(browser, line):
+    site, person = line.site, Person(browser)
+    names = ("Bartoloměj", "Maximiliana", "Konstantin", "Anastázie")
+    guests = [Guest(f"{name} Nejezchlebová", f"{n}@example.org") for n, name in enumerate(names)]
+    for each in guests:
+        enrol(site.services, each)
+    play_out(site, game := site.new_game(*guests))
+    site.mail()
+    review_next_game(site.services, lambda reviewer, moves: {})
+    table = link_to_table(site, game, guests[0].name)
+    for url in (table, f"{table}/review", f"{site.parts.links.host()}/club/standings"):
+        person.page.goto(url)
+        assert person.page.locator("table:visible").first.evaluate(_BROKEN_WORDS) == [], url
+        person.check_layout()

@@ -52,7 +52,7 @@ def test_it_outlasts_anothers_move_the_rules_a_hint_and_a_reload(line, anna):
     hint = page.get_by_role("button", name="A hint")
     expect(hint).to_be_in_viewport()
     go(anna, hint)
-    go(anna, page.get_by_role("link", name="Play your turn"))
+    go(anna, page.get_by_role("link", name="Back to the game"))
     is_kept()
     assert said(site) == []
 

@@ -30,6 +30,7 @@ from pbem.translator import Translator
 
 class TurnView(Struct, frozen=True):
     turn: CostlyTurn
+    name: str  # of whoever had the seat then
     number: int  # of its first move, as the history counts
     played: list[str]
     better: list[str]
@@ -47,7 +48,7 @@ class ReviewView(Struct, frozen=True):
     icons: Markup
     players: list[ScoreLine]
     sources: list[tuple[str, list[int]]]  # each with the players' points, in their order
-    turns: dict[str, list[TurnView]]
+    turns: dict[str, dict[str, list[TurnView]]]  # by colour, and then by who played them
 
 
 class CathedralReviewer(Reviewer):
@@ -70,16 +71,15 @@ def _view(words: Narrator, table: Table, turns: dict[str, tuple[CostlyTurn, ...]
     by_colour = sources_of_points(table)
     points = [asdict(by_colour[player.colour]) for player in players]
     sources = [(label, [own[name] for own in points]) for name, label in _sources(words).items()]
+    by_player: dict[str, dict[str, list[TurnView]]] = {player.colour: {} for player in players}
+    for colour, costly in turns.items():
+        for view in (_turn(words, table, moves, turn) for turn in costly):
+            by_player[colour].setdefault(view.name, []).append(view)
     return ReviewView(
         icon_sheet(),
         players,
         [source for source in sources if any(source[1])],
-        {
-            player.colour: [
-                _turn(words, table, moves, turn) for turn in turns.get(player.colour, ())
-            ]
-            for player in players
-        },
+        by_player,
     )
 
 
@@ -90,6 +90,7 @@ def _turn(words: Narrator, table: Table, moves: list[StandingMove], turn: Costly
     marks = Marks(news=changes(better.after, game))
     return TurnView(
         turn,
+        told[0].name,
         played[0].number,
         [sentence for item in told for sentence in item.sentences],
         tell(words, told[0].names, game.to_move, better.effects),

@@ -9,7 +9,7 @@ from pbem.games.chess.notation import spelling
 from pbem.games.chess.rules import CLAIM, Position
 from pbem.games.chess.text import numbered
 from pbem.games.extras import Reviewer
-from pbem.present.names import names_at
+from pbem.present.chronicle import item_at
 from pbem.service.games.review import moves_of
 from pbem.translator import Translator
 
@@ -41,15 +41,15 @@ class EngineReviewer(Reviewer):
         return {"best": [e.best for e in found], "chances": [round(100 * e.chances) for e in found]}
 
     def view(self, words: Translator, table: Any, worked_out: dict[str, Any]) -> Review:
-        names, remarks = names_at(words, table), []
+        remarks = []
         chances, best = worked_out.get("chances", []), worked_out.get("best", [])
         for at, move in enumerate(moves_of(table) if chances else ()):
             colour, (played,) = move.event.player, table.title.effects_from(move.event.effects)
             before, after = (e if colour == "white" else 100 - e for e in chances[at : at + 2])
             if before - after >= _INACCURACY and played.san != best[at]:
                 told = numbered(words, colour, played), _verdict(words, before - after)
-                better = spelling(words, best[at])
-                remarks.append(Remark(move.number, names[colour], *told, better, before, after))
+                name, better = item_at(words, table, move.seq).name, spelling(words, best[at])
+                remarks.append(Remark(move.number, name, *told, better, before, after))
         return Review(bool(chances), remarks)
 
 

@@ -1,7 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.support.games import holding, position
+from pbem.notation.moves import play
+from tests.support.games import COMPONENTS, holding, position
 
 FIVE_BUILT = dict.fromkeys(("A1", "A2", "A3", "A4", "A5"), "red complete")
 
@@ -84,3 +85,28 @@ def test_beside_play_an_unvisited_guild_is_offered(page, text, offered):
     shown = page(position(guild="teamsters-1"), text)
     offers = [link["href"] for link in shown.all("a") if link.get("class") == "button offer"]
     assert offers == (["#guild-1"] if offered else [])
+
+
+def test_each_way_to_decorate_has_a_label_of_its_own(view):
+    game = position(sections={"B1": "blue complete"}, red=holding("wood emerald amethyst"))
+    labels = [each.label for each in view(game).sections["B1"].choices]
+    assert (len(labels), len(set(labels))) == (4, 4)
+    assert all(each.startswith("Put a door on B1") for each in labels)
+
+
+def test_at_one_prestige_cash_and_reroll_say_why_they_are_missing(page):
+    shown = page(position(red={"position": COMPONENTS.track.marks[0]}))
+    assert shown.text.count("You have no prestige to spend") == 2
+    assert "no prestige to spend" not in page(position(red={"position": 6})).text
+
+
+def test_after_a_reroll_the_dock_says_how_to_go_on(page):
+    rolled = play(position(red={"position": 6}), "claim A1 red free; reroll 2", lambda die: 3).after
+    assert "The dice are rerolled. Go on where you stopped." in page(rolled).text
+
+
+@pytest.mark.parametrize(
+    ("move", "part"), [("claim A1 red free; end", "plot-A1"), ("move red; take; end", "ring")]
+)
+def test_a_whole_move_as_a_hint_gives_it_shows_the_part_that_it_changes(view, move, part):
+    assert view(position(), move).shows == part

@@ -1,6 +1,6 @@
 """The playing surface: the board as the draft would leave it, and what may come next."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -97,7 +97,7 @@ def turn_view(
         blocked_dice=list(blocked_dice(words, base.after)) if die_moves else [],
         ways_to=_by_guild(base.after, die_moves),
         ends_turn=isinstance(played, Move) and steps.End() in played.steps,
-        shows=_part_changed_by(last),
+        shows=_part_changed_by(written.steps),
         swaps_die=swaps_die,
         is_early=game.turn_number <= 2 * len(game.players),
         sections={name: _offer(words, menu, shown, name) for name in game.sections},
@@ -141,7 +141,13 @@ def _by_guild(game: Game, moves: dict[steps.MoveDie, Choice]) -> dict[int, list[
     }
 
 
-def _part_changed_by(step: steps.Step | None) -> str:
+def _part_changed_by(move: Sequence[steps.Step]) -> str:
+    """A whole move, as a hint is, shows the last part that it changes."""
+    looked_at = move if steps.End() in move else move[-1:]
+    return next(filter(None, map(_part_of, reversed(looked_at))), "")
+
+
+def _part_of(step: steps.Step) -> str:
     if isinstance(step, steps.Claim | steps.Build | steps.Decorate):
         return f"plot-{step.section}"
     return "ring" if isinstance(step, steps.MoveDie) else ""
