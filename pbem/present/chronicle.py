@@ -62,10 +62,27 @@ def item_at(words: Translator, table: Table, seq: int) -> Item:
 
 
 def news(words: Translator, table: Table, seat: Seat | None) -> list[Item]:
-    """What has happened since this player last finished a turn."""
-    after = max(last_seen(table, seat), table.row.version - MOST_NEWS, 1)
-    told = items(words, table, table.entries(after))
-    return [item for item in told if not isinstance(item.entry.event, _BOOKKEEPING)]
+    """What has happened since this player last finished a turn. They did not see a planned one."""
+    seen = last_seen(table, seat)
+    if seat and seat.plan_played:
+        seen = _own_move_before(table, seat, seen)
+    return _news_between(words, table, seen, table.row.version)
+
+
+def news_before(words: Translator, table: Table, seat: Seat, seq: int) -> list[Item]:
+    """What led up to this move of theirs."""
+    return _news_between(words, table, _own_move_before(table, seat, seq), seq - 1)
+
+
+def _own_move_before(table: Table, seat: Seat, seq: int) -> int:
+    recent = table.entries(max(0, seq - 1 - MOST_NEWS), seq - 1)
+    moves = ((e.seq, e.event) for e in recent if isinstance(e.event, events.MovePlayed))
+    return max((at for at, move in moves if move.player == seat.colour), default=0)
+
+
+def _news_between(words: Translator, table: Table, after: int, last: int) -> list[Item]:
+    told = items(words, table, table.entries(max(after, last - MOST_NEWS, 1)))
+    return [e for e in told if e.entry.seq <= last and not isinstance(e.entry.event, _BOOKKEEPING)]
 
 
 _BOOKKEEPING = (events.RandomnessAdded, events.SecretRevealed)

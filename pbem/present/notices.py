@@ -134,7 +134,7 @@ def _time(telling: _Telling) -> list[str] | None:
         case "overdue":
             return [
                 words._("a player is not answering"),
-                words._("{name} is a week past the deadline.", name=name),
+                words._("{name} has kept the table waiting for over a week.", name=name),
                 words._(
                     "You can propose to hand the seat to the bot or to a new person, "
                     "or to end the game."

@@ -125,6 +125,8 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._("That table is no longer offered.")
         case "table-full":
             return words._("Somebody else has just taken the last seat.")
+        case "list-empty":
+            return words._("There is nobody in this list.")
         case "no-header":
             return words._(
                 "No heading row was found. One column must be Name or Jméno "

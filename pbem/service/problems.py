@@ -68,6 +68,7 @@ Cause: TypeAlias = Literal[
     "pick-one",
     "table-full",
     "no-header",
+    "list-empty",
     "column-twice",
     "row-twice",
     "list-too-large",

@@ -40,7 +40,7 @@ def copy_store(source: Store, target: Store) -> None:
 
 
 def add_rows(source: Rows[Any], target: Rows[Any]) -> None:
-    for row in source.all():
+    for row in source.to_copy():
         target.add(row)
 
 

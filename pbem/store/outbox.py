@@ -1,6 +1,7 @@
 """Mail that is to be sent, and for a while what became of it."""
 
 import time
+from collections.abc import Iterator
 from re import Pattern
 from typing import Literal, TypeAlias
 
@@ -9,6 +10,7 @@ from msgspec import Struct, field
 from pbem.store.rows import Rows
 
 KEEP_MAIL = 30 * 24 * 3600
+KEEP_LAST_MAIL = 5 * 24 * 3600
 CHASES = 2  # the priority of a reminder. 0 is for what was just asked for, and 1 for news
 _UNSENT = "status IN ('owed', 'held')"
 _DIGESTS = "person = ? AND role = 'digest'"
@@ -48,6 +50,7 @@ Role: TypeAlias = Literal[
     "digest",
     "later",  # it waits for a limit to pass
     "own",  # a person's copy of what they did themselves
+    "last",  # to someone who is erased, so no backup has it and it is forgotten once it is settled
 ]
 
 
@@ -149,7 +152,9 @@ class Outbox(Rows[Mail]):
         return self.count(gone, person, since, real_now) > 0
 
     def reroute(self, person: str, now: int) -> None:
-        """Make due again what waits for a digest or for the morning."""
+        """Make due again what waits for a digest or for the morning. It finds its digest anew."""
+        planned = f"{_DIGESTS} AND status = 'owed' AND fault IS NULL AND due > ?"
+        self.delete(planned, person, now)
         waiting = f"person = ? AND {_UNSENT} AND role NOT IN ('digest', 'later')"
         self.change("status = 'owed', due = ?", waiting, now, person)
 
@@ -171,6 +176,12 @@ class Outbox(Rows[Mail]):
 
     def tidy(self, now: int) -> None:
         self.delete(f"NOT {_UNSENT} AND due < ?", now - KEEP_MAIL)
+        if self.count(given_up := "role = 'last' AND created < ?", now - KEEP_LAST_MAIL):
+            self.delete(given_up, now - KEEP_LAST_MAIL)
+            self.database.after_commit(self.database.scrub)
+
+    def to_copy(self) -> Iterator[Mail]:
+        return (mail for mail in self.all() if mail.role != "last")
 
     def erase_mentions(self, address: str) -> None:
         self.delete("replace(content, ?, '') <> content", f'"{address}"')

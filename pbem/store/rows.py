@@ -78,6 +78,10 @@ class Rows(Generic[Row]):
     def remove(self, key: str) -> None:
         self.delete("id = ?", key)
 
+    def to_copy(self) -> Iterator[Row]:
+        """The rows that a backup holds."""
+        return self.all()
+
     def erase(self, person: str) -> None:
         """Remove what is this person's. Called for every table."""
         if "person" in self.columns:

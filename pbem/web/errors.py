@@ -45,6 +45,10 @@ class DeadLink(Exception):
     """Altered, revoked, expired, or from another server."""
 
 
+class SeatHandedOn(DeadLink):
+    """The link is sound, but its reader has left that seat."""
+
+
 class SignInNeeded(Exception):
     """The address is one that only works in a browser where this person is signed in."""
 
@@ -104,6 +108,15 @@ def _page(error: Exception, status: int, message: str) -> Response:
 
 def _describe(words: Translator, error: Exception) -> tuple[int, str, str]:
     match error:
+        case SeatHandedOn():
+            return (
+                403,
+                "unauthorized",
+                words._(
+                    "This link no longer works, as its seat has been handed on. "
+                    "Sign in to see your games, also those that you have left."
+                ),
+            )
         case DeadLink():
             return (
                 403,

@@ -11,7 +11,8 @@ from pbem.service.people.tokens import LOOK, occupant, open_seat, seat_token
 from pbem.web.acting import action_from_form, submit
 from pbem.web.context import redirect_to, services, speak, speak_to, title_page, words, zone
 from pbem.web.cookies import is_signed_in, sign_in, signed_out_at
-from pbem.web.errors import DeadLink, SignInNeeded
+from pbem.web.errors import SignInNeeded
+from pbem.web.viewer import dead_link
 
 blueprint = Blueprint("invitation", __name__, url_prefix="/i/<token>")
 
@@ -20,7 +21,7 @@ def _invited(token: str) -> Actor:
     is_mailed = "-" in token
     found = open_seat(services(), "invitation", token) if is_mailed else occupant(services(), token)
     if found is None:
-        raise DeadLink
+        raise dead_link("invitation", token)
     seat, person = found.seat, found.person
     speak_to(person)
     if "language" in request.args:

@@ -4,12 +4,13 @@ from flask import Blueprint, Response, abort, request
 
 from pbem.actions.action import Action, Outcome
 from pbem.actions.actor import Actor
-from pbem.actions.performing import NotProven, is_offered
+from pbem.actions.performing import NotProven
 from pbem.actions.table import Say
 from pbem.actions.turn import KeepNotes, KeepPlan, Play, Snooze
 from pbem.games.values import IllegalMove
+from pbem.present.problems import problem_in_words
 from pbem.service.games.loading import load_table
-from pbem.service.problems import Stale
+from pbem.service.problems import Problem, Stale
 from pbem.web.acting import action_from_form, done, reads, submit
 from pbem.web.context import field, page, redirect_to, services, words
 from pbem.web.errors import DeadLink
@@ -120,6 +121,10 @@ def _onward(at: Viewer, action: Action, outcome: Outcome) -> Response:
 def confirm(key: str, action: str) -> Response:
     """Only the snooze is linked from mail. The others are reached from a refused post."""
     at = viewer_of(key)
-    if action == "snooze" and at.prompt and is_offered(at.actor, Snooze()):
-        return page("snooze", at=at)
+    if action == "snooze" and at.prompt:
+        try:
+            Snooze().require_possible(at.actor)
+        except Problem as problem:
+            return page("snooze", at=at, refusal=problem_in_words(words(), problem))
+        return page("snooze", at=at, refusal="")
     return redirect_to("game.show", key=at.key, move=request.args.get("move"))

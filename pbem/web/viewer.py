@@ -10,12 +10,20 @@ from pbem.actions.action import all_actions
 from pbem.actions.actor import Actor, Proof
 from pbem.service.games.playing import opened_at
 from pbem.service.games.table import Table
-from pbem.service.people.tokens import LOOK, TABLE, occupant, open_seat, open_spectator, seat_token
+from pbem.service.people.tokens import (
+    LOOK,
+    TABLE,
+    SeatPurpose,
+    occupant,
+    open_seat,
+    open_spectator,
+    seat_token,
+)
 from pbem.store.people import Person
 from pbem.store.seats import Seat
 from pbem.web.context import services, speak_to
 from pbem.web.cookies import is_signed_in, signed_out_at
-from pbem.web.errors import DeadLink, SignInNeeded
+from pbem.web.errors import DeadLink, SeatHandedOn, SignInNeeded
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,7 @@ def viewer_of(key: str) -> Viewer:
         open_seat(services(), "link", key) if is_mailed else occupant(services(), seat_id, detail)
     )
     if found is None or found.seat.status != "seated":
-        raise DeadLink
+        raise dead_link("link", key)
     seat, person = found.seat, found.person
     speak_to(person)
     prompt = None if found.detail in ("", TABLE, LOOK) else found.detail
@@ -86,6 +94,15 @@ def viewer_of(key: str) -> Viewer:
     if not is_mailed or _is_left_behind(actor, person):
         raise SignInNeeded(person)
     return Viewer(key, actor, person)
+
+
+def dead_link(purpose: SeatPurpose, key: str) -> DeadLink:
+    """Only whoever had the seat is told why."""
+    found = occupant(services(), key.partition("-")[0], has_left=True)
+    if found and (is_signed_in(found.person) or open_seat(services(), purpose, key, has_left=True)):
+        speak_to(found.person)
+        return SeatHandedOn()
+    return DeadLink()
 
 
 def _is_left_behind(actor: Actor, person: Person) -> bool:

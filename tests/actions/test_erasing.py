@@ -1,5 +1,6 @@
 """Erasing leaves no name, whatever was mailed or asked before."""
 
+import gzip
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,10 @@ from pbem.actions.personal import GoAway
 from pbem.service.club.members import enrol
 from pbem.service.club.seasons import SeasonPlan, start_season
 from pbem.service.games.seats import Guest
+from pbem.service.games.tick import forget_old_rows
 from pbem.service.people import questions
+from pbem.service.people.subscription import stop_mail
+from pbem.store.archive import save_archive
 from tests.support.every_mail import every_kind_of_mail
 
 ADDRESS = "boris@example.org"
@@ -63,6 +67,8 @@ def test_no_byte_of_the_store_names_an_erased_person(system, monkeypatch):
     assert any("The others at the table: Zelda" in each.text for each in system.sent)
     assert b"zelda" in stored_bytes(system)
     system.as_host(Erase(ADDRESS))
+    assert b"zeld" not in stored_bytes(system)
+    assert "erased your data" in system.mail_to("Boris").text
     assert [each for each in (b"zeld", b"boris@") if each in stored_bytes(system)] == []
     assert not any("Zeld" in each.text for each in system.mail(hours=24))
 
@@ -75,3 +81,23 @@ def test_a_question_holds_an_id_and_gets_the_name_when_it_is_sent(site):
     assert ["Zelda" in each.text for each in (asked, site.mail_to("Anna"))] == [True, True]
     for table in (site.store.outbox, site.store.questions):
         assert "Zelda" not in repr(list(table.all()))
+
+
+@pytest.mark.parametrize("fate", ["sent", "refused", "never tried", "unwanted", "local"])
+def test_the_last_mail_leaves_no_address_behind(site, tmp_path, fate):
+    site.new_game("Anna", Guest("Zelda", ADDRESS, "cs"))
+    if fate == "unwanted":
+        stop_mail(site.services, site.person("Boris").id, "unsubscribed")
+    site.as_host(Erase(ADDRESS))
+    save_archive(site.store, backup := tmp_path / "backup")
+    if fate == "refused":
+        site.unknown_addresses.add(ADDRESS)
+    elif fate == "never tried":
+        site.now += 6 * 24 * 3600
+        forget_old_rows(site.services)
+    elif fate == "local":
+        site.parts.postman.transport = site.parts.web.mailbox
+    last = [each["Subject"] for each in site.mail() if each.to == ADDRESS]
+    assert ["vymazány" in each for each in last] == [True] * (fate == "sent")
+    local = b"".join(each.read_bytes() for each in site.parts.web.mailbox.path.glob("*/*"))
+    assert b"boris@" not in stored_bytes(site) + gzip.decompress(backup.read_bytes()) + local

@@ -190,6 +190,7 @@ def test_one_mail_opens_a_round_and_every_mail_names_it(site, vouched, opening):
     letters = site.mail()
     assert sorted(each.kind for each in letters) == opening
     assert all("The league's rules" in each.text for each in letters)
+    assert vouched or all("The host of this server invites you" in flat(e) for e in letters)
     for letter in letters:
         site.receive(letter.reply("board" if vouched else "accept"))
     letters += site.mail() + site.mail(hours=24)

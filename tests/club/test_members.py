@@ -71,14 +71,15 @@ def test_a_workbook_is_read_with_its_row_numbers():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "no-header"),
+        (b"", "list-empty"),
+        (b"Name,E-mail\n,\n", "list-empty"),
         (b"Anna,anna@example.org", "no-header"),
         (b"PK\x03\x04 cut short", "no-header"),
         (b"\x89PNG\r\n\x1a\n\xff\x81\x83", "no-header"),
         (b"Name,E-mail,Mail\nA,a@example.org,b@example.org", "column-twice"),
         (b" " * (spreadsheet.MAX_BYTES + 1), "list-too-large"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_is_no_list_is_refused_with_its_cause(data, cause):
     with pytest.raises(Problem, match=cause):

@@ -10,6 +10,7 @@ from pbem.service.games.seats import Guest
 from pbem.service.games.tick import tick
 from pbem.service.games.timetable import timetable_of
 from pbem.service.problems import Problem
+from tests.support.forms import Forms
 from tests.support.harness import TUESDAY_NOON, kinds
 
 pytestmark = pytest.mark.slow
@@ -267,3 +268,37 @@ def test_an_invitation_does_not_lapse_during_days_away(system):
     set_days_away(system.services, system.person("Anna").id, 20)
     system.mail(hours=22 * 24)
     assert system.table(game).running
+
+
+@pytest.mark.parametrize("quiet_until", [8, 14])
+def test_no_reminder_comes_as_the_bot_is_about_to_play(site, quiet_until):
+    game = site.new_game(on_timeout="bot")
+    site.prefer("Anna", quiet_until=quiet_until)
+    site.mail(), site.mail(hours=48.01)  # a warning leaves a moment after it is due
+    site.mail(hours=2)
+    site.now = TUESDAY_NOON + 72 * HOUR
+    last = [*site.mail(), *site.mail(hours=2), *site.mail(hours=0.01)]
+    assert (site.table(game).aggregate.moves, kinds(last)) == (
+        1,
+        [("notice", "anna"), ("turn", "boris")],
+    )
+
+
+@pytest.mark.parametrize(("hour", "goes"), [(6, 18), (11, 23)])
+def test_a_waiting_digest_moves_to_the_new_hour(site, hour, goes):
+    site.new_game(reminder_hours=())
+    site.prefer("Anna", digest=True)
+    site.mail()
+    site.prefer("Anna", digest=True, quiet_from=hour - 1, quiet_until=hour)
+    site.mail()
+    assert hours_of(site, "digest", 30) == [goes]
+
+
+def test_a_snooze_that_is_too_late_says_why(site):
+    site.new_game(on_timeout="bot")
+    site.mail()
+    link = next(e for e in site.mail_to("Anna", hours=24).links if e.endswith("/snooze"))
+    assert Forms(site.web.get(link)).labels == ["Remind me tomorrow"]
+    site.now += 49 * HOUR
+    page = site.web.get(link)
+    assert (Forms(page).labels, "The deadline has passed" in page.text) == ([], True)

@@ -1,5 +1,6 @@
 """Planned moves, hints, the easy bot's seat and reviews."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,9 +12,11 @@ from pbem.notation.moves import play
 from pbem.service.games import hints
 from pbem.service.games.bots import play_for_bot
 from pbem.service.games.review import review_next_game, review_of
+from pbem.service.games.starting import accept, replace_player
 from pbem.service.problems import Problem
 from tests.support.forms import press
-from tests.support.harness import kinds, think_greedily
+from tests.support.harness import guest, kinds, think_greedily
+from tests.support.pressing import link_to_table
 
 
 def plan(site, game, name, text):
@@ -130,3 +133,31 @@ def test_a_review_waits_for_the_bots_moves_and_is_worked_out_once(system):
     assert seen == [table.aggregate.moves]
     towers = table.aggregate.position.result.scores["red"].towers
     assert (review_of(table), sources_of_points(table)["red"].towers) == ({}, sum(towers.values()))
+
+
+@pytest.mark.parametrize("receipts", [True, False])
+def test_the_move_before_a_plan_is_in_the_next_mail(site, receipts):
+    game = site.new_game()
+    site.prefer("Boris", receipts=receipts)
+    site.move(game, "move white"), site.move(game, "move white")
+    plan(site, game, "Boris", "claim B1 red free")
+    site.move(game, "claim A1 red free")
+    letters = site.mail()
+    site.move(game)
+    first = next(each for each in (*letters, *site.mail()) if "boris" in each.to)
+    assert "Anna claims A1" in first.text and "Boris claims B1" in first.text
+    assert "Boris moves the white die" not in first.text
+
+
+@pytest.mark.slow
+def test_a_review_lists_a_turn_under_whoever_played_it(site):
+    game = site.new_game()
+    for _ in range(2):
+        site.move(game, "move white; take 0")
+    site.act(game, "Anna", replace_player, guest("Cyril"), "host")
+    site.act(game, "Cyril", accept)
+    site.finish(game)
+    site.mail()
+    review_next_game(site.services, lambda reviewer, moves: reviewer.work_out(moves[:2]))
+    page = site.web.get(f"{link_to_table(site, game, 'Boris')}/review").text
+    assert sorted(re.findall(r"<bdi>(\w+)</bdi></h3>", page)) == ["Anna", "Boris"]

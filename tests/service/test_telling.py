@@ -2,12 +2,13 @@
 
 import pytest
 
+from pbem.actions.host.games import GiveSeatToPerson
 from pbem.audit.verify import verify
 from pbem.present.api_state import table_state
 from pbem.service.club.inviting import allow_inviting
 from pbem.service.games.absence import set_days_away
 from pbem.service.games.ending import close_game
-from pbem.service.games.pace import mail_again, poke
+from pbem.service.games.pace import give_more_time, mail_again, poke
 from pbem.service.games.proposals import agree, object_to_proposal, propose
 from pbem.service.games.regrouping import fill_declined_seat, start_as_we_are
 from pbem.service.games.seats import BOT
@@ -17,6 +18,7 @@ from pbem.service.people.subscription import stop_mail
 from pbem.service.problems import Problem
 from tests.support.forms import Forms, press
 from tests.support.harness import address, guest, kinds, possible
+from tests.support.pressing import link_to_table
 
 
 def news(site, hours=0):
@@ -248,3 +250,46 @@ def test_a_damaged_game_that_was_ended_says_so(site, three):
     site.restart()
     close_game(site.services, three)
     assert "the game is closed" in site.web.get(site.parts.links.host()).text
+
+
+def test_after_an_extra_day_nobody_is_said_to_be_a_week_past_the_deadline(site, three):
+    site.prefer("Cyril", digest=True)
+    site.mail(hours=240)
+    site.act(three, "Boris", give_more_time)
+    site.mail()
+    assert "You can propose" not in site.mail_to("Cyril", hours=20).text
+    site.mail(hours=4.2)
+    page = site.web.get(link_to_table(site, three, "Boris")).text
+    assert "Anna has kept the table waiting for over a week" in page and "week past" not in page
+
+
+@pytest.mark.parametrize("name", ["Boris", "Cyril"])
+def test_correcting_a_name_takes_no_seat_away(site, inviting, name):
+    seat, link = site.table(inviting).seat_of(site.person(name).id), latest(site, name).link
+    site.as_host(GiveSeatToPerson(seat.id, "Right", address(name)), inviting)
+    assert (site.mail(), site.table(inviting).seat(seat.id).name) == ([], "Right")
+    assert site.web.get(link, follow_redirects=True).status_code == 200
+
+
+def test_whoever_is_invited_to_their_own_seat_again_is_not_told_that_it_is_gone(site, inviting):
+    site.act(inviting, "Cyril", replace_player, guest("Cyril"), "host")
+    assert site.mail_to("Cyril").kind == "invitation"
+
+
+def test_a_replacements_decline_is_told_to_players_and_host_even_at_night(site, three):
+    site.act(three, "Cyril", replace_player, guest("Dana"), "host")
+    site.mail(hours=11)
+    site.act(three, "Dana", decline)
+    assert kinds(site.mail()) == [("host", "host"), ("notice", "anna"), ("notice", "boris")]
+    assert "dana@example.org has not taken the seat" in latest(site, "host").text
+
+
+def test_the_link_of_a_seat_that_was_handed_on_says_so_to_its_owner_alone(site, inviting):
+    links = [link_to_table(site, inviting, "Boris"), latest(site, "Cyril").link]
+    own, browser = f"/t/{site.table(inviting).seats[1].id}", site.browser("Boris")
+    site.act(inviting, "Boris", replace_player, BOT, "host")
+    site.act(inviting, "Cyril", replace_player, guest("Dana"), "host")
+    for page in (*map(site.web.get, links), browser.get(own)):
+        assert (page.status_code, "has been handed on" in page.text) == (403, True)
+    for other in (own, links[0][:-1], links[1][:-1]):
+        assert "This link does not work" in site.web.get(other).text

@@ -227,3 +227,9 @@ def test_the_open_pages_speak_the_players_language_and_lead_back(site):
     page = site.web.get(rules.replace("&amp;", "&")).text
     assert f'href="{link.removeprefix("http://localhost")}"' in page
     assert re.search(r'href="\?language=en&amp;game=[^"]+" lang="en"', page)
+
+
+def test_an_empty_say_reports_no_success(site):
+    site.new_game()
+    page = press(site.web, site.web.get(site.mail_to("Anna").link), "Say", text=" ")
+    assert (page.status_code, list(site.store.remarks.all())) == (400, [])

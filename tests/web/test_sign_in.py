@@ -5,6 +5,7 @@ import pytest
 from pbem.service.games.seats import Guest
 from pbem.service.games.talk import share
 from pbem.service.problems import Problem
+from pbem.store.people import Alias
 from tests.support.forms import press
 from tests.support.harness import address
 
@@ -129,3 +130,12 @@ def test_an_address_link_of_format_1_works_until_another_is_asked_for(site, anna
     assert site.store.people.at("b@new.example.org") is None
     site.web.post(site.mail_to("Boris").link)
     assert site.store.people.at("b@new.example.org")
+
+
+def test_the_front_page_says_that_a_link_goes_to_the_main_address(site):
+    site.new_game()
+    site.mail()
+    with site.store.transaction():
+        site.store.aliases.add(Alias("work", site.person("Anna").id, "anna@work.example.org"))
+    page = site.web.post("/", data={"email": "anna@work.example.org"}, follow_redirects=True)
+    assert ("to their main address" in page.text, site.mail_to("Anna").kind) == (True, "sign-in")

@@ -108,7 +108,7 @@ class Crowd(Harness):
                 self.plan(at, lambda link=link: self.play(link))
         elif letter.kind == "invitation":
             self.plan(at, lambda: self.web.post(letter.link))
-        elif "a week past the deadline" in letter.text:
+        elif "waiting for over a week" in letter.text:
             outcome = self.rng.choice(["bot", "bot", "person", "end"])
             new = self.person_of(
                 self.rng.choice(["prompt", "gone"]), zones=[self.services.timezone]

@@ -5,7 +5,7 @@ from pbem.actions.actor import Actor, Proof
 from pbem.present.names import game_name, name_of
 from pbem.service.games.ending import close_game, hand_over
 from pbem.service.games.pace import mail_again
-from pbem.service.games.seats import BOT, Guest, cleaned
+from pbem.service.games.seats import BOT, Guest, cleaned, is_own_seat, rename_seat
 from pbem.service.games.starting import NewGame, create_game, replace_player
 from pbem.service.games.transfer import import_game
 from pbem.service.overview import waits_for
@@ -102,13 +102,22 @@ class GiveSeatToPerson(_GiveSeatAway, frozen=True, tag="replace"):
         with about("email" if self.name.strip() else "name"):
             cleaned(Guest(self.name, self.email))
 
+    def _corrects_name(self, actor: Actor) -> bool:
+        seat, guest = actor.table.seat(self.seat), cleaned(Guest(self.name, self.email))
+        stays = seat.status != "declined" and is_own_seat(actor.table, seat, guest)
+        return stays and guest.name != seat.name
+
     def asks_first(self, actor: Actor) -> bool:
         seat = actor.table.seat(self.seat)
-        return bool(seat.person) and seat.status == "seated"
+        return bool(seat.person) and seat.status == "seated" and not self._corrects_name(actor)
 
-    def run(self, actor: Actor) -> None:
-        table = actor.table
-        replace_player(table, table.seat(self.seat), Guest(self.name, self.email), "host")
+    def run(self, actor: Actor) -> Outcome:
+        seat, guest = actor.table.seat(self.seat), cleaned(Guest(self.name, self.email))
+        if self._corrects_name(actor):
+            rename_seat(actor.table, seat, guest.name)
+            return Outcome("renamed")
+        replace_player(actor.table, seat, guest, "host")
+        return Outcome()
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
         return Confirmation(
@@ -119,6 +128,8 @@ class GiveSeatToPerson(_GiveSeatAway, frozen=True, tag="replace"):
 
     @classmethod
     def report(cls, words: Translator, outcome: Outcome) -> str:
+        if outcome.how == "renamed":
+            return words._("The name is corrected.")
         return words._("The seat is offered.")
 
 

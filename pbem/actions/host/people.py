@@ -64,13 +64,15 @@ class Erase(HostAction, frozen=True, tag="erase"):
         return self._person(actor).id, self._running_games(actor)
 
     def run(self, actor: Actor) -> None:
-        erase(actor.services, self._person(actor))
+        erase(actor.services, self._person(actor), tell_them=True)
 
     def confirmation(self, words: Translator, actor: Actor) -> Confirmation:
         person = self._person(actor)
         details = [words._("Their name, addresses, talk and stored mail go for good.")]
         if running := words.all_of(map(game_name, self._running_games(actor))):
             details.append(words._("The bot takes their seat in: {games}.", games=running))
+        if not person.blocked:
+            details.append(words._("One last mail tells them so."))
         name = known_name(actor.services, person.id)
         who = f"{name} ({person.email})" if name else person.email
         return Confirmation(words._("Erase {name}?", name=who), words._("Erase"), tuple(details))

@@ -28,7 +28,8 @@ class LocalMailbox:
 
     def _deliver(self, envelope: Envelope) -> None:
         try:
-            self._open().add(envelope.raw.replace(b"\r\n", b"\n"))
+            if envelope.may_be_kept:
+                self._open().add(envelope.raw.replace(b"\r\n", b"\n"))
         except OSError as error:
             raise ServerTrouble(f"{self.path}: {error.strerror}") from error
 

@@ -3,7 +3,7 @@
 from pbem.mail.writing import game_mails
 from pbem.mail.writing.at_table import AtTable, game_mail
 from pbem.mail.writing.views import Button, MailView
-from pbem.present.chronicle import item_at
+from pbem.present.chronicle import item_at, news_before
 from pbem.present.links import with_move
 from pbem.present.names import names_at
 from pbem.service.games.plans import planner_of
@@ -31,6 +31,8 @@ def plan_played(content: PlanPlayedMail, at: AtTable) -> MailView:
         f"{at.name}: {words._('your planned move is played')}",
         " ".join(played.sentences),
     )
+    before = news_before(words, at.table, at.seat, content.seq)
+    view.news = [" ".join(item.sentences) for item in before]
     view.buttons, view.head = [at.button()], played.entry.hash
     return view
 

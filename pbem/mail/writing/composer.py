@@ -41,6 +41,7 @@ class Envelope:
     sender: str
     recipient: str
     raw: bytes
+    may_be_kept: bool = True  # on this machine
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Composer:
             self._return_path(dispatch),
             dispatch.address,
             self.dkim.signed(raw) if self.dkim else raw,
+            may_be_kept=dispatch.mail.role != "last",
         )
 
     @staticmethod

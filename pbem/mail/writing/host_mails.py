@@ -103,6 +103,11 @@ def _in_words(words: Translator, trouble: HostMail, email: str) -> str:
                 "{email} declines the invitation. You can invite someone else or cancel.",
                 email=email,
             )
+        case "not-taken":
+            return words._(
+                "{email} has not taken the seat, so the bot has it. You can invite someone else.",
+                email=email,
+            )
         case "lapsed":
             return ending_in_words(words, "lapsed")
         case "bounced":

@@ -7,7 +7,7 @@ from pbem.mail.writing.at_table import AtTable
 from pbem.mail.writing.views import MailView, Reader, Story, view_of
 from pbem.present.league import rounds_missed
 from pbem.present.status import bot_time, status_line, table_lines
-from pbem.present.words import server_name
+from pbem.present.words import server_name, words_in
 from pbem.service.games.loading import running_tables
 from pbem.service.notifications.answer_kinds import OpenTurnsMail
 from pbem.service.notifications.game_kinds import InvitationMail, TurnMail
@@ -15,6 +15,7 @@ from pbem.service.notifications.kind import Dispatch
 from pbem.service.notifications.personal_kinds import (
     AbsenceMail,
     DigestMail,
+    ErasedMail,
 )
 
 FULL_STORIES = 10  # the rest are short, or Gmail would clip a digest of a hundred games
@@ -134,4 +135,16 @@ def absence(content: AbsenceMail, reader: Reader, mail: Dispatch) -> MailView:
             "notice", words._("Welcome back"), words._("Your clocks are running again.")
         )
     _add_stories(view, _open_turns(reader))
+    return view
+
+
+@view_of.register
+def erased(content: ErasedMail, reader: Reader, mail: Dispatch) -> MailView:
+    words = words_in(content.language)
+    subject = f"{server_name(words)}: {words._('your data is erased')}"
+    view = MailView("notice", subject, words._("The host has erased your data"))
+    view.paragraphs = [
+        words._("Your name, addresses and talk are gone, and the bot has any seat that you had."),
+        words._("This is the last mail. Your address is forgotten as soon as it has left."),
+    ]
     return view

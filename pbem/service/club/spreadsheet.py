@@ -69,6 +69,7 @@ def read_members(data: bytes, columns: Sequence[str] = ()) -> list[MemberRow]:
     With `columns`, headings are not looked for, and the list begins at its first address.
     """
     _require_small(len(data) <= MAX_BYTES)
+    require(data.strip(), "list-empty")
     require(not data.startswith(_OLD_EXCEL), "list-format")
     sheets = _sheets_of(data) if data.startswith(_ZIP) else list(_readings_of(_decoded(data)))
     for rows in () if columns else sheets:
@@ -186,6 +187,7 @@ def _columns_of(cells: list[str]) -> list[str] | None:
 def _members(columns: Sequence[str], rows: list[Row]) -> list[MemberRow]:
     headed = ((number, dict(zip(columns, row, strict=False))) for number, row in rows)
     filled = [(number, cells) for number, cells in headed if any(map(cells.get, _HEADINGS))]
+    require(filled, "list-empty")
     _require_small(len(filled) <= MAX_ROWS)
     members, problems = [], []
     for number, cells in filled:

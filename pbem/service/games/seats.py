@@ -10,7 +10,7 @@ from pbem.log.events import SeatChange, SeatChanged
 from pbem.service.games.table import Table
 from pbem.service.games.turns import append_event
 from pbem.service.inputs import clean_email, clean_language, clean_name, clean_timezone, comparable
-from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail
+from pbem.service.notifications.game_kinds import InvitationMail, NoticeMail, Topic
 from pbem.service.notifications.host_kinds import HostMail
 from pbem.service.problems import require
 from pbem.service.services import Services
@@ -57,6 +57,8 @@ def person_for(services: Services, guest: Guest) -> Person:
     if (language, timezone) != (own.language, own.timezone):
         person.preferences = replace(own, language=language, timezone=timezone)
         people.save(person)
+    if timezone != own.timezone:
+        services.store.outbox.reroute(person.id, services.now())
     return person
 
 
@@ -126,6 +128,18 @@ def _mark_namesakes(table: Table, seat: Seat) -> None:
             store.seats.save(other)
 
 
+def is_own_seat(table: Table, seat: Seat, guest: Guest) -> bool:
+    known = None if guest.bot else table.services.store.people.sending_from(guest.email)
+    return known is not None and known.id == seat.person
+
+
+def rename_seat(table: Table, seat: Seat, name: str) -> None:
+    """Its links go on working, so nobody need be told."""
+    seat.name = name
+    _mark_namesakes(table, seat)
+    table.services.store.seats.save(seat)
+
+
 def _free_bot_name(table: Table) -> str:
     taken = {seat.name for seat in table.seats}
     return next(full for name in table.title.bot_names if (full := f"Bot {name}") not in taken)
@@ -138,22 +152,22 @@ def reassign_seat(table: Table, seat: Seat, guest: Guest, why: SeatChange) -> Se
     seat.status, seat.played = "left", before == "seated"
     table.services.store.seats.save(seat)
     successor = _fill(table, seat.place, cleaned(guest), vouched=False, colour=seat.colour)
-    table.notify_players(
-        NoticeMail(
-            "to-bot" if guest.bot else "to-person", seat.id, int(bool(table.row.proposal)), why=why
-        )
-    )
+    topic: Topic = "to-bot" if guest.bot else "to-person"
+    cause = "declined" if before == "declined" else why
+    table.notify_players(NoticeMail(topic, seat.id, int(bool(table.row.proposal)), why=cause))
     table.row.proposal = None
     if seat.colour:
         append_event(table, SeatChanged(seat.colour, "bot" if guest.bot else "person", why))
     report_unreachable(table, [successor])
-    if seat.forfeit:  # the league tells them
+    if seat.forfeit or seat.person == successor.person:  # the league or a new invitation tells them
         return successor
-    if seat.person and before == "seated":
+    if why == "unanswered":
+        table.notify_host(HostMail("not-taken", seat.person))
+    elif seat.person and before == "seated":
         table.notify(
             NoticeMail("replaced", seat.id, why=why, by=seat.id if why == "resigned" else None),
             seat,
         )
-    elif before == "invited" and why != "unanswered":
+    elif before == "invited":
         table.notify(NoticeMail("uninvited", why="replaced"), seat)
     return successor

@@ -132,10 +132,11 @@ def _may_add(table: Table, seat: Seat) -> bool:
 def decline(table: Table, seat: Seat) -> None:
     require(table.running, "game-over")
     require(seat.status == "invited")
+    seat.status = "declined"
     if table.row.status == "playing":
         reassign_seat(table, seat, BOT, "unanswered")
         return
-    seat.status, seat.since = "declined", table.services.now()
+    seat.since = table.services.now()
     table.services.store.seats.save(seat)
     if table.row.season:  # its seat is forfeited at the next tick, with nothing to decide
         return

@@ -3,7 +3,9 @@
 from typing import Literal, TypeAlias
 
 from pbem.service.games.table import Table
+from pbem.service.games.timetable import timetable_of
 from pbem.service.notifications.kind import Dispatch, MailKind, Timing
+from pbem.service.services import HOUR
 from pbem.store.games import Clock
 from pbem.store.outbox import CHASES, Mail
 
@@ -83,7 +85,12 @@ class ReminderMail(MailKind, frozen=True, tag="Reminder"):
     priority = CHASES
 
     def is_wanted(self, mail: Dispatch) -> bool:
-        return self.nudge == mail.table.row.clock.nudges and mail.prompt is not None
+        if self.nudge != mail.table.row.clock.nudges or mail.prompt is None:
+            return False
+        # After the warning, one that leaves no time to move would only mislead.
+        times = timetable_of(mail.table)
+        ends = (times.bot or times.forfeit) if times.bot_is_free else None
+        return ends is None or mail.table.services.now() + HOUR <= ends
 
     @property
     def starts_a_clock(self) -> bool:
@@ -147,7 +154,8 @@ class NoticeMail(MailKind, frozen=True, tag="Notice"):
             case "proposed":
                 return row.proposal is not None and self.why == row.proposal.id
             case "overdue":
-                return table.to_move is seat and row.clock.overdue_told and not row.proposal
+                is_overdue = timetable_of(table).overdue <= table.services.now()
+                return table.to_move is seat and is_overdue and not row.proposal
             case "more-time":
                 return table.to_move is seat and row.clock.started == self.number
             case "away" | "back" if seat:

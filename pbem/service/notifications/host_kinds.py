@@ -16,7 +16,9 @@ class ForHost(NeverOutOfDate, frozen=True):
 
 
 class HostMail(ForHost, frozen=True, tag="Trouble"):
-    topic: Literal["declined", "lapsed", "bounced", "unsubscribed", "damaged", "unreadable"]
+    topic: Literal[
+        "declined", "not-taken", "lapsed", "bounced", "unsubscribed", "damaged", "unreadable"
+    ]
     about: str | None = None  # a person
 
 

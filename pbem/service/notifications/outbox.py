@@ -96,6 +96,9 @@ def release_lease(services: Services, mail: Mail) -> None:
     mail.leased_until = 0
     with services.store.transaction():
         services.store.outbox.save(mail)
+        if mail.role == "last" and mail.status != "owed":
+            services.store.outbox.remove(mail.id)
+            services.store.database.after_commit(services.store.database.scrub)
         if mail.fault in HOSTS_FAULTS:
             services.store.meta.put(_LAST_HOLD_UP, str(services.now()))
 

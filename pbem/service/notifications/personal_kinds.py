@@ -57,3 +57,13 @@ class AbsenceMail(MailKind, frozen=True, tag="Absence"):
 
     def is_wanted(self, mail: Dispatch) -> bool:
         return mail.person is not None and mail.person.absence.until == self.until
+
+
+class ErasedMail(NeverOutOfDate, frozen=True, tag="Erased"):
+    """Its reader has no row any more, so it holds what it needs of them."""
+
+    email: str
+    language: str
+
+    def address(self, person: Person | None, host: str | None) -> str | None:
+        return self.email

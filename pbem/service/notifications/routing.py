@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pbem.service.games.loading import load_table
 from pbem.service.games.talk import unmailed_talk
+from pbem.service.notifications.advice_kinds import PlanPlayedMail
 from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.kind import Dispatch, Timing, kind_of
 from pbem.service.notifications.personal_kinds import DigestMail
@@ -82,9 +83,8 @@ def _enclose_held(services: Services, person: str | None) -> tuple[Dispatch, ...
     for mail in held:
         with suppress(DamagedGame):
             if dispatch := _if_still_wanted(services, mail):
-                news = (
-                    mail.content if isinstance(dispatch.kind, NoticeMail) else type(dispatch.kind)
-                )
+                is_news = isinstance(dispatch.kind, NoticeMail | PlanPlayedMail)
+                news = mail.content if is_news else type(dispatch.kind)
                 latest[mail.seat, news] = dispatch
     for mail in held:
         if not any(each.mail is mail for each in latest.values()):

@@ -8,12 +8,13 @@ from pbem.service.club.ratings import lock_standings, recount
 from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import replace_player
+from pbem.service.notifications.personal_kinds import ErasedMail
 from pbem.service.people.addresses import cancel_address
 from pbem.service.services import Services
 from pbem.store.people import Person
 
 
-def erase(services: Services, person: Person) -> None:
+def erase(services: Services, person: Person, tell_them: bool = False) -> None:
     """Removes all that is theirs or names them. The bot takes their running seats."""
     store = services.store
     addresses = [person.email, *store.aliases.of(person.id)]
@@ -28,6 +29,9 @@ def erase(services: Services, person: Person) -> None:
         for rows in reversed(store.tables):  # some find what is theirs through the seats
             rows.erase(person.id)
         _erase_mentions(services, addresses, names - {""})
+        if tell_them and not person.blocked:
+            last = ErasedMail(person.email, services.language_of(person))
+            services.enqueue(last, None, role="last")
         if was_rated:
             recount(services)
     store.database.scrub()

@@ -26,3 +26,4 @@ def suggest_timezone(services: Services, person_id: str, zone: str) -> None:
     with suppress(Problem), lock_person(services, person_id) as person:
         if person.preferences.timezone is None:
             person.preferences = replace(person.preferences, timezone=clean_timezone(zone))
+            services.store.outbox.reroute(person.id, services.now())

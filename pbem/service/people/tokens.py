@@ -41,17 +41,23 @@ def seat_token(
     return "-".join(filter(None, (seat.id, detail, signature)))
 
 
-def open_seat(services: Services, purpose: SeatPurpose, token: str) -> SeatAccess | None:
+def open_seat(
+    services: Services, purpose: SeatPurpose, token: str, has_left: bool = False
+) -> SeatAccess | None:
     parts = token.split("-")
-    found = occupant(services, parts[0], parts[1] if len(parts) == 3 else "")
+    found = occupant(services, parts[0], parts[1] if len(parts) == 3 else "", has_left)
     if found and same(token, seat_token(services, purpose, found.seat, found.person, found.detail)):
         return found
     return None
 
 
-def occupant(services: Services, seat_id: str, detail: str = "") -> SeatAccess | None:
+def occupant(
+    services: Services, seat_id: str, detail: str = "", has_left: bool = False
+) -> SeatAccess | None:
+    """`has_left` finds a former occupant, who may be told so and nothing more."""
     seat = services.store.seats.get(seat_id)
-    person = services.store.people.get(seat.person) if seat and seat.status != "left" else None
+    fits = seat and (seat.status == "left") == has_left
+    person = services.store.people.get(seat.person) if seat and fits else None
     return SeatAccess(seat, person, detail) if seat and person else None
 
 
