@@ -14,6 +14,9 @@ pytestmark = pytest.mark.slow
         ("en", "What is my score?", "Anna: 0 (Prestige: 0,"),
         ("en", "What does B2 need?", "B2 (unclaimed) needs"),
         ("en", "Whose turn is it?", "Deadline"),
+        ("en", "who goes after me?", "The order of play is Anna, Boris."),
+        ("cs", "Kolik mám teď rozehraných her a kde jsem na tahu?", "/t/"),
+        ("en", "Where am I in the rankings?", "No game has counted yet."),
         ("en", "Shall we meet on Friday?", "begin a line with “say”"),
         ("en", "when does the game end", "Complete sections so far: Anna 0, Boris 0."),
         ("en", "Do I get another go once Boris finishes D2?", "one last turn"),
@@ -37,9 +40,16 @@ def test_a_question_is_answered(site, language, asked, told, waiting):
     assert told in answer.text, answer.text
 
 
-@pytest.mark.parametrize("asked", ["Why can't I claim B3?", "Proč nemůžu zabrat B3?"])
-def test_a_move_that_is_not_possible_gets_the_rule_in_its_way(site, asked):
+@pytest.mark.parametrize(
+    ("asked", "rule"),
+    [
+        ("Why can't I claim B3?", "B2"),
+        ("Proč nemůžu zabrat B3?", "B2"),
+        ("why can't I push the green die an extra space? I have a ruble", "white"),
+    ],
+)
+def test_a_move_that_is_not_possible_gets_the_rule_in_its_way(site, asked, rule):
     site.new_game()
     site.receive(site.mail_to("Anna").reply(asked))
     answer = site.mail_to("Anna")
-    assert (answer.kind, "B2" in answer.text) == ("refusal", True), answer.text
+    assert (answer.kind, rule in answer.text.partition("==")[0]) == ("refusal", True), answer.text

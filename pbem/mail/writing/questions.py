@@ -8,6 +8,8 @@ from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.wording import plain_words
 from pbem.mail.writing.answers import answer_mail, answer_view
 from pbem.mail.writing.at_table import AtTable
+from pbem.mail.writing.club_mails import standings
+from pbem.mail.writing.personal_mails import games
 from pbem.mail.writing.views import MailView, Reader
 from pbem.present.chronicle import news
 from pbem.present.names import names_at
@@ -15,6 +17,7 @@ from pbem.present.status import status_line, terms_line
 from pbem.service.notifications.answer_kinds import QuestionMail
 
 _IDLE = PHRASES.words("questions.idle_words")
+_LISTS = {"games": games, "standings": standings}
 _LINES_A_QUESTION = 3
 _STEM = 4  # letters, by which inflected words are matched
 
@@ -23,8 +26,13 @@ _STEM = 4  # letters, by which inflected words are matched
 def question(content: QuestionMail, reader: Reader, at: AtTable | None) -> MailView:
     words = reader.words
     found = [line for each in content.asked for line in _answers(each, reader, at)]
-    found = found or [words._("We cannot answer that."), *_rules(reader, at)[:2]]
+    lists = [_LISTS[each](reader) for each in _topics(" ".join(content.asked)) if each in _LISTS]
+    if lists:
+        found = [line for each in lists for line in each.paragraphs]
+    elif not found:
+        found = [words._("We cannot answer that."), *_rules(reader, at)[:2]]
     view = answer_view("answer", words._("To your question"), *dict.fromkeys(found))
+    view.stories = [story for each in lists for story in each.stories]
     view.hint = words._(
         "Nothing was done. Reply “rules” for the rules, "
         "or begin a line with “say” to ask the table."
@@ -33,10 +41,13 @@ def question(content: QuestionMail, reader: Reader, at: AtTable | None) -> MailV
     return view
 
 
+def _topics(asked: str) -> list[str]:
+    return PHRASES.found_in("topics", " ".join(plain_words(asked)))
+
+
 def _answers(asked: str, reader: Reader, at: AtTable | None) -> list[str]:
     words, typed = reader.words, plain_words(asked)
-    topics = PHRASES.found_in("topics", " ".join(typed))
-    if lines := [line for each in topics for line in _about_the_server(each, reader, at)]:
+    if lines := [line for each in _topics(asked) for line in _about_the_server(each, reader, at)]:
         return lines
     if at and at.table.aggregate.has_begun and at.seat.colour:
         position, names = at.table.aggregate.position, names_at(words, at.table)
@@ -51,6 +62,10 @@ def _about_the_server(topic: str, reader: Reader, at: AtTable | None) -> Iterato
     words = reader.words
     if topic in ("turn", "time") and at:
         yield status_line(words, at.table, reader.zone, at.seat)
+    if topic == "turn" and at and at.table.aggregate.has_begun:
+        names = names_at(words, at.table)
+        order = ", ".join(names[each] for each in at.title.colours if each in names)
+        yield words._("The order of play is {names}.", names=order)
     if topic == "time" and at:
         yield terms_line(words, at.title, at.table.aggregate.rules, at.table.row.pace)
     if topic == "news" and at:

@@ -37,7 +37,9 @@ BUILDER = position(
         ("Red die to space 1: you get 4 wood", "move red"),
         ("chtel bych posunout zlutou", "move yellow"),
         ("Dobrý den,\nprosím posuňte bílou kostku.\nDěkuji, Anna", "move white"),
+        ("take the wood", "move red"),
         ("white, one further", "move white +1"),
+        ("Push white two further so it lands on the rubles", "move white +2"),
         ("Move white 2 extra spaces", "move white +2"),
         ("posun bilou o 2 dal", "move white +2"),
         ("Move white\nand pay a ruble to go one further", "move white +1"),
@@ -88,7 +90,7 @@ def test_the_position_fills_in_what_is_left_out(text, expected):
             (each, "move red")
             for each in ("should I move red?", "Mám posunout červenou", "Do I move red")
         ),
-        *((each, "move red") for each in ("Tohle nehraj:\nposuň červenou", "take the wood")),
+        *((each, "move red") for each in ("Tohle nehraj:\nposuň červenou", "the wood")),
         ("Move red\nif it gives me bricks, otherwise not", "move red"),
         ("Move red\nSorry I meant blue", "move blue"),
         ("Posuň červenou\npardon, myslel jsem modrou", "move blue"),
@@ -159,6 +161,8 @@ def test_the_model_written_replies_meet_the_targets():
     assert ends["at once"] + ends["held"] + ends["after one answer"] >= 0.9 * moves
 
 
-def test_no_reply_of_the_blind_set_is_played_or_held_wrongly():
-    ends = fates(FIXTURES / "replies" / "model-written-blind.jsonl")
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [1, 2])
+def test_no_reply_of_a_blind_set_is_played_or_held_wrongly(number):
+    ends = fates(FIXTURES / "replies" / f"model-written-blind-{number}.jsonl")
     assert (ends.total(), ends["no move"], ends["played wrongly"]) == (120, 24, 0)

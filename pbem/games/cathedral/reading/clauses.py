@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pbem.games.cathedral.reading.lexicon import (
     ACTS,
@@ -40,6 +41,7 @@ _TOWER = re.compile("[A-Hb-h]")  # a small `a` is a word
 _SMALL = ("", "a", "to", "by", "for")
 _AS_WRITTEN = re.compile(r"tower-[a-h]|[a-z]\d|\d+(?:st|nd|rd|th)?|[abx+]")
 _ENGLISH_GOODS = {*GOODS, "ruble", "rouble", "delivery", "coin"}
+_ORNAMENTS = {"decorate", "door", "arch", "cross"}
 _MOST_MENDED = 3
 
 
@@ -87,6 +89,9 @@ def _clause(words: list[Word], side: Side | None) -> tuple[Clause, Side | None]:
     text = " ".join(word.written for word in words)
     spelt = with_phrases_joined(["also" if w.written.lower() in _ALSO else w.folded for w in words])
     senses = [_sense(spelt, at) for at in range(len(spelt))]
+    if not _ORNAMENTS.isdisjoint(senses):
+        owners = {w.folded for w, after in pairwise(words[1:]) if _is_owner(w, after)}
+        senses = ["" if word in owners else each for word, each in zip(spelt, senses, strict=True)]
     unknown = [at for at, sense in enumerate(senses) if sense is None]
     may_mend = len(unknown) <= _MOST_MENDED and SPEECH.isdisjoint(spelt[at] for at in unknown)
     may_mend &= len(spelt) <= _MOST_MENDED or any(
@@ -123,6 +128,12 @@ def _clause(words: list[Word], side: Side | None) -> tuple[Clause, Side | None]:
     return clause, side
 
 
+def _is_owner(word: Word, following: Word) -> bool:
+    """In `an arch on Anna's C2`, the section says it all."""
+    is_name = word.written.istitle() and word.folded not in SENSES and word.folded not in SPEECH
+    return is_name and bool(re.fullmatch(r"[a-z]\d", following.folded))
+
+
 def _is_negated(word: str) -> bool:
     stems = (word.removeprefix(prefix) for prefix in _NEGATING if word.startswith(prefix))
     return word not in SENSES and any(not stem or stem in SENSES for stem in stems)
@@ -137,7 +148,7 @@ def _sense(words: list[str], at: int) -> str | None:
     if word == "an":
         return "a"
     if word == "one" and at > 1 and words[at - 2] == "the" and words[at - 1] in DICE:
-        return "1" if SENSES.get(following) in ("space", "further") else ""
+        return "1" if SENSES.get(following) in ("space", "further", "more") else ""
     if word in ("white1", "white2") or (_AS_WRITTEN.fullmatch(word) and word.isascii()):
         return word
     return sense_with_number(word, SENSES[word]) if word in SENSES else None

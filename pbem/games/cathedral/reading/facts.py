@@ -34,7 +34,7 @@ def facts_of(candidate: Candidate) -> Iterator[Mention]:
             yield from _guild(candidate, step)
         case steps.UseWorkshop(slot):
             yield from _acts("workshop")
-            yield Mention("slot", slot) if slot else Mention("without")
+            yield from [Mention("slot", slot)] if slot else [Mention("without"), Mention("none")]
         case steps.Take():
             yield from _acts("take") if candidate.gained else [Mention("none")]
         case steps.Cash():

@@ -26,7 +26,8 @@ VOCABULARY: dict[type, set[str]] = {
     | {"distance", "number", "goods", "guild"},
     steps.Claim: {"claim", "take", "buy", "open", "workshop", "pay", "get", "face", "price"}
     | {"colour", "slot", "number", "without", "goods", "die", *_PLACE},
-    steps.Build: {"build", "complete", "finish", "pay", "get", "move", "goods", "all", *_PLACE},
+    steps.Build: {"build", "complete", "finish", "pay", "get", "move", "goods", "all", "number"}
+    | _PLACE,
     steps.Decorate: {"decorate", "build", "pay", "get", "ornament", "goods", "gem"}
     | {"without", "all", *_PLACE},
     steps.Take: {"take", "get", "goods", "number", "none", "all"},
@@ -155,7 +156,8 @@ def _die(candidate: Candidate, step: steps.MoveDie, said: _Said) -> Fit:
     )
     if not said.has("colour"):
         aimed = said.has("space") or (bool(said.goods) and not step.extra)
-        return _fit(is_true and aimed and (pushed or not step.extra), False)
+        is_plain = said.has("take", "move", "die") and not (step.extra or said.has("guild"))
+        return _fit(is_true and aimed and (pushed or not step.extra), is_plain)
     if step.extra and not (pushed or said.has("space", "distance", "number", "goods")):
         return Fit.NO
     if step.extra and not pushed and not said.has("space", "distance", "number"):
@@ -201,9 +203,11 @@ def _build(candidate: Candidate, step: steps.Build, said: _Said) -> Fit:
         said.is_place(candidate.game, step.section)
         and (completes(candidate.game, step) or not finishes)
         and (not delivered or said.names_all(step.materials))
+        and said.counts("number") <= {len(step.materials)}
         and (said.has_place or said.has("build", "complete"))
     )
-    named = said.has("build") or finishes or bool(delivered)
+    goes_on = isinstance(candidate.follows, steps.Build | steps.UseGuild)
+    named = said.has("build") or finishes or bool(delivered) or goes_on
     return _fit(is_true, named and said.has_place and not said.repeats("build"))
 
 
@@ -264,7 +268,7 @@ def _guild(candidate: Candidate, step: steps.UseGuild, said: _Said) -> Fit:
         and (bool(step.pay) or not said.has("sell", "cash"))
         and not (said.has("sell") and step.get and all(g.side != "get" for g in said.goods))
         and said.values("face") <= (set() if paid else {"free"})
-        and said.counts("number") <= {paid.get("rubles"), len(step.pay) * candidate.times or None}
+        and said.counts("number") <= {paid.get("rubles"), max(len(step.pay), 1) * candidate.times}
         and said.takes_only_goods()
         and (not said.has("again") or step == candidate.follows)
         and _is_as_often(candidate, said)
@@ -278,6 +282,7 @@ def _guild(candidate: Candidate, step: steps.UseGuild, said: _Said) -> Fit:
         bool(said.goods) and (said.has("guild") or dealing or again)
     )
     named |= said.has("guild") and said.has("face")
+    named |= said.has("guild") and set(candidate.gained) == {"deliveries"} and not paid
     is_true &= named or said.has("guild", "get", "take")
     wrong_letter = said.has("article") and step.action != "a"
     several = any(g.plural and g.count is None for g in said.goods) and not said.has("times")

@@ -42,7 +42,7 @@ ACTS = (
 PLURALS = MOVE_PHRASES.words("grammar.plurals")
 SINGULARS = MOVE_PHRASES.words("grammar.singulars")
 _WORTH_MENDING = {*ACTS, *DICE, *GOODS, "craftsmen", "teamsters", "merchants", "clergy"} | {
-    *("free", "none", "die", "further", "space", "all", "door", "arch", "cross")
+    *("free", "none", "die", "further", "more", "space", "all", "door", "arch", "cross")
 }
 _MENDABLE = [word for word, sense in SENSES.items() if sense in _WORTH_MENDING and len(word) > 2]
 

@@ -27,7 +27,7 @@ _PATTERNS = {
     "floor": r"(?P<f>\d)(?:st|nd|rd|th)? (?:floor|middle) |floor (?P<f2>\d) (?!rubles)"
     r"|(?P<f3>base|middle|dome) (?:floor )?",
     "slot": r"(?P<w>white[12]) ",
-    "goods": rf"(?:(?P<n>{_N}) (?:x |times )?(?:further |free )?)?(?P<g>{_GOODS})(?P<form>[-+]?) "
+    "goods": rf"(?:(?P<n>{_N}) (?:x |times )?(?:free )?)?(?P<g>{_GOODS})(?P<form>[-+]?) "
     rf"(?:x (?P<n2>{_N}) )?",
     "extra": rf"\+ (?P<e>{_N}) {_SPACE}(?:further )?(?!{_GOODS})"
     rf"|(?:by |a )?(?P<e2>{_N}) (?:{_SPACE}further {_SPACE})"
@@ -65,18 +65,17 @@ _SIDES: dict[str, Side] = {
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (rf"(?<=\d )more (?={_GOODS})", ""),
+        (r"\bmore ", "further "),
         (rf"\b({_GUILD}) (?:with |for )?a (?!(?:{_GOODS}))", r"\1 A "),
         (rf"\b({_GUILD}) a (?=(?:{_GOODS}))", r"\1 article "),
         (r"\b(claim|build|decorate|complete|finish|to) ([a-z]) (\d) ", r"\1 \2\3 "),
         (rf"\btake (?=(?:die )?(?:{_COLOURS}) (?!workshop))", "move "),
         (r"\b([12])(?:st|nd) white ", r"white\1 "),
-        (rf"\b(?:last|2nd|3rd) (?=(?:\d+ )?(?:{_GOODS}))", ""),
+        (rf"\b(?:last|2nd|3rd) (?=(?:\d+ )?(?:{_GOODS}|claim|door|arch|cross))", ""),
+        (r"\blast (?:1 )?(?=(?:to )?[a-z]\d )", ""),
         (r"\b(?:take|move) (?=option|\d+(?:st|nd|rd|th) )", ""),
         (rf"\bno (?={_GOODS})", "0 "),
-        (  # two bricks to A1 and one to B1
-            rf"\b(({_GOODS})[-+]? (?:to )?[a-z]\d (?:and|a) )(?:last )?(\d) (?=(?:to )?[a-z]\d )",
-            r"\1\3 \2 ",
-        ),
         (rf"\b(cheap|dear|free) 1 (?!further|{_GOODS})", r"\1 "),
         (  # wood for a brick and wood for a stone
             rf"\b(for (?:\d )?(?:{_GOODS})[-+]? (?:and|a) )(?=(?:\d )?(?:{_GOODS})[-+]? for )",
@@ -129,6 +128,8 @@ def read_mentions(senses: list[str], side: Side | None) -> tuple[list[Mention], 
             Mention(kind, value, count, side if kind == "goods" else None, plural, pause)
         )
         pause = 0
+    if [each.value for each in mentions] == ["rubles"]:  # a price in brackets
+        mentions = [replace(mentions[0], side=None)]
     if not any({each.kind, each.value} & _OF_A_SECTION for each in mentions):
         mentions = [each for each in mentions if each.kind != "floor"]  # `bricks for my dome`
     return mentions, whole, None if _last_act(mentions) == "take" else side

@@ -162,10 +162,10 @@ class _Judge:
         found, firm = self._ranked(clauses), [each for each in clauses if each.is_firm]
         telling = {m for each in firm for m in each.mentions if tag(m) in _TELLING}
         parts = zip(_evidence(clauses), found[0].agreement, strict=True) if found else ()
+        plain = self._matches([each for each in clauses if each.is_clear])
+        if len(plain) == 1 and plain[0].is_sure:
+            return _beside_the_plain(found, plain[0].move)
         if found and all(part for (mention, _), part in parts if mention in telling):
-            plain = self._matches([each for each in clauses if each.is_clear])
-            if len(plain) == 1 and plain[0].is_sure:
-                return _beside_the_plain(found, plain[0].move)
             return _best_of(found)
         refused = self._refusal(None, spoken, clauses)
         if isinstance(refused.refusal.reason, SecondThoughts):
@@ -309,7 +309,7 @@ def _best_of(found: Sequence[Ranked]) -> Verdict:
 
 def _beside_the_plain(found: Sequence[Ranked], plain: Move) -> Verdict:
     """What is not understood may add to the move that the rest names, but hardly replaces it."""
-    adds = set(said_steps(plain)) - {End()} <= set(found[0].move.steps)
+    adds = found and set(said_steps(plain)) - {End()} <= set(found[0].move.steps)
     best, *others = distinct([*_near(found), plain] if adds else [plain, *_near(found)])
     return Likely(best, tuple(others))
 
@@ -388,7 +388,7 @@ def _with_replacements(earlier: list[Mention], later: list[Mention]) -> list[Men
 def _spelt(mentions: Sequence[Mention]) -> Iterator[str]:
     if mentions and mentions[0].kind == "colour":
         yield "move"
-    for each in mentions:
-        word = "guild" if each.kind == "guild" else each.value
-        count = "" if each.count is None else f"{'+' * (each.kind == 'extra')}{each.count}"
+    for each in (each for each in mentions if each.kind != "die"):
+        word = "guild" if each.kind == "guild" else "move" if each.value == "push" else each.value
+        count = f"+{each.count or 1}" if each.kind == "extra" else each.count or ""
         yield f"{';' if SENSES.get(word) in VERBS else ''} {count} {word}"
