@@ -25,6 +25,7 @@ from pbem.web import (
     playing,
     public,
 )
+from pbem.web.compression import compress
 from pbem.web.context import WebParts
 from pbem.web.forms import once
 from pbem.web.mounting import MountedApp
@@ -74,6 +75,7 @@ def create_app(web_parts: WebParts) -> Flask:
             app.register_blueprint(blueprint)
     app.register_error_handler(Exception, errors.answer)
     app.before_request(once.earlier_answer)
+    app.after_request(compress)
     app.after_request(once.remember)
     app.after_request(_guard)
     return app
