@@ -113,8 +113,11 @@ class Composer:
             return ""
         if not (dispatch.game and mail.seat) or dispatch.seat.status == "left":
             return personal_token(services, person)
-        if view.ready_moves and mail.prompt:
-            digest = digest_of_choices(each.move for each, _ in view.ready_moves)
+        offers, title = [each for each, _ in view.ready_moves], dispatch.table.title
+        if isinstance(dispatch.kind, ReminderMail | PokeMail) and title.offers_in_mail:
+            offers = title.offers(ENGLISH, dispatch.table.aggregate.position)  # as in the turn mail
+        if offers and mail.prompt:
+            digest = digest_of_choices(each.move for each in offers)
             return choices_token(services, dispatch.seat, person, mail.prompt, digest)
         return reply_token(services, dispatch.seat, person, mail.prompt)
 
@@ -162,7 +165,7 @@ class Composer:
             "X-PBEM-Head": view.head,
             "X-PBEM-Bot-At": view.bot_at and iso_time(view.bot_at),
         }
-        if references := self._references(dispatch):
+        if references := self._references(dispatch, token):
             headers |= {"In-Reply-To": references[-1], "References": " ".join(references)}
         if is_answerable:
             name = self.addresses.sender.display_name
@@ -172,18 +175,9 @@ class Composer:
             headers["List-Unsubscribe-Post"] = not self.mail_only and "List-Unsubscribe=One-Click"
         return headers
 
-    def _references(self, dispatch: Dispatch) -> tuple[str, ...]:
+    def _references(self, dispatch: Dispatch, token: str) -> tuple[str, ...]:
         mail = dispatch.mail
         if isinstance(dispatch.kind, ReminderMail | PokeMail) and mail.seat and mail.prompt:
-            assert dispatch.person
-            table = dispatch.table
-            moves = (each.move for each in table.title.offers(ENGLISH, table.aggregate.position))
-            asked = self.services, dispatch.seat, dispatch.person, mail.prompt
-            token = (
-                choices_token(*asked, digest_of_choices(moves))
-                if table.title.offers_in_mail
-                else reply_token(*asked)
-            )
             return (self.addresses.message_id(turn_mail_id(mail.seat, mail.prompt), token),)
         return mail.thread.references if mail.thread else ()
 
