@@ -1,22 +1,18 @@
-from io import BytesIO
-
-from PIL import Image, ImageColor
+from PIL import ImageColor
 
 from pbem.games.cathedral.art import sprites
 from pbem.games.cathedral.art.cathedral import cathedral
 from pbem.games.cathedral.art.changes import Marks
 from pbem.games.cathedral.art.palette import PAINTS
-from pbem.games.cathedral.art.png import png
 from pbem.games.cathedral.art.shapes import Box, Disc, Drawing, Group, Icon, Text
 from tests.support.games import position
 
 
-def test_the_file_holds_what_was_drawn():
+def test_panels_are_stacked_in_their_own_paints():
     shapes = (Box(0, 0, 10, 20, fill="sky"), Group((Disc(0, 0, 5, fill="gold"),), 20, 10))
     drawn = sprites.stacked([Drawing(20, shapes, 31)] * 2, 1)
-    read = Image.open(BytesIO(png(drawn)))
-    assert (read.size, read.tobytes()) == ((31, 40), drawn.tobytes())
-    paints = [read.convert("RGB").getpixel(at) for at in ((0, 39), (20, 30), (30, 0))]
+    assert drawn.size == (31, 40)
+    paints = [drawn.convert("RGB").getpixel(at) for at in ((0, 39), (20, 30), (30, 0))]
     assert paints == [ImageColor.getrgb(PAINTS[each]) for each in ("sky", "gold", "paper")]
 
 

@@ -1,6 +1,7 @@
 """The whole board as one picture, for a mail."""
 
 from collections.abc import Iterator, Mapping
+from io import BytesIO
 
 from pbem.games.cathedral.art.cathedral import cathedral
 from pbem.games.cathedral.art.changes import Marks, changes
@@ -8,7 +9,6 @@ from pbem.games.cathedral.art.holdings import holdings
 from pbem.games.cathedral.art.lettering import printable, shortened, width_of, wrapped
 from pbem.games.cathedral.art.market import market
 from pbem.games.cathedral.art.pieces import formula
-from pbem.games.cathedral.art.png import png
 from pbem.games.cathedral.art.shapes import WIDTH, Box, Drawing, Group, Icon, Shape, Text, recurring
 from pbem.games.cathedral.art.sprites import stacked
 from pbem.games.cathedral.art.track import track
@@ -28,7 +28,10 @@ def board_png(
     words: Narrator, game: Game, names: Mapping[str, str], before: Game | None = None
 ) -> bytes:
     """`before` is the position when the reader last moved; what differs from it is marked."""
-    return png(stacked(list(_panels(words, game, names, before)), _SCALE))
+    file = BytesIO()
+    picture = stacked(list(_panels(words, game, names, before)), _SCALE)
+    picture.save(file, "PNG", compress_level=5)  # 6 saves a twentieth, in half as long again
+    return file.getvalue()
 
 
 def _panels(
