@@ -182,7 +182,7 @@ def test_with_nothing_newer_at_hand_links_end_and_the_host_is_told(system, harne
 
     new = {"PBEM_DATA_DIR": str(tmp_path / "new"), "PBEM_BACKUP_DIR": str(tmp_path / "none")}
     said = run(new, "restore", file)
-    assert all(each in said for each in ("have ended", "pbem erase", "set-address", "unsubscribed"))
+    assert all(each in said for each in ("have ended", "Erase again", "address", "unsubscribed"))
     site = harness(new)
     for link in (between, club.spectators, *club.links.values()):
         assert site.web.get(link).status_code == 403

@@ -46,16 +46,14 @@ def _topics(asked: str) -> list[str]:
 
 
 def _answers(asked: str, reader: Reader, at: AtTable | None) -> list[str]:
-    words, typed = reader.words, plain_words(asked)
-    if lines := [line for each in _topics(asked) for line in _about_the_server(each, reader, at)]:
-        return lines
+    words, board = reader.words, []
+    lines = [line for each in _topics(asked) for line in _about_the_server(each, reader, at)]
     if at and at.table.aggregate.has_begun and at.seat.colour:
         position, names = at.table.aggregate.position, names_at(words, at.table)
-        if lines := at.title.answers(words, position, names, at.seat.colour, asked):
-            return lines
+        lines += at.title.answers(words, position, names, at.seat.colour, asked)
         blocks = at.title.text(words, position, names, at.seat.colour)
-        lines = [f"{b.heading}: {line}" for b in blocks if not b.is_diagram for line in b.lines]
-    return _nearest(_stems(set(typed) - _IDLE), [*lines, *_rules(reader, at)])
+        board = [f"{b.heading}: {line}" for b in blocks if not b.is_diagram for line in b.lines]
+    return lines or _nearest(_stems(set(plain_words(asked)) - _IDLE), board + _rules(reader, at))
 
 
 def _about_the_server(topic: str, reader: Reader, at: AtTable | None) -> Iterator[str]:

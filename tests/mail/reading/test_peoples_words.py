@@ -162,7 +162,7 @@ def test_the_model_written_replies_meet_the_targets():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_no_reply_of_a_blind_set_is_played_or_held_wrongly(number):
     ends = fates(FIXTURES / "replies" / f"model-written-blind-{number}.jsonl")
     assert (ends.total(), ends["no move"], ends["played wrongly"]) == (120, 24, 0)

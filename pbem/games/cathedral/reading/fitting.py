@@ -207,7 +207,7 @@ def _build(candidate: Candidate, step: steps.Build, said: _Said) -> Fit:
         and (said.has_place or said.has("build", "complete"))
     )
     goes_on = isinstance(candidate.follows, steps.Build | steps.UseGuild)
-    named = said.has("build") or finishes or bool(delivered) or goes_on
+    named = said.has("build", "all") or finishes or bool(delivered) or goes_on
     return _fit(is_true, named and said.has_place and not said.repeats("build"))
 
 
@@ -281,7 +281,7 @@ def _guild(candidate: Candidate, step: steps.UseGuild, said: _Said) -> Fit:
     named = said.has("letter", "again") or (
         bool(said.goods) and (said.has("guild") or dealing or again)
     )
-    named |= said.has("guild") and said.has("face")
+    named |= said.has("face") and (said.has("guild") or "deliveries" in said.values("goods"))
     named |= said.has("guild") and set(candidate.gained) == {"deliveries"} and not paid
     is_true &= named or said.has("guild", "get", "take")
     wrong_letter = said.has("article") and step.action != "a"

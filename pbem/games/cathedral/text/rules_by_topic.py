@@ -37,7 +37,7 @@ def rules_by_topic(words: Narrator) -> dict[str, list[str]]:
                 "your share of its tower."
             ),
         ],
-        "workshop": [claim[1]],
+        "workshop": [claim[1], words._("A tile that lies face down stays so for the whole game.")],
         "prestige": [
             points[0],
             words._(
