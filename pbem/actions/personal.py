@@ -52,7 +52,7 @@ class Send(Action, frozen=True, tag="send"):
             "board": words._("Get today's board"),
             "rules": words._("Get the rules in short"),
             "history": words._("Get the moves so far"),
-            "log": words._("Get the log, to check the dice"),
+            "log": words._("Get the log, to check the game"),
             "games": words._("Get the list of your games"),
             "tables": words._("Get the club's open tables"),
             "standings": words._("Get the season's tables and the standings"),

@@ -65,7 +65,8 @@ def _chance(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator[
         if index:
             yield _resumption(stretches[index - 1], stretch, played)
         moves = len(stretch.events(events.MovePlayed))
-        if subject := _drawn_in(stretch, played + 1, played + moves):
+        rolled = moves if aggregate.title.has_dice else 0
+        if subject := _drawn_in(stretch, played + 1, played + rolled):
             yield _proof(subject, stretch, aggregate, is_last=stretch is stretches[-1])
         elif stretch is stretches[-1] and aggregate.commitment:
             yield "The dice cannot be checked yet: none were drawn under the secret now in use."

@@ -190,7 +190,7 @@ def _game(telling: _Telling) -> list[str] | None:
             return [
                 words._("the game has ended"),
                 status_line(words, table, telling.zone),
-                words._("The log is attached, with the dice secret."),
+                words._("The whole log is attached."),
             ]
         case "taken-back":
             return [

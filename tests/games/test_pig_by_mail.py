@@ -6,6 +6,8 @@ import pytest
 from PIL import Image
 
 from pbem.audit.verify import verify
+from pbem.mail.reading.move_words import MoveWords
+from pbem.mail.reading.wording import words_of
 from tests.games.pig import finish, moves_of, new_pig, roll_until_points_are_at_stake, the
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("pig")]
@@ -126,3 +128,18 @@ def test_the_result_has_a_sound_log_and_leads_to_a_rematch_of_pig(site):
     assert "Pig" in invitation.text
     site.receive(invitation.reply("accept"))
     assert "Roll the die" in the("turn", site.mail()).text
+
+
+def test_mail_comes_in_the_games_own_name_unless_the_host_has_chosen_one(site):
+    assert Turn(site).letter["From"] == "Cathedral <play@games.example.org>"
+    site.restart(PBEM_MAIL_FROM="play@games.example.org")
+    assert Turn(site).letter["From"] == "Pig <play@games.example.org>"
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [("I drop a disc in d", (2,)), ("give me a minute", ()), ("this time column a", (1,))],
+)
+def test_an_everyday_word_names_a_move_only_at_the_end(text, numbers):
+    (clause,) = MoveWords([("a",), ("d",)]).clauses([words_of(text)])
+    assert (clause.mentions, clause.is_clear) == (numbers, False)

@@ -11,9 +11,11 @@ from pbem.translator import Translator
 def listed_commands(words: Translator, actor: Actor) -> list[tuple[str, str]]:
     """Each that is possible now, as this reader would type it, and what it does."""
     typed, summaries = examples(words), _summaries(words)
-    planner = actor.table.title.planner if is_at_table(actor) else None
-    if planner and (example := planner.example(words)):
+    title = actor.table.title if is_at_table(actor) else default_title()
+    if title.planner and (example := title.planner.example(words)):
         typed["plan"] = example
+    if not title.scores_unfinished:
+        del summaries["end game"]
     return [
         (typed[name], summaries.get(name) or command.action.meaning(words, actor))
         for name, command in COMMANDS.items()
@@ -32,7 +34,7 @@ def examples(words: Translator) -> dict[str, str]:
         "accept": words.pgettext("command", "accept"),
         "decline": words.pgettext("command", "decline"),
         "snooze": words.pgettext("command", "snooze"),
-        "notes": words.pgettext("command", "notes: save gold for B2"),
+        "notes": words.pgettext("command", "notes: my idea for later"),
         "plan": words.pgettext("command", "plan {move}", move=default_title().example_move(words)),
         "cancel plan": words.pgettext("command", "cancel plan"),
         "undo": words.pgettext("command", "undo"),

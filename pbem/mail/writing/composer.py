@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from email.headerregistry import Address
 from typing import Any
 
+from pbem.games.titles import DEFAULT_LABEL
 from pbem.log.chain import iso_time
 from pbem.mail.addresses import Addresses
 from pbem.mail.writing.reply_links import ReplyLinks
@@ -149,8 +150,11 @@ class Composer:
             )
         else:
             in_message_id = token
+        sender = self.addresses.sender
+        if sender.display_name == DEFAULT_LABEL:  # the host has chosen no name
+            sender = Address(view.title.label, sender.username, sender.domain)
         headers: dict[str, Any] = {
-            "From": self.addresses.sender,
+            "From": sender,
             "To": dispatch.address,
             "Subject": self.addresses.subject_with_token(subject, token)
             if is_answerable
@@ -168,8 +172,8 @@ class Composer:
         if references := self._references(dispatch, token):
             headers |= {"In-Reply-To": references[-1], "References": " ".join(references)}
         if is_answerable:
-            name = self.addresses.sender.display_name
-            headers["Reply-To"] = Address(name, addr_spec=self.addresses.with_token(token))
+            with_token = self.addresses.with_token(token)
+            headers["Reply-To"] = Address(sender.display_name, addr_spec=with_token)
         if person and self._is_theirs(dispatch):
             headers["List-Unsubscribe"] = f"<{self._unsubscribing(person)}>"
             headers["List-Unsubscribe-Post"] = not self.mail_only and "List-Unsubscribe=One-Click"

@@ -156,7 +156,7 @@ def result(_: ResultMail, at: AtTable) -> MailView:
         check = f"{at.link(TABLE)}/check?language={words.language}#{at.table.row.head}"
         view.buttons.append(Button(words._("Were the dice fair?"), check))
     view.hint = words._(
-        "The log is attached, with the dice secret. Anyone can check it at {url}",
+        "The whole log is attached. Anyone can check it at {url}",
         url=f"{at.reader.links.base}/check",
     )
     if at.reader.mail_only:
