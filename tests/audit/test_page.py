@@ -409,7 +409,7 @@ def test_both_accept_a_move_that_was_taken_back_and_no_other(page):
     assert judged(page, forged.data)["verdict"] != judged(page, log.data)["verdict"]
 
 
-@pytest.mark.parametrize("release", ["format-1", "format-2"])
+@pytest.mark.parametrize("release", ["format-1", "format-2", "format-3"])
 def test_a_released_log_is_proved(page, release):
     data = (FIXTURES / release / "finished.jsonl").read_bytes()
     assert judged(page, data)["verdict"] == judged(page, finished_log().data)["verdict"]

@@ -8,10 +8,12 @@ from contextlib import closing
 import pytest
 
 from pbem.audit.verify import verify
+from pbem.backups.phrase import decrypt
 from pbem.backups.restoring import restore
 from pbem.bot.choice import greedy_move
 from pbem.notation.moves import play
 from pbem.service.club.open_tables import offered_to
+from pbem.service.club.ratings import rebuild_standings
 from pbem.service.club.standings import standings_of
 from pbem.service.games.review import review_of
 from pbem.service.games.transfer import import_game
@@ -25,10 +27,12 @@ from tests.support.logs import Log
 
 pytestmark = pytest.mark.slow
 
-since_format_2 = pytest.mark.parametrize("folder", ["format-2"], indirect=True)
+only_format_2 = pytest.mark.parametrize("folder", ["format-2"], indirect=True)
+since_format_2 = pytest.mark.parametrize("folder", ["format-2", "format-3"], indirect=True)
+since_format_3 = pytest.mark.parametrize("folder", ["format-3"], indirect=True)
 
 
-@pytest.fixture(params=["format-1", "format-2"])
+@pytest.fixture(params=["format-1", "format-2", "format-3"])
 def folder(request):
     return FIXTURES / request.param
 
@@ -73,7 +77,7 @@ def test_the_logs_verify_and_the_running_one_goes_on(system, folder, facts):
 
 
 def test_the_backup_restores(system, folder, facts):
-    assert restore(system.services, folder / "games.backup").games == 6
+    assert restore(system.services, folder / "games.backup").games == facts.get("games", 6)
     system.restart()
     # Nothing tells whether it was revoked since. tests/backups has the other case.
     assert system.web.get(facts["links"]["turn"]).status_code == 403
@@ -150,6 +154,30 @@ def test_the_club_a_review_a_plan_and_the_box_are_kept(request, folder, facts, s
     assert (last == "claim B1 blue free; end") == (source == "store")
 
 
+@since_format_3
+def test_a_held_move_conditional_moves_and_a_ruling_are_kept(old, facts):
+    old.move(facts["chess"], "Nf6")
+    old.mail(hours=0.2)
+    assert old.table(facts["chess"]).entries()[-1].event.move == "e5"
+    assert old.table(facts["held"]).entries()[-1].event.move.startswith("move white")
+    rebuild_standings(old.services)
+    (season,) = old.store.seasons.newest_first()
+    lines = standings_of(old.services, season.id)
+    assert [[e.name, e.games, e.wins, e.points, e.rating] for e in lines] == facts["season"]
+
+
+@since_format_3
+@pytest.mark.parametrize(("name", "said"), [("scored", "as it stood"), ("drawn", "a draw")])
+def test_the_logs_of_games_that_ended_off_the_board_verify(folder, name, said):
+    assert said in " ".join(verify((folder / f"{name}.jsonl").read_bytes()).lines)
+
+
+@since_format_3
+def test_the_recovery_phrase_opens_the_encrypted_backup(folder, facts):
+    opened = decrypt((folder / "games.backup.age").read_bytes(), facts["phrase"])
+    assert opened == (folder / "games.backup").read_bytes()
+
+
 def edited(harness, tmp_path, facts, *statements):
     """The store of format 2, with rows that its release could have written too."""
     shutil.copy(FIXTURES / "format-2" / "pbem.sqlite", tmp_path)
@@ -163,7 +191,7 @@ def edited(harness, tmp_path, facts, *statements):
     return site
 
 
-@since_format_2
+@only_format_2
 def test_a_game_that_was_scored_in_its_row_gets_the_event(harness, tmp_path, folder, facts):
     game, log = facts["running"], Log.of((folder / "running.jsonl").read_bytes())
     with closing(sqlite3.connect(f"file:{folder}/pbem.sqlite?immutable=1", uri=True)) as database:
@@ -182,7 +210,7 @@ def test_a_game_that_was_scored_in_its_row_gets_the_event(harness, tmp_path, fol
     assert "scored as it stood" in " ".join(verify(site.table(game).log(), revealed.hash).lines)
 
 
-@since_format_2
+@only_format_2
 @pytest.mark.parametrize(
     ("order", "outcome"),
     [
