@@ -27,7 +27,13 @@ def test_every_page_fits_a_phone_and_opening_mailed_links_changes_nothing(
     person = Person(browser, color_scheme=scheme, locale=language)
     page, host, base = person.page, served.parts.links.host(), served.parts.links.base
     page.on("dialog", lambda dialog: person.errors.append("a name has run as a script"))
-    mailed = {link.partition("#")[0] for letter in (*letters, turn) for link in letter.links}
+    links = [link.partition("#")[0] for letter in (*letters, turn) for link in letter.links]
+    # Of the ready moves of one turn, which all open the same page, the first and the last will do.
+    mailed = {
+        link
+        for order in (links, links[::-1])
+        for link in {each.partition("?move=")[:2]: each for each in order}.values()
+    }
     mailed |= {letters[0]["List-Unsubscribe"].strip("<>")}
     eventually(lambda: not served.store.reviews.newest_undone(), 300)  # the server will write it
     before = served.everything_stored()

@@ -109,9 +109,11 @@ class ChessReader(MoveReader):
         return the_move(board, fitting[0])
 
     def _is_in_doubt(self, as_written: Wish, other: Wish) -> bool:
-        """A capital is a piece. A small `d` can be one only to somebody whose queen is a D."""
-        if as_written.piece != chess.PAWN:
+        """A phone makes capitals by itself. A small `d` is a queen only where that is a D."""
+        if as_written.piece is None:  # it names the whole square
             return False
+        if as_written.piece != chess.PAWN:
+            return other.to is not None and other.file != chess.square_file(other.to)
         return other.piece == chess.BISHOP or spelling(self.words, "Q") == "D"
 
     def read_nothing(self, reply: Reply) -> Reading:

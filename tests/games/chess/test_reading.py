@@ -42,7 +42,7 @@ def outcome(position, text, words=ENGLISH):
         (position_after("e4"), "e5", "1...e5|1. ... e5"),
         (OPEN, "O-O", "O-O|0-0|o-o|4. 0-0|10.0-0|Hi, O-O|e1g1"),
         (OPEN, "Bxc6", "Bxc6|Sxc6|S:c6|Bc6|B×c6|Bb5xc6"),
-        (PINNED, "Bxc3", "Bxc3|Sxc3"),
+        (PINNED, "Bxc3", "Bd2xc3|Sxc3"),
         (PINNED, "bxc3", "b2xc3"),
         (CENTRE, "dxe5", "dxe5"),
         (PASSANT, "exd6", "exd6|exd6 e.p.|exd6ep|ed6"),
@@ -92,6 +92,8 @@ def test_doubt_asks(text):
     ("position", "text", "words", "candidates"),
     [
         (PINNED, "bxc3", ENGLISH, ("Bxc3", "bxc3")),
+        (PINNED, "Bxc3", ENGLISH, ("Bxc3", "bxc3")),
+        (CENTRE, "Dxe5", ENGLISH, ("Qxe5+", "dxe5")),
         (PINNED, "take on c3", ENGLISH, ("Bxc3", "bxc3")),
         (CENTRE, "dxe5", CZECH, ("Qxe5+", "dxe5")),
         (position_after("d4 d5 Nf3 Nf6"), "Nd2", ENGLISH, ("Nbd2", "Nfd2")),
