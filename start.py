@@ -105,7 +105,9 @@ def main(arguments):
     if not is_installed():
         install()
     is_command = arguments and (arguments[0] == "--version" or not arguments[0].startswith("-"))
-    command = [PYTHON, "-m", "pbem"] + ([] if is_command else ["serve", "--open"]) + arguments
+    # Without -P, the folder that we are started from could stand in for a library, or for pbem.
+    command = [PYTHON, "-P", "-m", "pbem"] + ([] if is_command else ["serve", "--open"]) + arguments
+    os.environ["STARTED_AS"] = ".\\start.bat" if os.name == "nt" else "python3 start.py"
     if os.name != "nt":
         os.execv(PYTHON, command)
     pbem = subprocess.Popen(command)  # Windows has no real exec

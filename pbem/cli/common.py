@@ -86,8 +86,8 @@ def run_action(actor: Actor, action: Action, yes: bool = False, insist: bool = F
 
 
 def own_command() -> str:
-    """As it was typed, since it may not be on the PATH."""
-    return sys.argv[0] if Path(sys.argv[0]).name == "pbem" else "pbem"
+    """As it was typed, since it may not be on the PATH. `start.py` names itself."""
+    return sys.argv[0] if Path(sys.argv[0]).name == "pbem" else os.getenv("STARTED_AS", "pbem")
 
 
 def next_line(file: BinaryIO) -> str:

@@ -1,13 +1,21 @@
-"""`start.py`, on a tiny project whose installing needs no network."""
+"""`start.py`, on a tiny project whose installing needs no network, and what it installs."""
 
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import grimp
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from pbem.cli.common import own_command
 
 START = Path(__file__).parents[2] / "start.py"
+PROJECT = tomllib.loads(START.with_name("pyproject.toml").read_text("utf-8"))["project"]
 # It stands in for pip, as the folder comes first on the path of `python -m`.
 PIP = """
 import pathlib, shutil, sys, sysconfig
@@ -45,6 +53,7 @@ def test_it_mends_what_was_left_half_made_and_then_installs_only_after_a_change(
     (folder / "offline").unlink()
     said = start(folder, "--port", "1").stdout
     assert "--only-binary :all:" in said and said.endswith("pbem serve --open --port 1\n")
+    (folder.parent / "pbem.py").write_text("print('a stranger')")
     assert start(folder, "doctor").stdout == "pbem doctor\n"
     (folder / "pyproject.toml").write_text("# a new version")
     assert ".[chess]" in start(folder).stdout
@@ -58,3 +67,26 @@ def test_an_old_python_is_told_so_and_leaves_nothing_behind(folder):
     )
     assert "Python 3.9, which is too old" in done.stderr
     assert not (folder / ".venv").exists()
+
+
+def test_advice_names_the_command_that_the_host_has(monkeypatch):
+    monkeypatch.setenv("STARTED_AS", "python3 start.py")
+    assert own_command() == "python3 start.py"
+
+
+@pytest.mark.slow
+def test_each_library_that_is_imported_is_asked_for():
+    extras = PROJECT["optional-dependencies"]
+    asked = PROJECT["dependencies"] + [e for name in extras if name != "dev" for e in extras[name]]
+    graph = grimp.build_graph("pbem", include_external_packages=True, cache_dir=None)
+    libraries = {each.partition(".")[0] for each in graph.modules} - {"pbem"}
+    sources = packages_distributions()
+    imported = {canonicalize_name(sources[e][0]) for e in libraries - sys.stdlib_module_names}
+    assert imported - {canonicalize_name(Requirement(each).name) for each in asked} == set()
+
+
+@pytest.mark.parametrize(("machine", "is_held"), [("x86_64", True), ("arm64", False)])
+def test_only_an_intel_mac_is_held_to_the_last_cryptography_with_a_wheel(machine, is_held):
+    (pin,) = (Requirement(e) for e in PROJECT["dependencies"] if e.startswith("cryptography"))
+    assert pin.marker.evaluate({"sys_platform": "darwin", "platform_machine": machine}) is is_held
+    assert list(pin.specifier.filter(["48.0.1", "49.0.0"])) == ["48.0.1"]
