@@ -7,7 +7,7 @@ from pbem.setup.presence import ServiceMark
 from pbem.setup.systems import Launchd, manager
 from pbem.translator import Translator
 
-PATIENCE = 60  # seconds, as a Raspberry Pi is slow to start
+PATIENCE = 120  # seconds, as a Raspberry Pi or a busy laptop is slow to start
 
 
 class NotStarted(Exception):
@@ -54,6 +54,7 @@ def turn_on(
         refused = words._("The system does not take the service. Its answer may say what to mend.")
         raise NotStarted(f"{refused} {by_hand} ({error})") from None
     if not (is_running or mark.appears_within(PATIENCE)):
+        system.stop()
         system.remove()
         advice = [words._("The service has not answered, so it is turned off again.")]
         if isinstance(system, Launchd):

@@ -30,6 +30,10 @@ class Manager(ABC):
     @abstractmethod
     def start(self) -> None: ...
 
+    @abstractmethod
+    def stop(self) -> None:
+        """Give up what `start` has begun, so that it is not retried and does not come up late."""
+
     def remove(self) -> None:
         """A server that is running goes on."""
         self.file.unlink(missing_ok=True)
@@ -90,6 +94,10 @@ class Systemd(Manager):
     def start(self) -> None:
         _run("systemctl", "--user", "restart", "pbem")
 
+    def stop(self) -> None:
+        with suppress(OSError):
+            _run("systemctl", "--user", "stop", "pbem")
+
     def remove(self) -> None:
         with suppress(OSError):  # it may never have been enabled
             _run("systemctl", "--user", "disable", "pbem")
@@ -125,9 +133,12 @@ class Launchd(Manager):
         self._write(plistlib.dumps(job))
 
     def start(self) -> None:
+        self.stop()
+        _run("launchctl", "load", "-w", str(self.file))
+
+    def stop(self) -> None:
         with suppress(OSError):  # it may not be loaded
             _run("launchctl", "unload", str(self.file))
-        _run("launchctl", "load", "-w", str(self.file))
 
     def notes(self, words: Translator) -> list[str]:
         return [
@@ -149,6 +160,8 @@ _RUN_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
 
 class Windows(Manager):
     """The user's own list of programs to run at login, which needs no administrator."""
+
+    _started: subprocess.Popen[bytes]
 
     @property
     def file(self) -> Path:
@@ -174,7 +187,13 @@ class Windows(Manager):
 
     def start(self) -> None:
         nowhere = subprocess.DEVNULL
-        subprocess.Popen(self._command, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+        self._started = subprocess.Popen(
+            self._command, stdin=nowhere, stdout=nowhere, stderr=nowhere
+        )
+
+    def stop(self) -> None:
+        self._started.kill()
+        self._started.wait()
 
     def remove(self) -> None:
         with suppress(OSError):  # it may never have been added
