@@ -175,8 +175,15 @@ def _as_typed(server: Endpoint, address: str) -> str:
     return replace(server, user=user, password="").url.replace("://@", "://")
 
 
+def _host_of(typed: str, protocol: str) -> str:
+    try:
+        return parse_server(typed, protocol).host
+    except ValueError:  # the form says so when it is sent
+        return typed
+
+
 def _provider(smtp: str) -> Provider:
-    host = smtp.rpartition("//")[2].rpartition("@")[2].partition(":")[0]
+    host = _host_of(smtp, "smtp")
     return (
         PROVIDERS.get(request.args.get("provider", ""))
         or provider_sending_at(host)
@@ -198,7 +205,7 @@ def account() -> Response:
     return page(
         "host/account",
         values=values,
-        provider=provider,
+        servers={name: _host_of(values[name], name) for name in ("imap", "smtp")},
         steps=provider.steps(words()),
         by_app=provider.oauth or bool(values["client_id"]),
         has_password=is_same,

@@ -24,7 +24,7 @@ def _gmail_steps(words: Translator) -> list[str]:
 def _microsoft_steps(words: Translator) -> list[str]:
     return [
         words._(
-            "Microsoft is the hardest choice, and may not work at all: new Outlook.com accounts "
+            "Microsoft is the hardest choice, and may not work at all: new Outlook accounts "
             "are reported to have sending switched off for good, and Microsoft 365 blocks it by "
             "default. A free account at Gmail or Seznam is far likelier to work."
         ),

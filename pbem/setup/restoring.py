@@ -31,7 +31,7 @@ def wrong_phrase(words: Translator) -> str:
 def restore_in_words(words: Translator, restored: Restored) -> list[str]:
     if restored.is_seamless:
         return [words._("Games moved in: {n}. They go on where they stopped.", n=restored.games)]
-    told = words._("Games restored: {n}. Once it runs, pbem tells the players.", n=restored.games)
+    told = words._("Games restored: {n}. The server tells the players.", n=restored.games)
     if not restored.links_ended:
         return [told]
     return [

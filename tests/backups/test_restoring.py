@@ -48,7 +48,7 @@ def test_a_restore_is_recorded_and_told_and_old_links_still_open(old, system, fi
     old.move(old.game)
 
     assert run(system.environment, "restore", file).splitlines() == [
-        "Games restored: 2. Once it runs, pbem tells the players."
+        "Games restored: 2. The server tells the players."
     ]
     system.restart()
     assert kinds(system.mail()) == [

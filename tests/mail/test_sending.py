@@ -175,3 +175,15 @@ def test_a_sender_that_is_refused_after_data_is_never_tried_again(site, monkeypa
             site.new_game()
             site.mail()
     assert (["+" in each for each in tried], len(smtp.letters)) == ([True, False, False], 2)
+
+
+def test_sending_that_microsoft_has_switched_off_is_not_blamed_on_the_password(site):
+    def as_microsoft(*_):
+        answer = "535 5.7.139 SmtpClientAuthentication is disabled for the Mailbox."
+        return AuthResult(success=False, handled=False, message=answer)
+
+    site.new_game()
+    with MailServer(authenticator=as_microsoft, auth_require_tls=False) as server:
+        site.restart(PBEM_SMTP_URL=f"smtp://me:secret@127.0.0.1:{server.port}")
+        with pytest.raises(ServerTrouble, match="switched off sending"):
+            site.mail()

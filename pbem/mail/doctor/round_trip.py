@@ -117,7 +117,7 @@ class RoundTripCheck:
         if not addresses.has_plus:
             return _ok("Receiving", words._("The mail came back."))
         if arrival == "with-token":
-            return _ok("Receiving", words._("The mail came back, and +TOKEN survived."))
+            return _ok("Receiving", words._("It arrived. Plus addresses work."))
         if arrival == "token-dropped":
             text = words._("The mail came back without +TOKEN. Replies are matched by In-Reply-To.")
             return _note("Receiving", text)

@@ -111,7 +111,7 @@ def test_a_redirect_is_a_fault_that_names_its_target(site, on_sqlite):
 @pytest.mark.parametrize("way", ["lmtp", "imap"])
 def test_mail_is_read_back_with_no_server_running(way, site, postfix, account):
     site.restart(PBEM_SMTP_URL=postfix.url, PBEM_INBOUND_URL=postfix.start(way, account))
-    assert "+TOKEN survived" in post_findings(site)["Receiving"].text
+    assert "Plus addresses work" in post_findings(site)["Receiving"].text
     assert account.uids("UNSEEN") == []
 
 

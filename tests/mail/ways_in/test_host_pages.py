@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from importlib.metadata import version
 
 import pytest
 
@@ -67,6 +68,38 @@ def test_the_games_move_house_by_the_mailbox_and_a_password_stays_where_it_was_g
         assert again["Reply-To"].addresses[0].addr_spec.startswith("host+")
 
 
+def test_a_trial_moves_house_by_a_file_and_the_old_machine_begins_anew(tmp_path):
+    with Laptop(tmp_path / "old") as old, Laptop(tmp_path / "new") as new:
+        game = start_game(old)
+        moved = old.visit("/server").press("Move out", leave="on")
+        file = {"file": moved.follow("Download the games").response.content}
+        done = new.visit("/server").press("Restore", replace="on", files=file)
+        assert "go on where they stopped" in done.text and game in done.follow("Go on").text
+        home = moved.press("Begin with no games", afresh="on")
+        assert "Start a game" in home.text and game not in home.text
+        assert f"pbem {version('pbem')}" in home.text
+
+
+def test_a_known_providers_steps_and_servers_are_shown_before_it_gets_a_password(tmp_path):
+    with Laptop(tmp_path) as laptop:
+        for address, *shown in (
+            ("a@gmail.com", "go to imap.gmail.com and smtp.gmail.com.", "apppasswords"),
+            ("a@email.cz", "go to imap.seznam.cz and smtp.seznam.cz.", "access by IMAP"),
+            ("a@hotmail.cz", "may not work at all", "payment card", 'name="client_id"'),
+        ):
+            form = laptop.visit("/setup").press("Go on", address=address)
+            assert [each for each in shown if each not in form.text] == []
+
+
+def test_what_the_environment_has_fixed_is_not_saved_in_vain(tmp_path):
+    laptop = Laptop(tmp_path)
+    laptop.settings |= {"PBEM_LANGUAGE": "en", "PBEM_MAIL_FROM": GAMES}
+    with laptop:
+        page = laptop.visit("/setup")
+        assert "was fixed when" in page.press("Save", language="cs").text
+        assert "was fixed when" in page.press("Go on", address="a@gmail.com").text
+
+
 def test_restoring_a_file_a_deleted_store_and_one_that_is_gone_at_the_start(tmp_path):
     with Laptop(tmp_path) as laptop:
         first = start_game(laptop)
@@ -122,3 +155,4 @@ def test_a_service_that_does_not_answer_is_not_called_started(tmp_path, monkeypa
     with pytest.raises(autostart.NotStarted, match="has not answered"):
         autostart.turn_on(ENGLISH, on_sqlite)
     assert not autostart.is_on()
+    assert "--user stop" in (tmp_path / "calls").read_text()

@@ -69,7 +69,7 @@ def test_a_real_bounce_stops_the_address(way, serving, postfix, site):
 def test_doctor_finds_the_recipe_well(way, serving):
     with serving(way) as server:
         done = server.run("doctor", "--wait", 30)
-    assert f"came back by {way}, and +TOKEN survived" in done.stdout
+    assert "Plus addresses work" in done.stdout
     assert done.returncode == 0
 
 
