@@ -24,6 +24,9 @@ WHEELS_ONLY = ["--only-binary", ":all:", "--no-binary", "chess,dkimpy"]
 
 
 def works(code):
+    """Nothing does once a newer Python has taken the place of the one that made `.venv`."""
+    code += "; import sys; config = open(sys.prefix + '/pyvenv.cfg', 'rb').read()"
+    code += "; assert b' = %d.%d' % sys.version_info[:2] in config"
     with open(os.devnull, "w") as nowhere:
         try:
             return subprocess.call([PYTHON, "-I", "-c", code], stdout=nowhere, stderr=nowhere) == 0

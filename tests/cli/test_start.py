@@ -57,6 +57,9 @@ def test_it_mends_what_was_left_half_made_and_then_installs_only_after_a_change(
     assert start(folder, "doctor").stdout == "pbem doctor\n"
     (folder / "pyproject.toml").write_text("# a new version")
     assert ".[chess]" in start(folder).stdout
+    config = folder / ".venv" / "pyvenv.cfg"
+    config.write_text(config.read_text().replace("version = 3.", "version = 2."))
+    assert "Making a place" in start(folder).stdout  # as when Python is upgraded in place
 
 
 def test_an_old_python_is_told_so_and_leaves_nothing_behind(folder):
