@@ -124,12 +124,14 @@ def test_a_new_store_has_the_columns_and_indexes_of_an_upgraded_one(old, site):
 
 @since_format_2
 @pytest.mark.parametrize(("to", "text"), [("question", "ano"), ("reply_to", "1")])
-def test_a_question_and_a_numbered_choice_can_still_be_answered(old, facts, to, text):
+def test_a_question_and_a_numbered_choice_can_still_be_answered(old, folder, facts, to, text):
     before = old.table(facts["running"])
     meant = play(before.aggregate.position, "move red" if text == "ano" else facts["first_choice"])
-    assert (
-        old.receive(f"From: {facts['address']}\nTo: {facts[to]}\n\n{text}\n".encode()) == "played"
-    )
+    outcome = old.receive(f"From: {facts['address']}\nTo: {facts[to]}\n\n{text}\n".encode())
+    if (folder.name, text) == ("format-2", "1"):  # that release listed other moves
+        assert outcome == "asked"
+        outcome = old.receive(next(e for e in old.mail() if e.kind == "confirm").reply("ano"))
+    assert outcome == "played"
     assert old.table(facts["running"]).entries()[-1].event.move == meant.notation
 
 

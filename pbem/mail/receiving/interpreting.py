@@ -320,13 +320,15 @@ class Interpreter:
     def _reading(self) -> Reading:
         reader, reply = self.reader, self.reply
         reading = reader.read_answer(reply, self._asked) if self._asked else reader.read(reply)
-        is_settled = reading.is_certain or self.answered.choices_digest
+        is_settled = reading.is_certain or (self.answered.choices_digest and reader.listed)
         if reader.title.offers_in_mail and not is_settled:
             # A number that this mail lacks may be the turn mail's, and is then never exact.
             offers = reader.title.offers(self.words, reader.position)
             of_turn = reader_of(self.words, reader.title, reader.position, offers).read(reply)
             if of_turn.is_certain or (of_turn.move and not (reading.move or reading.candidates)):
-                return Reading(of_turn.move) if self.answered.question else of_turn
+                # An upgrade may have changed the list that the mail had, so then we ask.
+                had_own_list = self.answered.question or self.answered.choices_digest
+                return Reading(of_turn.move) if had_own_list else of_turn
         return reading
 
     def _actions_beside_a_move(self) -> list[Action]:
