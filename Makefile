@@ -10,7 +10,7 @@ setup:
 	$(PYTHON) start.py setup $(ARGS)
 
 test: .venv/dev-ready
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 quick: lint
 	$(BIN)/pytest -n auto -m "not slow" $(ARGS)

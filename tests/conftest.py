@@ -20,6 +20,8 @@ _SLOW_FOLDERS = {"audit", "backups", "bot", "browser", "durability", "ways_in", 
 
 
 def pytest_collection_modifyitems(items):
+    # The longest test goes first, so that the other cores have work while it runs.
+    items.sort(key=lambda item: item.path.name != "test_simulation.py")
     for item in items:
         on_postgres = "postgresql" in item.name or "postgres" in item.fixturenames
         if (

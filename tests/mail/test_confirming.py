@@ -128,9 +128,11 @@ def test_a_number_means_that_choice_of_the_mail_that_was_answered(site, turn):
     assert moves(site) == ["claim B1 white2 free; end", f"{numbered(boris)[1]}; take; end"]
 
 
-def test_a_number_is_not_read_against_a_list_that_has_changed(site, turn, monkeypatch):
+def test_a_number_is_not_played_from_a_list_that_has_changed(site, turn, monkeypatch):
     monkeypatch.setattr(title, "ready_moves", lambda *both: ready_moves(*both)[::-1])
-    assert (site.receive(turn.reply("1")), moves(site)) == ("refused", [])
+    assert site.receive(turn.reply("1")) == "asked"
+    site.mail(hours=1)
+    assert moves(site) == []
 
 
 def test_chat_beside_a_move_is_never_lost_without_a_word(site, turn):
