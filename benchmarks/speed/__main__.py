@@ -1,4 +1,4 @@
-"""Measure pbem's speed, beside boardgame.io's, and print a Markdown table.
+"""Measure pbem's speed, beside boardgame.io's and release 1.1's, and print a Markdown table.
 
 It needs Linux, git, Node.js with npm, and PostgreSQL. Stores go in the temporary folder, so set
 TMPDIR to a folder on a real disk if that one is in memory.
@@ -12,31 +12,42 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.speed import costs, growth, long_jobs, mail, memory, pages, report, throughput
+from benchmarks.speed import (
+    costs,
+    growth,
+    long_jobs,
+    mail,
+    memory,
+    neighbours,
+    pages,
+    report,
+    reviews,
+    throughput,
+    weight,
+)
 from benchmarks.speed.bench import POSTGRESQL, SQLITE, Bench
 from benchmarks.speed.node import PACKAGES
 from tests.support.postgres import find_postgres
 
 _BOTH = (SQLITE, POSTGRESQL)
 _MEASUREMENTS = {
-    "moves": (throughput.measure, _BOTH),
-    "mail": (mail.measure, _BOTH),
-    "turns": (mail.whole_turns, (SQLITE,)),
-    "sign-in": (mail.sign_in, (SQLITE,)),
-    "history": (pages.history, (SQLITE,)),
-    "club": (pages.club, (SQLITE,)),
-    "memory": (memory.measure, (SQLITE,)),
-    "many-games": (growth.many_games, _BOTH),
-    "long-game": (growth.long_game, _BOTH),
-    "long-jobs": (long_jobs.measure, _BOTH),
-    "storage": (costs.storage, _BOTH),
-    "rendering": (costs.rendering, (SQLITE,)),
+    "weight": weight.measure,
+    "turns": mail.whole_turns,
+    "pig": throughput.of_pig,
+    "cathedral": throughput.of_cathedral,
+    "review": reviews.measure,
+    "neighbours": neighbours.measure,
+    "memory": memory.measure,
+    "mail": mail.measure,
+    "sign-in": mail.sign_in,
+    "long-jobs": long_jobs.measure,
+    "many-games": growth.many_games,
+    "long-game": growth.long_game,
+    "history": pages.history,
+    "club": pages.club,
+    "storage": costs.storage,
 }
-_METHOD = """\
-Rates are medians of {runs} runs, with their range; runs against boardgame.io alternate. Times are
-medians. pbem plays real games over HTTP and confirms a move once it is on disk. boardgame.io plays
-a counter over a WebSocket, and sends its update before it writes. It sends no mail, so pbem's mail
-is queued but not rendered, except where a row speaks of mail."""
+_ON_BOTH = ("pig", "cathedral")
 
 
 @click.command(help=__doc__)
@@ -44,7 +55,7 @@ is queued but not rendered, except where a row speaks of mail."""
 @click.option(
     "--database",
     type=click.Choice(_BOTH, case_sensitive=False),
-    help="Measure all on this one. Otherwise some use both, and the rest SQLite.",
+    help="Measure all on this one. Otherwise moves use both, and the rest SQLite.",
 )
 @click.option("--runs", type=click.IntRange(min=1), default=3, show_default=True)
 @click.option(
@@ -59,11 +70,11 @@ def main(only: tuple[str, ...], database: str | None, runs: int, size: float) ->
     click.echo(report.HEADING)
     with TemporaryDirectory() as folder, Bench(Path(folder), runs, size) as bench:
         for name in only or _MEASUREMENTS:
-            measure, usual = _MEASUREMENTS[name]
+            usual = _BOTH if name in _ON_BOTH else [SQLITE]
             for each in [database] if database else usual:
-                for figure in measure(bench, each):
+                for figure in _MEASUREMENTS[name](bench, each):
                     click.echo(report.row(figure))
-    click.echo(f"\n{_METHOD.format(runs=runs)}\n")
+    click.echo(f"\nRates are medians of {runs} runs. docs/performance.md has the method.\n")
     click.echo(f"Hardware, shared by servers, databases and clients: {report.hardware()}.\n")
     click.echo(f"Versions: {versions}.\n")
     click.echo(f"The benchmark took {time.monotonic() - began:.0f} s.")

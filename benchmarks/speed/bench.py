@@ -1,6 +1,9 @@
 """What every measurement is handed: empty stores, and servers to put on them."""
 
+import os
 import socket
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
@@ -16,12 +19,23 @@ from tests.support.servers import Server
 Environment: TypeAlias = dict[str, str]
 
 SQLITE, POSTGRESQL = "SQLite", "PostgreSQL"
+_CHECKOUT = Path(__file__).parents[2]
 
 
 class Bench(ExitStack):
     def __init__(self, folder: Path, runs: int, size: float) -> None:
         super().__init__()
         self._folder, self.runs, self._size = folder, runs, size
+        self._python_path = os.pathsep.join((str(_CHECKOUT), self._install_pig()))
+
+    def _install_pig(self) -> str:
+        """For this run only. It comes first, as a process looks for games once."""
+        target = str(self.new_folder())
+        install = ("install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation")
+        example = _CHECKOUT / "examples" / "pig"
+        subprocess.run([sys.executable, "-m", "pip", *install, "-t", target, example], check=True)
+        sys.path.append(target)
+        return target
 
     def sized(self, usual: int) -> int:
         return max(1, round(usual * self._size))
@@ -43,7 +57,7 @@ class Bench(ExitStack):
 
     def new_store(self, database: str) -> Environment:
         store = {"PBEM_DATA_DIR": str(self.new_folder()), "PBEM_SMTP_URL": self._refusing_smtp}
-        store["PBEM_BACKUP_DIR"] = str(self.new_folder())
+        store |= {"PBEM_BACKUP_DIR": str(self.new_folder()), "PYTHONPATH": self._python_path}
         if database == POSTGRESQL:
             store["PBEM_DATABASE_URL"] = self.postgres.new_database()
         return store
@@ -55,6 +69,5 @@ def opened(store: Environment) -> Iterator[Parts]:
         yield parts
 
 
-def serving(store: Environment, smtp_url: str | None = None, workers: int = 1) -> Server:
-    options = ("--workers", str(workers)) if workers > 1 else ()
-    return Server(store | ({"PBEM_SMTP_URL": smtp_url} if smtp_url else {}), *options)
+def serving(store: Environment, smtp_url: str | None = None) -> Server:
+    return Server(store | ({"PBEM_SMTP_URL": smtp_url} if smtp_url else {}))

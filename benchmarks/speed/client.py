@@ -1,12 +1,21 @@
 """One keep-alive connection to pbem, for timing single requests."""
 
+import gzip
 import json
 import time
 from collections.abc import Callable
 from http.client import HTTPConnection
 from typing import Any
 
+from flask import Response
+
 from benchmarks.speed.scripts import Script
+from pbem.bootstrap import Parts
+from pbem.store.people import Person
+from pbem.web.app import create_app
+from pbem.web.cookies import sign_in
+
+_AS_A_BROWSER = {"Accept-Encoding": "gzip, deflate, br, zstd", "Sec-Fetch-Site": "same-origin"}
 
 
 class Client(HTTPConnection):
@@ -15,8 +24,9 @@ class Client(HTTPConnection):
         self.cookie = ""
 
     def fetch(self, path: str, token: str = "", body: bytes | None = None) -> bytes:
-        headers = {"Authorization": f"Bearer {token}", "Cookie": self.cookie}
-        self.request("POST" if body else "GET", path, body, headers)
+        """Gives the body as it was sent, which may be compressed."""
+        headers = {"Authorization": f"Bearer {token}"} if token else _AS_A_BROWSER
+        self.request("POST" if body else "GET", path, body, headers | {"Cookie": self.cookie})
         answer = self.getresponse()
         content = answer.read()
         if answer.status != 200:
@@ -31,6 +41,15 @@ class Client(HTTPConnection):
         state = json.loads(self.fetch(path, script.tokens[colour], body))
         script.prompt = state["prompt"]
         return state
+
+
+def text_of(page: bytes) -> str:
+    return (gzip.decompress(page) if page.startswith(b"\x1f\x8b") else page).decode()
+
+
+def cookie_of(parts: Parts, person: Person) -> str:
+    with create_app(parts.web).test_request_context():
+        return sign_in(Response(), person).headers["Set-Cookie"].partition(";")[0]
 
 
 def seconds_for(work: Callable[..., object], *arguments: object) -> float:

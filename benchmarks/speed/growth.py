@@ -8,11 +8,9 @@ from typing import TypeVar
 from benchmarks.speed.bench import Bench, opened, serving
 from benchmarks.speed.client import Client, seconds_for
 from benchmarks.speed.report import Figure, slowdown
-from benchmarks.speed.scripts import Script, dawdling, half_played, new_script
-from pbem.service.games.loading import load_table
+from benchmarks.speed.scripts import dawdling, half_played, new_script, turn_page
 from pbem.service.games.tick import tick
 from pbem.service.notifications.outbox import due_readers
-from pbem.service.people.tokens import seat_token
 from pbem.service.services import Services
 
 Subject = TypeVar("Subject")
@@ -46,14 +44,6 @@ class _Site(ExitStack):
         self._server.stop()
         self._client.close()
         return seconds_for(self._server.start)
-
-
-def turn_page(services: Services, script: Script) -> str:
-    table = load_table(services, script.game)
-    seat = table.to_move
-    person = table.person(seat) if seat else None
-    assert seat and person
-    return f"/t/{seat_token(services, 'link', seat, person, script.prompt)}"
 
 
 def _look_for_work(services: Services) -> None:

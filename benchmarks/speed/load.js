@@ -54,7 +54,8 @@ function fail(message) {
   throw new Error(message);
 }
 
-// Each side makes a script ready, untimed, and gives a function that plays one of its moves.
+// Each side makes a game ready, untimed. It gives a function that plays the move of this number,
+// and says whether there is another.
 const sides = {
   async pbem(script) {
     let { prompt } = script;
@@ -62,53 +63,53 @@ const sides = {
       const [colour, move] = script.moves[number];
       const path = `/api/games/${script.game}/moves`;
       ({ prompt } = await post(path, { prompt, move }, script.tokens[colour]));
+      return number + 1 < script.moves.length;
     };
   },
 
   // One socket plays both seats, which spares the server a second copy of each update.
-  async rival(script, url, post) {
-    const { matchID } = await post("/games/counter/create", { numPlayers: 2 });
+  async rival(mostMoves, url, post) {
+    const { matchID } = await post("/games/pig/create", { numPlayers: 2 });
     const keys = [];
     for (const playerID of ["0", "1"]) {
       const player = { playerID, playerName: playerID };
-      keys.push((await post(`/games/counter/${matchID}/join`, player)).playerCredentials);
+      keys.push((await post(`/games/pig/${matchID}/join`, player)).playerCredentials);
     }
-    const ask = await connectSocketIo(url, "/counter");
+    const ask = await connectSocketIo(url, "/pig");
     await ask(["sync", matchID, "0", keys[0], 2], "matchData");
+    let state = { G: { atStake: 0 }, ctx: { currentPlayer: "0" } };
     return async (number) => {
-      const playerID = String(number % 2);
-      const payload = { type: "add", args: [], playerID, credentials: keys[playerID] };
+      const playerID = state.ctx.currentPlayer;
+      const type = state.G.atStake >= 20 ? "hold" : "roll";
+      const payload = { type, args: [], playerID, credentials: keys[playerID] };
       const update = ["update", { type: "MAKE_MOVE", payload }, number, matchID, playerID];
-      const [, , state] = await ask(update, "update");
-      if (state.G.count !== number + 1) fail("a move was lost");
+      [, , state] = await ask(update, "update");
+      if (state._stateID !== number + 1) fail("a move was lost");
+      return number + 1 < mostMoves && !state.ctx.gameover;
     };
   },
 };
 
 async function playAll(queue, post, latencies) {
-  for (let game; (game = queue.shift()); ) {
-    for (let number = 0; number < game.length; number++) {
+  for (let move; (move = queue.shift()); ) {
+    for (let number = 0, goesOn = true; goesOn; number++) {
       const began = performance.now();
-      await game.move(number, post);
+      goesOn = await move(number, post);
       latencies.push((performance.now() - began) / 1000);
     }
   }
 }
 
 async function main() {
-  const { side, url, clients, scripts } = await json(process.stdin);
+  const { side, url, clients, games } = await json(process.stdin);
   const posts = await Promise.all(Array.from({ length: clients }, () => connect(url)));
   const queue = [];
-  for (const script of scripts) {
-    queue.push({ length: script.moves.length, move: await sides[side](script, url, posts[0]) });
-  }
+  for (const game of games) queue.push(await sides[side](game, url, posts[0]));
   const latencies = [];
-  const [began, used] = [performance.now(), process.cpuUsage()];
+  const began = performance.now();
   await Promise.all(posts.map((post) => playAll(queue, post, latencies)));
   const seconds = (performance.now() - began) / 1000;
-  const { user, system } = process.cpuUsage(used);
-  const run = { seconds, latencies, generator_seconds: (user + system) / 1e6 };
-  process.stdout.write(JSON.stringify(run), () => process.exit());
+  process.stdout.write(JSON.stringify({ seconds, latencies }), () => process.exit());
 }
 
 main();

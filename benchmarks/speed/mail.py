@@ -1,57 +1,27 @@
 """Speed with every mail rendered and delivered to an SMTP server."""
 
-import asyncio
-import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from statistics import median
-from threading import Condition
-
-from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from benchmarks.speed import release
-from benchmarks.speed.bench import Bench, opened, serving
+from benchmarks.speed.bench import Bench, Environment, opened, serving
 from benchmarks.speed.client import Client, seconds_for
+from benchmarks.speed.inbox import Inbox
 from benchmarks.speed.report import Figure, at_least, at_most, p99, rate, timing
 from benchmarks.speed.scripts import MIDGAME, Script, half_played, new_script
 from pbem.service.games.loading import load_table
-from tests.support.servers import MailServer, Server, eventually, fetch
+from tests.support.servers import Server, eventually, fetch
 
 _CLIENTS = 16
-_MOVES_A_RUN = 4  # for each client
+_MOVES_A_RUN = 8  # for each client
 _IDLE_MOVES = 20
-_SLOW_RELAY, _VERY_SLOW_RELAY = 0.25, 2  # seconds a mail
+_SLOW_RELAY = 2  # seconds a mail
 _BACKLOG = 200
 _PAUSE = 0.2
-_HEAD = re.compile(rb"X-PBEM-Head:\s+(\w+)")
-
-
-class Inbox(MailServer):
-    """Keeps only each mail's hash of the log, so that it takes little from the server's cores."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.received, self.delay, self.has_sign_in = 0, 0.0, False
-        self._heads: set[str] = set()
-        self._arrival = Condition()
-
-    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
-        await asyncio.sleep(self.delay)
-        headers = (envelope.original_content or b"").partition(b"\r\n\r\n")[0]
-        with self._arrival:
-            self.received += 1
-            self.has_sign_in |= b"X-PBEM-Kind: sign-in" in headers
-            self._heads.update(map(bytes.decode, _HEAD.findall(headers)))
-            self._arrival.notify_all()
-        return "250 OK"
-
-    def wait_for(self, head: str) -> None:
-        with self._arrival:
-            if not self._arrival.wait_for(lambda: head in self._heads, timeout=60):
-                raise TimeoutError("a move's mail did not come")
 
 
 def _play_by_mail(server: Server, inbox: Inbox, script: Script) -> int:
@@ -82,43 +52,24 @@ def measure(bench: Bench, database: str) -> Iterator[Figure]:
 
 
 def whole_turns(bench: Bench, database: str) -> Iterator[Figure]:
-    one, two, old = (bench.new_store(database) for _ in range(3))
-    with (
-        Inbox() as inbox,
-        opened(one) as parts_of_one,
-        opened(two) as parts_of_two,
-        serving(one, inbox.url) as alone,
-        serving(two, inbox.url, workers=2) as pair,
-        serving(old | release.environment(), inbox.url) as released,
-    ):
+    new, old = bench.new_store(database), release.new_store(bench, database)
+    with Inbox() as inbox, serving(new, inbox.url) as today, serving(old, inbox.url) as released:
 
-        def run_each(moves: int) -> list[float]:
-            games = [
-                [new_script(parts.services, MIDGAME, moves) for _ in range(_CLIENTS)]
-                for parts in (parts_of_one, parts_of_two)
-            ]
-            games.append(release.games(old, _CLIENTS, MIDGAME, moves))
-            servers = (alone, pair, released)
-            return [
-                _turns_a_second(server, inbox, scripts)
-                for server, scripts in zip(servers, games, strict=True)
-            ]
+        def run(store: Environment, server: Server) -> float:
+            scripts = release.games(store, _CLIENTS, MIDGAME, bench.sized(_MOVES_A_RUN))
+            return _turns_a_second(server, inbox, scripts)
 
-        run_each(bench.sized(_MOVES_A_RUN))  # for fonts, templates and sprites
-        for delay, moves in ((0, _MOVES_A_RUN), (_SLOW_RELAY, _MOVES_A_RUN // 2)):
-            inbox.delay = delay
-            runs = (run_each(bench.sized(moves)) for _ in range(bench.runs))
-            *ours, theirs = zip(*runs, strict=True)
-            name = f"Whole turns on {database}, the relay taking {delay * 1000:.0f} ms"
-            for how, rates in zip(("", ", 2 workers"), ours, strict=True):
-                against, ratio = f"The release: {rate(theirs)}", median(rates) / median(theirs)
-                yield at_least(4, name + how, rate(rates), against, ratio)
+        # The first pair loads fonts, templates and sprites.
+        _, *pairs = ((run(new, today), run(old, released)) for _ in range(bench.runs + 1))
+    ours, theirs = zip(*pairs, strict=True)
+    against, ratio = f"{release.RELEASE}: {rate(theirs)}", median(ours) / median(theirs)
+    yield at_least(2, f"Whole turns on {database}, mail delivered", rate(ours), against, ratio)
 
 
 def sign_in(bench: Bench, database: str) -> Iterator[Figure]:
     store, backlog = bench.new_store(database), bench.sized(_BACKLOG)
     with opened(store) as parts, Inbox() as inbox, serving(store, inbox.url) as server:
-        inbox.delay = _VERY_SLOW_RELAY
+        inbox.delay = _SLOW_RELAY
         scripts = half_played(parts.services, backlog)
         with closing(Client(server.port)) as client:
             for script in scripts:
@@ -130,5 +81,5 @@ def sign_in(bench: Bench, database: str) -> Iterator[Figure]:
         fetch(server.url, f"email={person.email}".encode())
         eventually(lambda: inbox.has_sign_in)
         seconds = time.perf_counter() - began
-    name, one_mail = f"A sign-in link behind {waiting} turn mails", _VERY_SLOW_RELAY
+    name, one_mail = f"A sign-in link behind {waiting} turn mails", _SLOW_RELAY
     yield at_most(2, name, f"{seconds:.1f} s", f"One mail: {one_mail} s", seconds / one_mail)

@@ -34,7 +34,6 @@ class Rival(Struct, frozen=True):
 class Run(Struct, frozen=True):
     seconds: float
     latencies: list[float]
-    generator_seconds: float  # processor time
 
     @property
     def rate(self) -> float:
@@ -78,9 +77,11 @@ def _is_up(process: subprocess.Popen[bytes], url: str) -> bool:
         return False
 
 
-def load(side: Literal["pbem", "rival"], url: str, clients: int, scripts: Sequence[Script]) -> Run:
-    """Play the scripts to their ends. The rival plays new matches of the same lengths."""
-    job = msgspec.json.encode({"side": side, "url": url, "clients": clients, "scripts": scripts})
+def load(
+    side: Literal["pbem", "rival"], url: str, clients: int, games: Sequence[Script] | Sequence[int]
+) -> Run:
+    """pbem plays scripts to their ends. The rival plays new matches, of at most so many moves."""
+    job = msgspec.json.encode({"side": side, "url": url, "clients": clients, "games": games})
     done = subprocess.run(
         ["node", _HERE / "load.js"],
         input=job,

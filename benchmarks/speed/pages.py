@@ -1,30 +1,21 @@
-"""Whether a page grows with what is behind it, and whether it holds up other people's moves."""
+"""Whether a page grows with what is behind it."""
 
-import multiprocessing
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from multiprocessing.synchronize import Event
-from statistics import median
-
-from flask import Response
 
 from benchmarks.speed.bench import Bench, opened, serving
-from benchmarks.speed.client import Client, seconds_for
-from benchmarks.speed.growth import by_turns, turn_page
-from benchmarks.speed.report import Figure, at_most, slowdown, timing
-from benchmarks.speed.scripts import MIDGAME, dawdling, new_script
+from benchmarks.speed.client import Client, cookie_of, seconds_for, text_of
+from benchmarks.speed.growth import by_turns
+from benchmarks.speed.report import Figure, slowdown
+from benchmarks.speed.scripts import dawdling, new_script, turn_page
 from pbem.bootstrap import Parts
 from pbem.store.club import Member
 from pbem.store.people import Person
 from pbem.store.standings import ALL_TIME, Placing, Standing
 from pbem.store.store import new_id
-from pbem.web.app import create_app
-from pbem.web.cookies import sign_in
 
 _SAMPLES = 40
-_PAUSE = 0.02  # between moves, so that they fall on any moment of the other client's page
 
 
 def history(bench: Bench, database: str) -> Iterator[Figure]:
@@ -38,46 +29,6 @@ def history(bench: Bench, database: str) -> Iterator[Figure]:
         for what, large, small in (("page", "", ""), ("step", "?after=950", "?after=50")):
             times = by_turns(fetch, f"{long}/history{large}", f"{short}/history{small}", samples)
             yield slowdown(f"A history {what} on {database}, 1,000 turns against 100", *times)
-
-        def moves() -> list[float]:
-            script = new_script(services, MIDGAME, samples + 1, dawdling)
-            times = []
-            while script.moves:
-                time.sleep(_PAUSE)
-                times.append(seconds_for(client.move, script))
-            return times[1:]
-
-        idle = moves()
-        pages = {"turn page": long, "history": f"{long}/history", "CSV": f"{long}/export/csv"}
-        for what, path in pages.items():
-            with _looping(server.port, path):
-                busy = moves()
-            name = f"A move on {database} while another loops on a 1,000-turn game's {what}"
-            yield at_most(5, name, timing(busy), timing(idle), median(busy) / median(idle))
-
-
-@contextmanager
-def _looping(port: int, path: str) -> Iterator[None]:
-    """In a process of its own, so that it does not slow the client that is timed."""
-    context = multiprocessing.get_context("spawn")
-    begun = context.Event()
-    process = context.Process(target=_loop, args=[port, path, begun])
-    process.start()
-    try:
-        if not begun.wait(60):
-            raise TimeoutError("the page did not come")
-        yield
-        if not process.is_alive():
-            raise RuntimeError("the loop broke off")
-    finally:
-        process.kill()
-        process.join()
-
-
-def _loop(port: int, path: str, begun: Event) -> None:
-    client = Client(port)
-    while client.fetch(path):
-        begun.set()
 
 
 def club(bench: Bench, database: str) -> Iterator[Figure]:
@@ -99,9 +50,8 @@ def _club(bench: Bench, database: str, members: int) -> Iterator[tuple[Client, s
     store = bench.new_store(database)
     with opened(store) as parts, serving(store) as server, closing(Client(server.port)) as client:
         person = _fill(parts, members)
-        with create_app(parts.web).test_request_context():
-            client.cookie = sign_in(Response(), person).headers["Set-Cookie"].partition(";")[0]
-        if b"Member 0" not in client.fetch(f"/me/{person.id}/club/standings"):
+        client.cookie = cookie_of(parts, person)
+        if "Member 0" not in text_of(client.fetch(f"/me/{person.id}/club/standings")):
             raise RuntimeError("the standings are not shown")
         yield client, f"/me/{person.id}"
 

@@ -1,45 +1,57 @@
-"""The first release, taken from git, to measure today's code against."""
+"""Release 1.1, taken from git, to measure today's code against."""
 
+import shutil
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 import msgspec
 from platformdirs import user_cache_path
 
-from benchmarks.speed.bench import Environment
+from benchmarks.speed.bench import SQLITE, Bench, Environment
 from benchmarks.speed.scripts import Script
 from tests.support.servers import environment_with
 
-COMMIT = "4508860"
-_SINCE_DROPPED = "css-inline>=0.14"
-# Only its own code can write its format.
-_MAKE_GAMES = """
-import os, sys, msgspec
-from benchmarks.speed.bench import opened
-from benchmarks.speed.scripts import new_script
-count, played, ahead = map(int, sys.argv[1:])
-with opened(dict(os.environ)) as parts:
-    scripts = [new_script(parts.club, played, ahead) for _ in range(count)]
-sys.stdout.buffer.write(msgspec.json.encode(scripts))
-"""
+RELEASE = "1.1"
+_COMMIT = "3dfcdc2e393c5e879b0b6e7c8ce74e7a78149f1c"
+_SINCE_DROPPED = ("charset-normalizer>=3.4,<4", "isal>=1.7", "python-calamine>=0.4")
 
 
 @cache
-def environment() -> Environment:
+def _environment() -> Environment:
     """What makes Python run the release. It is unpacked at the first use, outside the checkout."""
-    folder = user_cache_path("pbem-benchmark") / COMMIT
+    folder = user_cache_path("pbem-benchmark") / _COMMIT
     if not (ready := folder / "ready").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        archive = subprocess.check_output(["git", "archive", COMMIT])
+        archive = subprocess.check_output(["git", "archive", _COMMIT])
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        install = ["install", "--quiet", "--upgrade", "--target", str(folder), _SINCE_DROPPED]
+        install = ["install", "--quiet", "--upgrade", "--target", str(folder), *_SINCE_DROPPED]
         subprocess.run([sys.executable, "-m", "pip", *install], check=True)
         ready.touch()
     return {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}
 
 
+def new_store(bench: Bench, database: str) -> Environment:
+    """Whatever runs on this store runs the release's code."""
+    return bench.new_store(database) | _environment()
+
+
+def copy_for_today(bench: Bench, store: Environment) -> Environment:
+    """The same games, which today's code upgrades as it opens them. For SQLite only."""
+    copy = bench.new_store(SQLITE)
+    shutil.copytree(store["PBEM_DATA_DIR"], copy["PBEM_DATA_DIR"], dirs_exist_ok=True)
+    return copy
+
+
+def errand(store: Environment, name: str, *numbers: int, gives: Any) -> Any:
+    """Run a function of `errands.py` with the code that the store belongs to."""
+    command = [sys.executable, "-P", Path(__file__).with_name("errands.py"), name]
+    answer = subprocess.check_output([*command, *map(str, numbers)], env=environment_with(store))
+    return msgspec.json.decode(answer, type=gives)
+
+
 def games(store: Environment, count: int, played: int, ahead: int) -> list[Script]:
-    command = [sys.executable, "-c", _MAKE_GAMES, *map(str, (count, played, ahead))]
-    made = subprocess.check_output(command, env=environment_with(store | environment()))
-    return msgspec.json.decode(made, type=list[Script])
+    scripts: list[Script] = errand(store, "games", count, played, ahead, gives=list[Script])
+    return scripts

@@ -3,11 +3,12 @@
 import random
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.log import commands
 from pbem.log.aggregate import project
 from pbem.log.chain import seal
@@ -16,16 +17,17 @@ from pbem.notation.refusals import Refusal
 from pbem.rules.state import Game
 from pbem.service.games.loading import load_table, lock_table
 from pbem.service.games.playing import play_move
-from pbem.service.games.seats import Guest
+from pbem.service.games.seats import BOT, Guest
 from pbem.service.games.starting import NewGame, create_game
 from pbem.service.games.table import Table
 from pbem.service.people.tokens import seat_token
 from pbem.service.services import Services
 from pbem.store.people import Person
+from pbem.store.seats import Seat
 from pbem.store.store import new_id
 from tests.support.games import random_move
 
-Style: TypeAlias = Callable[[Game], str]
+Style: TypeAlias = Callable[[Any], str]  # from a position to a move
 
 MIDGAME = 30  # moves; a game of two has about 60
 TO_THE_END = 1_000
@@ -48,19 +50,50 @@ def dawdling(game: Game) -> str:
     return next(move for move in moves if not isinstance(attempt(game, move), Refusal))
 
 
+def pig(position: Any) -> str:
+    """`load.js` plays boardgame.io's Pig by the same rule."""
+    return "hold" if position.at_stake >= 20 else "roll"
+
+
 def new_script(
-    services: Services, played: int = 0, ahead: int | None = None, style: Style = building
+    services: Services,
+    played: int = 0,
+    ahead: int | None = None,
+    style: Style = building,
+    title: str = DEFAULT_TITLE,
 ) -> Script:
     """A game with `played` moves behind it, and the next `ahead` moves, or else all the rest."""
     players = tuple(Guest(name, _address()) for name in ("Anna", "Boris"))
     with services.store.transaction():
-        game = create_game(services, NewGame(players, start=True)).row.id
+        game = create_game(services, NewGame(players, start=True, title=title)).row.id
         with lock_table(services, game) as table:
             for _ in range(played):
                 if (seat := table.to_move) and (prompt := table.aggregate.prompt):
                     play_move(table, seat, prompt, style(table.aggregate.position), "api")
         services.store.outbox.change("status = 'sent'", "status = 'owed' AND game = ?", game)
     return _script(table, list(islice(_foresee(table, style), ahead)))
+
+
+def against_the_bot(services: Services) -> Table:
+    """A game of two in its middle, with the bot to move."""
+    plan = NewGame((Guest("Anna", _address()), BOT), start=True)
+    with services.store.transaction():
+        with lock_table(services, create_game(services, plan).row.id) as table:
+            while (seat := table.to_move) and (seat.person or table.aggregate.moves < MIDGAME):
+                text = building(table.aggregate.position)
+                play_move(table, seat, str(table.aggregate.prompt), text, "api")
+        return table
+
+
+def turn_page(services: Services, script: Script) -> str:
+    table = load_table(services, script.game)
+    return page_of(table, table.to_move, script.prompt)
+
+
+def page_of(table: Table, seat: Seat | None, detail: str) -> str:
+    person = table.person(seat) if seat else None
+    assert seat and person
+    return f"/t/{seat_token(table.services, 'link', seat, person, detail)}"
 
 
 def _address() -> str:
@@ -70,7 +103,7 @@ def _address() -> str:
 def _foresee(table: Table, style: Style) -> Iterator[tuple[str, str]]:
     """Whoever holds the store's secret knows the dice."""
     aggregate = table.aggregate
-    while not aggregate.position.result:
+    while aggregate.to_move:
         event, _ = commands.move(aggregate, table.row.secret, style(aggregate.position), "api")
         yield event.player, event.move
         aggregate = project(aggregate, seal(aggregate.version + 1, 0, event, aggregate.head))

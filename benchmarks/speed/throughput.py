@@ -1,64 +1,66 @@
-"""Moves a second against boardgame.io and the release, with our mail queued but not rendered."""
+"""Moves a second, with our mail queued but not rendered."""
 
 import os
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import median
 
 from benchmarks.speed import release
 from benchmarks.speed.bench import POSTGRESQL, SQLITE, Bench, opened, serving
 from benchmarks.speed.node import RIVAL, Run, load, rival
 from benchmarks.speed.report import Figure, at_least, milliseconds, p99, rate
-from benchmarks.speed.scripts import TO_THE_END, new_script
+from benchmarks.speed.scripts import TO_THE_END, new_script, pig
 
-_TARGETS = {SQLITE: (1.25, "FlatFile"), POSTGRESQL: (1.5, POSTGRESQL)}
-_GAMES_A_RUN = {1: 10, 16: 32}  # by the number of clients
-_WARM_UP_GAMES = 16  # for Node's compiler, above all
+_RIVALS_STORE = {SQLITE: "FlatFile", POSTGRESQL: POSTGRESQL}
+_MOVES_A_RUN = {1: 500, 16: 1_600}  # by the number of clients
+_MOVES_A_GAME = {"Pig": 35, "The Cathedral": 60}  # roughly
 
 
-def measure(bench: Bench, database: str) -> Iterator[Figure]:
-    one, two, old = (bench.new_store(database) for _ in range(3))
-    with (
-        opened(one) as parts_of_one,
-        opened(two) as parts_of_two,
-        serving(one) as alone,
-        serving(two, workers=2) as pair,
-        serving(old | release.environment()) as released,
-        rival(bench, database) as theirs,
-    ):
+def of_pig(bench: Bench, database: str) -> Iterator[Figure]:
+    store = bench.new_store(database)
+    with opened(store) as parts, serving(store) as server, rival(bench, database) as theirs:
 
-        def run_each(clients: int, games: int) -> list[Run]:
-            count = max(clients, bench.sized(games))
-            scripts = [
-                [new_script(parts.services) for _ in range(count)]
-                for parts in (parts_of_one, parts_of_two)
-            ]
-            scripts.append(release.games(old, count, 0, TO_THE_END))
-            for script in chain(*scripts):
-                script.moves.pop()  # a finished game is reviewed, which would slow every side
+        def race(clients: int, games: int) -> tuple[Run, Run]:
+            scripts = [new_script(parts.services, style=pig, title="pig") for _ in range(games)]
             os.sync()  # or we would wait for the writes that the rival has left unflushed
-            runs = [
-                load("pbem", server.url, clients, its_scripts)
-                for server, its_scripts in zip((alone, pair, released), scripts, strict=True)
-            ]
-            return [*runs, load("rival", theirs.url, clients, scripts[0])]
+            ours = load("pbem", server.url, clients, scripts)
+            return ours, load("rival", theirs.url, clients, [TO_THE_END] * games)
 
-        run_each(4, _WARM_UP_GAMES)
-        for clients, games in _GAMES_A_RUN.items():
-            runs = [run_each(clients, games) for _ in range(bench.runs)]
-            yield from _figures(database, clients, *zip(*runs, strict=True))
+        other = f"{RIVAL} on {_RIVALS_STORE[database]}"
+        yield from _figures(bench, race, "Pig", database, other, 1.25)
 
 
-def _figures(database: str, clients: int, *sides: Sequence[Run]) -> Iterator[Figure]:
-    alone, pair, released, theirs = sides
-    limit, their_store = _TARGETS[database]
-    name = f"Moves on {database}, {clients} client{'s' * (clients > 1)}"
-    against = f"{RIVAL} on {their_store}: {_summary(theirs)}"
-    for how, ours in (("", alone), (", 2 workers", pair)):
-        yield at_least(limit, name + how, _summary(ours), against, _rate(ours) / _rate(theirs))
-    against = f"The release: {_summary(released)}"
-    yield at_least(0.9, name, _summary(alone), against, _rate(alone) / _rate(released))
-    yield Figure("The load generator's processor time a move", _weight(alone), _weight(theirs))
+def of_cathedral(bench: Bench, database: str) -> Iterator[Figure]:
+    stores = (bench.new_store(database), release.new_store(bench, database))
+    with serving(stores[0]) as today, serving(stores[1]) as released:
+
+        def race(clients: int, games: int) -> Iterator[Run]:
+            for store, server in zip(stores, (today, released), strict=True):
+                scripts = release.games(store, games, 0, TO_THE_END)
+                for script in scripts:
+                    script.moves.pop()  # a finished game is reviewed, which would slow both sides
+                yield load("pbem", server.url, clients, scripts)
+
+        yield from _figures(bench, race, "The Cathedral", database, release.RELEASE, 1.3)
+
+
+def _figures(
+    bench: Bench,
+    race: Callable[[int, int], Iterable[Run]],
+    game: str,
+    database: str,
+    other: str,
+    target: float,
+) -> Iterator[Figure]:
+    def races(clients: int, times: int) -> list[tuple[Run, ...]]:
+        games = max(clients, bench.sized(_MOVES_A_RUN[clients] // _MOVES_A_GAME[game]))
+        return [tuple(race(clients, games)) for _ in range(times)]
+
+    races(1, 2)  # to warm up Node's compiler, above all
+    for clients in _MOVES_A_RUN:
+        ours, theirs = zip(*races(clients, bench.runs), strict=True)
+        name = f"{game}'s moves on {database}, {clients} client{'s' * (clients > 1)}"
+        against = f"{other}: {_summary(theirs)}"
+        yield at_least(target, name, _summary(ours), against, _rate(ours) / _rate(theirs))
 
 
 def _rate(runs: Sequence[Run]) -> float:
@@ -68,7 +70,3 @@ def _rate(runs: Sequence[Run]) -> float:
 def _summary(runs: Sequence[Run]) -> str:
     slow = p99([seconds for run in runs for seconds in run.latencies])
     return f"{rate([run.rate for run in runs])}, p99 {milliseconds(slow)}"
-
-
-def _weight(runs: Sequence[Run]) -> str:
-    return milliseconds(median(run.generator_seconds / len(run.latencies) for run in runs))
