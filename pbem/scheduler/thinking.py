@@ -7,9 +7,10 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Timer
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pbem.games.interface import AnyTitle
+if TYPE_CHECKING:  # the child runs this module too, and needs none of the server
+    from pbem.games.interface import AnyTitle
 
 Answer = TypeVar("Answer")
 
@@ -24,7 +25,7 @@ class BotProcess:
         self._niceness, self._patience = niceness, patience
         self._process: subprocess.Popen[bytes] | None = None
 
-    def __call__(self, title: AnyTitle, position: Any) -> str:
+    def __call__(self, title: "AnyTitle", position: Any) -> str:
         return self.run(title.bot_move, position)
 
     def run(self, work: Callable[..., Answer], *question: object) -> Answer:

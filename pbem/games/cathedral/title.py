@@ -96,8 +96,8 @@ class Cathedral(Title[Game]):
     def easy_move(self, position: Game) -> str:
         return easy_move(position)
 
-    def bot_move(self, position: Game) -> str:
-        return choose_move(position)
+    # Not a method, or the bot's process would import this module and all that draws the game.
+    bot_move = staticmethod(choose_move)  # type: ignore[assignment]
 
     def translator(self, words: Translator) -> Narrator:
         return narrator(words)
