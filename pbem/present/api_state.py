@@ -46,13 +46,15 @@ def table_state(table: Table, you: str | None, draft: Any = None) -> dict[str, A
 
 
 def position_state(title: AnyTitle, position: Any) -> dict[str, Any]:
-    to_move, scores = title.to_move(position), title.scores(position)
+    to_move, own = title.to_move(position), title.state(position)
+    # Scoring may be slow, and a running game that lists its own players has no use for it.
+    scores = {} if to_move and "players" in own else title.scores(position)
     return {
         "status": "playing" if to_move else "finished",
         "to_move": to_move,
         "players": [{"colour": colour} for colour in title.colours if colour in scores],
         "result": None if to_move else Result(scores, title.winners(position)),
-        **title.state(position),
+        **own,
     }
 
 

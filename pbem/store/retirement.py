@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -61,13 +61,13 @@ class Retirement(Rows[RetirementRow]):
         with self.database.transaction():
             self.delete("TRUE")
 
-    @contextmanager
-    def guarded_transaction(self) -> Iterator[None]:
+    def guarded_transaction(self) -> AbstractContextManager[None]:
         """This is a transaction that is undone, with `Retired`, if the store is retired."""
+        return nullcontext() if self._guard.is_open else self._guarding()
+
+    @contextmanager
+    def _guarding(self) -> Iterator[None]:
         with self.database.transaction():
-            if self._guard.is_open:
-                yield
-                return
             rows = self.ask("TRUE")  # its answer is read last, so PostgreSQL needs no extra trip
             self._guard.is_open = True
             try:

@@ -12,6 +12,7 @@ from msgspec import Struct, inspect
 from pbem.store.database import Database
 
 Row = TypeVar("Row", bound=Struct)
+Other = TypeVar("Other", bound=Struct)
 
 _SQL_TYPES = {inspect.IntType: "BIGINT", inspect.BoolType: "BOOLEAN", inspect.FloatType: "FLOAT"}
 _AS_JSON = {inspect.StructType, inspect.VarTupleType, inspect.ListType, inspect.DictType}
@@ -112,6 +113,16 @@ class Rows(Generic[Row]):
         """Like `where`; see `Database.ask`."""
         answer = self.database.ask(self._query(condition, lock), values)
         return lambda: list(map(self._load, answer()))
+
+    def get_with(self, key: str, column: str, others: "Rows[Other]") -> tuple[Row, Other] | None:
+        """The row, and the other table's row whose id is in its `column`, in one statement."""
+        sql = (
+            f"SELECT * FROM ({self._select} id = ?) AS own "
+            f"JOIN ({others._select} TRUE) AS other ON other.id = own.{column}"
+        )
+        for found in self.database.execute(sql, (key,)):
+            return self._load(found[: len(self.columns)]), others._load(found[len(self.columns) :])
+        return None
 
     def ids(self, condition: str, *values: object) -> list[str]:
         sql = f"SELECT id FROM {self.name} WHERE {condition}"

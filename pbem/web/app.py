@@ -75,13 +75,13 @@ def create_app(web_parts: WebParts) -> Flask:
             app.register_blueprint(blueprint)
     app.register_error_handler(Exception, errors.answer)
     app.before_request(once.earlier_answer)
-    app.after_request(compress)
-    app.after_request(once.remember)
-    app.after_request(_guard)
+    app.after_request(_finish)
     return app
 
 
-def _guard(response: Response) -> Response:
+def _finish(response: Response) -> Response:
     own = {name for name, _ in response.headers}
-    response.headers.extend(guard for guard in _GUARDS.items() if guard[0] not in own)
-    return response
+    for name, value in _GUARDS.items():
+        if name not in own:
+            response.headers.add(name, value)
+    return compress(once.remember(response))

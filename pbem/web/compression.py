@@ -12,7 +12,7 @@ _TEXTS = ("text/", "image/svg+xml")
 
 
 def compress(response: Response) -> Response:
-    if not (response.mimetype or "").startswith(_TEXTS):
+    if not (response.content_type or "").startswith(_TEXTS):
         return response
     response.vary.add("Accept-Encoding")
     is_worth_it = response.status_code != 206 and (response.content_length or 0) >= _SMALLEST

@@ -152,5 +152,5 @@ def bot_due(table: Table) -> int | None:
     seat = None if table.row.damaged or held_until(table) else table.to_move
     if seat and (seat.person is None or seat.plan):
         return min(table.row.clock.started, table.services.now())
-    times = timetable_of(table) if seat else None
-    return times.bot if times and times.bot_is_free else None
+    is_warned = table.row.clock.warned_at is not None
+    return timetable_of(table).bot if seat and is_warned else None

@@ -55,10 +55,8 @@ def occupant(
     services: Services, seat_id: str, detail: str = "", has_left: bool = False
 ) -> SeatAccess | None:
     """`has_left` finds a former occupant, who may be told so and nothing more."""
-    seat = services.store.seats.get(seat_id)
-    fits = seat and (seat.status == "left") == has_left
-    person = services.store.people.get(seat.person) if seat and fits else None
-    return SeatAccess(seat, person, detail) if seat and person else None
+    found = services.store.seats.get_with(seat_id, "person", services.store.people)
+    return SeatAccess(*found, detail) if found and (found[0].status == "left") == has_left else None
 
 
 def person_token(
