@@ -1,5 +1,6 @@
 """`pbem serve`: pages, API, background work and incoming mail."""
 
+import ctypes
 import logging
 import signal
 import socket
@@ -28,6 +29,10 @@ from pbem.workers import workers
 
 _THREADS = 32  # a request that waits to write keeps its thread, and pages need one too
 _STAND_BY_SECONDS = 2
+# A move lets go of the interpreter at each statement, and then waits this long for a busy thread
+# to give it back. Python's own 5 ms add up to a long wait. Windows cannot wait less than 1 ms.
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 logger = logging.getLogger(__name__)
 
@@ -142,6 +147,9 @@ def _work(
 def _prepare_process(start_logging: Callable[[], None]) -> None:
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(_M_ARENA_MAX, 1)  # or each thread keeps the memory that it has freed
 
 
 def _answer_requests(app: WSGIApplication, listener: socket.socket) -> None:

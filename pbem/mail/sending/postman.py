@@ -35,7 +35,7 @@ class Postman:
         self._desk = ThreadPoolExecutor(1, "composer")
 
     def compose(self, dispatch: Dispatch) -> Envelope:
-        """Always on one thread: the allocator keeps some 3 MiB for each that has ever drawn."""
+        """Always on one thread: several would draw no faster, and would crowd out the moves."""
         return self._desk.submit(self.composer.compose, dispatch).result()
 
     def send_due(self, stopping: Callable[[], bool] = lambda: False) -> Iterator[str]:
