@@ -26,7 +26,11 @@ class Bench(ExitStack):
     def __init__(self, folder: Path, runs: int, size: float) -> None:
         super().__init__()
         self._folder, self.runs, self._size = folder, runs, size
-        self._python_path = os.pathsep.join((str(_CHECKOUT), self._install_pig()))
+        self._python = {
+            "PYTHONPATH": os.pathsep.join((str(_CHECKOUT), self._install_pig())),
+            # An installed server has its bytecode. Compiling would add to its memory and start-up.
+            "PYTHONDONTWRITEBYTECODE": "",
+        }
 
     def _install_pig(self) -> str:
         """For this run only. It comes first, as a process looks for games once."""
@@ -57,7 +61,7 @@ class Bench(ExitStack):
 
     def new_store(self, database: str) -> Environment:
         store = {"PBEM_DATA_DIR": str(self.new_folder()), "PBEM_SMTP_URL": self._refusing_smtp}
-        store |= {"PBEM_BACKUP_DIR": str(self.new_folder()), "PYTHONPATH": self._python_path}
+        store |= {"PBEM_BACKUP_DIR": str(self.new_folder()), **self._python}
         if database == POSTGRESQL:
             store["PBEM_DATABASE_URL"] = self.postgres.new_database()
         return store
