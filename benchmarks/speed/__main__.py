@@ -47,7 +47,6 @@ _MEASUREMENTS = {
     "club": pages.club,
     "storage": costs.storage,
 }
-_ON_BOTH = ("pig", "cathedral")
 
 
 @click.command(help=__doc__)
@@ -55,7 +54,7 @@ _ON_BOTH = ("pig", "cathedral")
 @click.option(
     "--database",
     type=click.Choice(_BOTH, case_sensitive=False),
-    help="Measure all on this one. Otherwise moves use both, and the rest SQLite.",
+    help="Measure all on this one. Otherwise Pig uses both, and the rest SQLite.",
 )
 @click.option("--runs", type=click.IntRange(min=1), default=3, show_default=True)
 @click.option(
@@ -70,7 +69,7 @@ def main(only: tuple[str, ...], database: str | None, runs: int, size: float) ->
     click.echo(report.HEADING)
     with TemporaryDirectory() as folder, Bench(Path(folder), runs, size) as bench:
         for name in only or _MEASUREMENTS:
-            usual = _BOTH if name in _ON_BOTH else [SQLITE]
+            usual = _BOTH if name == "pig" else [SQLITE]
             for each in [database] if database else usual:
                 for figure in _MEASUREMENTS[name](bench, each):
                     click.echo(report.row(figure))

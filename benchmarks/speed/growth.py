@@ -15,7 +15,7 @@ from pbem.service.services import Services
 
 Subject = TypeVar("Subject")
 
-_SAMPLES = 200
+_SAMPLES = 100
 _TIMED_TURNS = 20  # in each long game
 
 

@@ -11,8 +11,7 @@ from benchmarks.speed.report import Figure, at_least, milliseconds, p99, rate
 from benchmarks.speed.scripts import TO_THE_END, new_script, pig
 
 _RIVALS_STORE = {SQLITE: "FlatFile", POSTGRESQL: POSTGRESQL}
-_MOVES_A_RUN = {1: 500, 16: 1_600}  # by the number of clients
-_MOVES_A_GAME = {"Pig": 35, "The Cathedral": 60}  # roughly
+_GAMES_A_RUN = {"Pig": {1: 14, 16: 48}, "The Cathedral": {1: 6, 16: 16}}  # by clients
 
 
 def of_pig(bench: Bench, database: str) -> Iterator[Figure]:
@@ -51,13 +50,12 @@ def _figures(
     other: str,
     target: float,
 ) -> Iterator[Figure]:
-    def races(clients: int, times: int) -> list[tuple[Run, ...]]:
-        games = max(clients, bench.sized(_MOVES_A_RUN[clients] // _MOVES_A_GAME[game]))
-        return [tuple(race(clients, games)) for _ in range(times)]
+    def sized_race(clients: int) -> tuple[Run, ...]:
+        return tuple(race(clients, max(clients, bench.sized(_GAMES_A_RUN[game][clients]))))
 
-    races(1, 2)  # to warm up Node's compiler, above all
-    for clients in _MOVES_A_RUN:
-        ours, theirs = zip(*races(clients, bench.runs), strict=True)
+    sized_race(16)  # to warm up Node's compiler, above all
+    for clients in _GAMES_A_RUN[game]:
+        ours, theirs = zip(*(sized_race(clients) for _ in range(bench.runs)), strict=True)
         name = f"{game}'s moves on {database}, {clients} client{'s' * (clients > 1)}"
         against = f"{other}: {_summary(theirs)}"
         yield at_least(target, name, _summary(ours), against, _rate(ours) / _rate(theirs))
