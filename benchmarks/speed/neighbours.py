@@ -35,7 +35,7 @@ from tests.support.servers import eventually, free_port
 
 _SAMPLES = 60
 _PAUSE = 0.03  # between moves, so that they fall on any moment of the other's request
-# Each is just within a limit, and so is read to its end. None plays a move.
+# Each is just within a limit on size, so it is not turned away unread. None plays a move.
 _REPLIES = {
     "words": ("text/plain", "wood for " * (MAX_OWN_CHARACTERS // 9 - 1)),
     "HTML": ("text/html", "<p>a</p>" * (MAX_TEXT_BYTES // 8 - 1)),
