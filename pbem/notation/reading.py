@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from msgspec import Struct
 
 from pbem.notation.refusals import Misshapen, Refusal, RublesNamed, TooLong, UnknownWord
-from pbem.notation.vocabulary import COUNT_WORDS, QUOTATION_MARKS, VERBS, WORDS, tokens
+from pbem.notation.vocabulary import COUNT_WORDS, QUOTATION_MARKS, VERBS, WORDS, fold, tokens
 from pbem.notation.wishes import SomeCash, SomeClaim, SomeWorkshop, TakeNamed, Wish
 from pbem.rules import steps
 from pbem.rules.goods import DICE, MATERIALS, SLOTS, TOKENS
@@ -39,7 +39,8 @@ def _phrases(text: str) -> Iterator[str]:
                 phrases.append("")
             phrases[-1] += piece
         for phrase in phrases:
-            if tokens(trimmed := " ".join(phrase.split()).strip(f" ,.!{QUOTATION_MARKS}")):
+            trimmed = " ".join(phrase.split()).strip(f" ,.!{QUOTATION_MARKS}")
+            if fold(trimmed).strip():
                 yield trimmed
 
 

@@ -27,8 +27,10 @@ def section_named(game: Game, name: str) -> Section:
 
 def is_open(game: Game, section: Section) -> bool:
     """Whether a banner could go on it."""
+    if section.owner is not None:
+        return False
     below = game.sections.get(f"{section.tower}{section.level - 1}")
-    return section.owner is None and (below is None or below.owner is not None)
+    return below is None or below.owner is not None
 
 
 def claim(game: Game, step: Claim) -> Iterator[fx.Effect]:

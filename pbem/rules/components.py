@@ -47,7 +47,7 @@ class Tile(Part, frozen=True):
     min_players: Annotated[int, Meta(ge=2, le=4)] = 2
 
 
-class Price(Part, frozen=True):
+class Price(Part, frozen=True, dict=True):
     """`materials` are of the player's choice, within `of` and `mix`."""
 
     rubles: Count = 0
@@ -55,7 +55,7 @@ class Price(Part, frozen=True):
     of: Annotated[tuple[Material, ...], Meta(min_length=1)] = MATERIALS
     mix: Literal["alike", "different"] | None = None
 
-    @property
+    @cached_property
     def fixed(self) -> Goods:
         """All but the materials."""
         return goods(rubles=self.rubles)
@@ -66,7 +66,7 @@ class Reward(Price, frozen=True):
     prestige: Count = 0
     deliveries: Count = 0
 
-    @property
+    @cached_property
     def fixed(self) -> Goods:
         return goods(
             rubles=self.rubles,
@@ -108,7 +108,10 @@ class Components(Part, frozen=True, dict=True):
         return Raw(json.encode(self))
 
     def guild_of(self, card: str) -> str:
-        return next(guild for guild, cards in self.guilds.items() if card in cards)
+        for guild, cards in self.guilds.items():
+            if card in cards:
+                return guild
+        raise KeyError(card)
 
     def guild_card(self, card: str) -> GuildCard:
         return self.guilds[self.guild_of(card)][card]

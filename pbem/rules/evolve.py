@@ -1,64 +1,55 @@
 """Apply an effect. Nothing is checked, so a later change of the rules cannot break a replay."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
 
 from pbem.rules import effects as fx
-from pbem.rules.goods import materials_in, minus, plus
+from pbem.rules.goods import MATERIALS, minus, plus
 from pbem.rules.state import Die, Game, Turn, Workshop
 
 
 def evolve(game: Game, effect: fx.Effect) -> Game:
     if isinstance(effect, fx.Exchange) and (effect.paid or effect.gained):
         game = _exchange(game, effect)
-    match effect:
-        case fx.DieMoved(die=die):
-            dice = {**game.dice, die: Die(effect.space, game.dice[die].pips)}
-            return replace(game, dice=dice, turn=replace(game.turn, action="market", die=die))
-        case fx.TokenTaken():
-            return _turn(game, taken=True, visiting_guild=False, deliveries=0)
-        case fx.WorkshopUsed():
-            return _turn(game, workshop_used=True, visiting_guild=False, deliveries=0)
-        case fx.GuildUsed():
-            return _turn(game, guild_action=effect.action, visiting_guild=True)
-        case fx.MarkerMoved():
-            return _player(game, effect.player, position=effect.to)
-        case fx.DiceRolled():
-            rolled = {die: Die(effect.space, pips) for die, pips in effect.pips.items()}
-            return replace(game, dice={**game.dice, **rolled})
-        case fx.TurnPassed():
-            return replace(game, to_move=effect.to, turn=Turn(), turn_number=game.turn_number + 1)
-        case fx.SectionClaimed():
-            return _claim(game, effect)
-        case fx.BuildBegun():
-            return _turn(game, action="build")
-        case fx.Delivered(section=name):
-            delivered = plus(game.sections[name].delivered, effect.paid)
-            return _section(_spend_deliveries(game, effect), name, delivered=delivered)
-        case fx.SectionCompleted():
-            return _section(game, effect.section, complete=True, delivered={})
-        case fx.OrnamentPlaced():
-            return _decorate(_spend_deliveries(game, effect), effect)
-        case fx.EndTriggered():
-            return replace(game, end_triggered_by=game.to_move)
-        case fx.Cashed():
-            return _turn(game, cashed=True)
-        case fx.Rerolled():
-            return _turn(game, rerolled=True)
-        case fx.Penalised():
-            return game
-        case fx.GameScored():
-            return replace(game, turn=Turn(), result=effect.result)
+    return _CHANGES[type(effect)](game, effect)
 
 
 def _exchange(game: Game, effect: fx.Exchange) -> Game:
-    change = minus(effect.gained, effect.paid)
-    if deliveries := change.get("deliveries"):
-        game = _turn(game, deliveries=game.turn.deliveries + deliveries)
-    rubles = game.mover.rubles + change.get("rubles", 0)
-    inventory = plus(game.mover.inventory, materials_in(change))
-    return _player(game, game.to_move, rubles=rubles, inventory=inventory)
+    player = game.mover
+    rubles, materials = player.rubles, {}
+    for kind, amount in minus(effect.gained, effect.paid).items():
+        if kind in MATERIALS:
+            materials[kind] = amount
+        elif kind == "rubles":
+            rubles += amount
+        elif kind == "deliveries":
+            game = _turn(game, deliveries=game.turn.deliveries + amount)
+    if not materials and rubles == player.rubles:
+        return game
+    inventory = plus(player.inventory, materials) if materials else player.inventory
+    player = replace(player, rubles=rubles, inventory=inventory)
+    return replace(game, players={**game.players, game.to_move: player})
+
+
+def _move_die(game: Game, effect: fx.DieMoved) -> Game:
+    dice = {**game.dice, effect.die: Die(effect.space, game.dice[effect.die].pips)}
+    return replace(game, dice=dice, turn=replace(game.turn, action="market", die=effect.die))
+
+
+def _roll(game: Game, effect: fx.DiceRolled) -> Game:
+    rolled = {die: Die(effect.space, pips) for die, pips in effect.pips.items()}
+    return replace(game, dice={**game.dice, **rolled})
+
+
+def _pass_turn(game: Game, effect: fx.TurnPassed) -> Game:
+    return replace(game, to_move=effect.to, turn=Turn(), turn_number=game.turn_number + 1)
+
+
+def _deliver(game: Game, effect: fx.Delivered) -> Game:
+    delivered = plus(game.sections[effect.section].delivered, effect.paid)
+    return _section(_spend_deliveries(game, effect), effect.section, delivered=delivered)
 
 
 def _claim(game: Game, effect: fx.SectionClaimed) -> Game:
@@ -69,7 +60,7 @@ def _claim(game: Game, effect: fx.SectionClaimed) -> Game:
 
 def _decorate(game: Game, effect: fx.OrnamentPlaced) -> Game:
     game = _player(game, game.to_move, ornaments=minus(game.mover.ornaments, {effect.ornament: 1}))
-    return _section(game, effect.section, ornament=game.to_move)
+    return _section(_spend_deliveries(game, effect), effect.section, ornament=game.to_move)
 
 
 def _spend_deliveries(game: Game, effect: fx.Exchange) -> Game:
@@ -86,3 +77,27 @@ def _player(game: Game, colour: str, **changes: Any) -> Game:
 
 def _section(game: Game, name: str, **changes: Any) -> Game:
     return replace(game, sections={**game.sections, name: replace(game.sections[name], **changes)})
+
+
+# What each kind of effect changes besides goods. A `match` would try the kinds one by one.
+_CHANGES: dict[type[fx.Effect], Callable[[Game, Any], Game]] = {
+    fx.SectionClaimed: _claim,
+    fx.BuildBegun: lambda game, _: _turn(game, action="build"),
+    fx.Delivered: _deliver,
+    fx.SectionCompleted: lambda game, it: _section(game, it.section, complete=True, delivered={}),
+    fx.EndTriggered: lambda game, _: replace(game, end_triggered_by=game.to_move),
+    fx.OrnamentPlaced: _decorate,
+    fx.DieMoved: _move_die,
+    fx.TokenTaken: lambda game, _: _turn(game, taken=True, visiting_guild=False, deliveries=0),
+    fx.WorkshopUsed: lambda game, _: _turn(
+        game, workshop_used=True, visiting_guild=False, deliveries=0
+    ),
+    fx.GuildUsed: lambda game, it: _turn(game, guild_action=it.action, visiting_guild=True),
+    fx.Cashed: lambda game, _: _turn(game, cashed=True),
+    fx.Rerolled: lambda game, _: _turn(game, rerolled=True),
+    fx.Penalised: lambda game, _: game,
+    fx.MarkerMoved: lambda game, it: _player(game, it.player, position=it.to),
+    fx.DiceRolled: _roll,
+    fx.TurnPassed: _pass_turn,
+    fx.GameScored: lambda game, it: replace(game, turn=Turn(), result=it.result),
+}

@@ -33,9 +33,10 @@ def tally(kinds: Iterable[str]) -> Goods:
 def plus(first: Goods, second: Goods, times: int = 1) -> Goods:
     total = dict(first)
     for kind, amount in second.items():
-        total[kind] = total.get(kind, 0) + amount * times
-        if not total[kind]:
-            del total[kind]
+        if left := total.get(kind, 0) + amount * times:
+            total[kind] = left
+        else:
+            total.pop(kind, None)
     return total
 
 
@@ -49,4 +50,8 @@ def materials_in(amounts: Goods) -> Goods:
 
 def spread(materials: Goods) -> tuple[str, ...]:
     """One entry a unit, in the order of `MATERIALS`."""
-    return tuple(kind for kind in MATERIALS for _ in range(materials.get(kind, 0)))
+    units: tuple[str, ...] = ()
+    for kind in MATERIALS:
+        if kind in materials:
+            units += (kind,) * materials[kind]
+    return units

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from pbem.rules import refusals as no
 from pbem.rules.components import GuildAction, Price
 from pbem.rules.effects import Effect, GuildUsed
-from pbem.rules.goods import MATERIALS, plus, tally
+from pbem.rules.goods import MATERIALS, Goods, plus, tally
 from pbem.rules.inventory import require_materials, require_rubles
 from pbem.rules.market import visited_space
 from pbem.rules.refusals import Illegal
@@ -36,13 +36,15 @@ def use_guild(game: Game, step: UseGuild) -> Iterator[Effect]:
     if step.get not in selections(action.get):
         raise Illegal(no.WrongReward(action.get))
     require_rubles(game.mover, action.pay.rubles)
-    require_materials(game.mover, tally(step.pay))
-    _require_space_and_supply(game, step)
+    paid, gained = tally(step.pay), tally(step.get)
+    require_materials(game.mover, paid)
+    if gained:
+        _require_space_and_supply(game, paid, gained)
     yield GuildUsed(
         game.guild_at(space),
         step.action,
-        paid=plus(tally(step.pay), action.pay.fixed),
-        gained=plus(tally(step.get), action.get.fixed),
+        paid=plus(paid, action.pay.fixed),
+        gained=plus(gained, action.get.fixed),
     )
 
 
@@ -57,9 +59,9 @@ def _require_open_visit(turn: Turn, letter: str, action: GuildAction) -> None:
         raise Illegal(no.NotRepeatable(letter))
 
 
-def _require_space_and_supply(game: Game, step: UseGuild) -> None:
-    if len(step.get) > (room := game.mover.room + len(step.pay)):
-        raise Illegal(no.NoRoom(len(step.get), room))
-    for material, wanted in tally(step.get).items():
-        if wanted > game.supply(material) + step.pay.count(material):
+def _require_space_and_supply(game: Game, paid: Goods, gained: Goods) -> None:
+    if (count := sum(gained.values())) > (room := game.mover.room + sum(paid.values())):
+        raise Illegal(no.NoRoom(count, room))
+    for material, wanted in gained.items():
+        if wanted > game.supply(material) + paid.get(material, 0):
             raise Illegal(no.SupplyShort(material))

@@ -1,6 +1,6 @@
 """Paying from an inventory and filling it."""
 
-from pbem.rules.goods import MATERIALS, TOKENS, Goods, goods
+from pbem.rules.goods import MATERIALS, TOKENS, Goods
 from pbem.rules.refusals import Illegal, TooFewMaterials, TooFewRubles
 from pbem.rules.state import Game, Player
 
@@ -19,9 +19,11 @@ def require_materials(player: Player, materials: Goods, section: str | None = No
 def what_fits(game: Game, offer: Goods, room: int) -> Goods:
     """As much of an offer as there is room and supply for."""
     fitting = {}
-    for kind in sorted(offer, key=TOKENS.index):
-        fitting[kind] = offer[kind]
+    for kind in sorted(offer, key=TOKENS.index) if len(offer) > 1 else offer:
+        amount = offer[kind]
         if kind in MATERIALS:
-            fitting[kind] = min(offer[kind], room, game.supply(kind))
-            room -= fitting[kind]
-    return goods(**fitting)
+            amount = min(amount, room, game.supply(kind))
+            room -= amount
+        if amount:
+            fitting[kind] = amount
+    return fitting

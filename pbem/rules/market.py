@@ -29,7 +29,8 @@ def move_die(game: Game, step: MoveDie) -> Iterator[Effect]:
         raise Illegal(no.NotYourDie(step.die))
     require_rubles(game.mover, step.extra)
     space = landing(game, step)
-    if sum(die != step.die for die in game.dice_at(space)) >= DICE_PER_SPACE:
+    there = game.dice_at(space)
+    if len(there) - (step.die in there) >= DICE_PER_SPACE:
         raise Illegal(no.SpaceFull(space))
     yield DieMoved(step.die, space, paid=goods(rubles=step.extra))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, product
 
 from pbem.rules import steps
-from pbem.rules.cathedral import deliveries_left, is_open
-from pbem.rules.goods import DICE, GEMS, SLOTS, SPACES, spread
+from pbem.rules.cathedral import MATERIAL_FOR, ORNAMENT_FOR, deliveries_left, is_open
+from pbem.rules.goods import DICE, GEMS, SLOTS, spread
 from pbem.rules.guilds import selections
 from pbem.rules.market import may_push, slots_of, token_yield, visited_space
 from pbem.rules.state import Game, Section
@@ -30,7 +30,7 @@ def _candidates(game: Game) -> Iterator[Step]:
             yield from _deliveries(game, section)
     if prestige := prestige_to_spend(game):
         yield from map(steps.Cash, range(1, prestige + 1))
-        yield from map(steps.Reroll, SPACES)
+        yield from map(steps.Reroll, sorted({die.space for die in game.dice.values()}))
     yield steps.End()
 
 
@@ -41,6 +41,8 @@ def _die_moves(game: Game) -> Iterator[Step]:
 
 
 def _claims(game: Game) -> Iterator[Step]:
+    if not game.mover.banners:
+        return
     empty = [slot for slot in SLOTS if slot not in game.mover.workshops]
     for name, section in game.sections.items():
         if is_open(game, section):
@@ -52,8 +54,9 @@ def _market_steps(game: Game, die: str) -> Iterator[Step]:
     most = sum(token_yield(game, space, len(game.dice_at(space))).values())
     yield from map(steps.Take, (None, *range(most, -1, -1)))
     yield from map(steps.UseWorkshop, (*slots_of(die), None))
+    held = set(game.mover.inventory)
     for letter in "ab":
-        yield from guild_uses(game, letter)
+        yield from (use for use in guild_uses(game, letter) if held.issuperset(use.pay))
 
 
 def guild_uses(game: Game, letter: str) -> list[steps.UseGuild]:
@@ -64,10 +67,12 @@ def guild_uses(game: Game, letter: str) -> list[steps.UseGuild]:
 
 
 def _deliveries(game: Game, section: Section) -> Iterator[Step]:
+    held = game.mover.inventory
     if section.complete and not section.ornament:
-        yield from (steps.Decorate(section.name, gems) for gems in _GEM_CHOICES)
+        if MATERIAL_FOR[ORNAMENT_FOR[section.kind]] in held:
+            yield from (steps.Decorate(section.name, gems) for gems in _GEM_CHOICES)
     elif section.owner == game.to_move:
-        needed = spread(game.needs(section))
-        for count in range(len(needed), 0, -1):
+        needed = spread({kind: n for kind, n in game.needs(section).items() if kind in held})
+        for count in range(min(len(needed), deliveries_left(game)), 0, -1):
             for materials in dict.fromkeys(combinations(needed, count)):
                 yield steps.Build(section.name, materials)

@@ -30,7 +30,8 @@ class Player(Struct, frozen=True):
 
     @property
     def capacity(self) -> int:
-        return INVENTORY_PLACES - max(0, self.banners - BANNERS_OUTSIDE_INVENTORY)
+        inside = self.banners - BANNERS_OUTSIDE_INVENTORY
+        return INVENTORY_PLACES - inside if inside > 0 else INVENTORY_PLACES
 
     @property
     def room(self) -> int:
@@ -135,6 +136,10 @@ class Game(Struct, frozen=True):
         return {die: self.dice[die].pips for die in self.dice_at(space)}
 
     def supply(self, material: str) -> int:
-        held = sum(player.inventory.get(material, 0) for player in self.players.values())
-        on_site = sum(section.delivered.get(material, 0) for section in self.sections.values())
-        return self.components.supply[material] - held - on_site
+        left = self.components.supply[material]
+        for player in self.players.values():
+            left -= player.inventory.get(material, 0)
+        for section in self.sections.values():
+            if section.delivered:
+                left -= section.delivered.get(material, 0)
+        return left

@@ -1,13 +1,12 @@
 """Decide one step of a turn: its effects, or why it is illegal."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from pbem.rules import cathedral, guilds, market, steps
 from pbem.rules import effects as fx
 from pbem.rules import refusals as no
 from pbem.rules.evolve import evolve
-from pbem.rules.goods import goods, minus
 from pbem.rules.refusals import Illegal, Reason
 from pbem.rules.scoring import score
 from pbem.rules.state import Game
@@ -23,9 +22,12 @@ def decide(game: Game, step: steps.Step, roll: Roll = None) -> tuple[Game, list[
     """The position after a step, and the effects that lead there. Raises `Illegal`."""
     effects: list[fx.Effect] = []
     for effect in _effects(game, step, roll):
-        for each in (effect, *_marker_moves(game, effect)):
-            game = evolve(game, each)
-            effects.append(each)
+        moved = _marker_move(game, effect)
+        game = evolve(game, effect)
+        effects.append(effect)
+        if moved:
+            game = evolve(game, moved)
+            effects.append(moved)
     return game, effects
 
 
@@ -41,41 +43,25 @@ def objection(game: Game, step: steps.Step) -> Reason | None:
 def _effects(game: Game, step: steps.Step, roll: Roll) -> Iterator[fx.Effect]:
     if game.result:
         raise Illegal(no.GameOver())
-    match step:
-        case steps.MoveDie():
-            return market.move_die(game, step)
-        case steps.Take():
-            return market.take(game, step)
-        case steps.UseWorkshop():
-            return market.use_workshop(game, step)
-        case steps.UseGuild():
-            return guilds.use_guild(game, step)
-        case steps.Claim():
-            return cathedral.claim(game, step)
-        case steps.Build():
-            return cathedral.build(game, step)
-        case steps.Decorate():
-            return cathedral.decorate(game, step)
-        case steps.Cash():
-            return _cash(game, step)
-        case steps.Reroll():
-            return _reroll(game, step, roll)
-        case steps.End():
-            return _end(game, roll)
+    if action := _WITHOUT_DICE.get(type(step)):
+        return action(game, step)
+    return _reroll(game, step, roll) if isinstance(step, steps.Reroll) else _end(game, roll)
 
 
-def _marker_moves(game: Game, effect: fx.Effect) -> Iterator[fx.MarkerMoved]:
-    if isinstance(effect, fx.Penalised):
-        player, recognition, prestige = game.players[effect.player], -effect.recognition, 0
-    elif isinstance(effect, fx.Exchange):
-        change = minus(effect.gained, effect.paid)
-        player = game.mover
-        recognition, prestige = change.get("recognition", 0), change.get("prestige", 0)
+def _marker_move(game: Game, effect: fx.Effect) -> fx.MarkerMoved | None:
+    if isinstance(effect, fx.Exchange):
+        colour, gained, paid = game.to_move, effect.gained, effect.paid
+        recognition = gained.get("recognition", 0) - paid.get("recognition", 0)
+        prestige = gained.get("prestige", 0) - paid.get("prestige", 0)
+    elif isinstance(effect, fx.Penalised):
+        colour, recognition, prestige = effect.player, -effect.recognition, 0
     else:
-        return
-    position = advance(game.components.track, player.position, recognition, prestige)
-    if position != player.position:
-        yield fx.MarkerMoved(player.colour, position)
+        return None
+    if not recognition and not prestige:
+        return None
+    before = game.players[colour].position
+    position = advance(game.components.track, before, recognition, prestige)
+    return fx.MarkerMoved(colour, position) if position != before else None
 
 
 def prestige_to_spend(game: Game) -> int:
@@ -96,7 +82,7 @@ def _cash(game: Game, step: steps.Cash) -> Iterator[fx.Effect]:
         raise Illegal(no.CashesOnlyOne())
     _require_prestige(game, step.prestige)
     rubles = RUBLES_PER_PRESTIGE * step.prestige
-    yield fx.Cashed(paid=goods(prestige=step.prestige), gained=goods(rubles=rubles))
+    yield fx.Cashed(paid={"prestige": step.prestige}, gained={"rubles": rubles})
 
 
 def _reroll(game: Game, step: steps.Reroll, roll: Roll) -> Iterator[fx.Effect]:
@@ -105,7 +91,7 @@ def _reroll(game: Game, step: steps.Reroll, roll: Roll) -> Iterator[fx.Effect]:
     if not game.dice_at(step.space):
         raise Illegal(no.NoDiceThere(step.space))
     _require_prestige(game, 1)
-    yield fx.Rerolled(step.space, paid=goods(prestige=1))
+    yield fx.Rerolled(step.space, paid={"prestige": 1})
     yield from _roll_space(game, step.space, roll)
 
 
@@ -129,3 +115,15 @@ def _end(game: Game, roll: Roll) -> Iterator[fx.Effect]:
 def next_player(game: Game) -> str:
     colours = list(game.players)
     return colours[(colours.index(game.to_move) + 1) % len(colours)]
+
+
+_WITHOUT_DICE: dict[type[steps.Step], Callable[[Game, Any], Iterator[fx.Effect]]] = {
+    steps.MoveDie: market.move_die,
+    steps.Take: market.take,
+    steps.UseWorkshop: market.use_workshop,
+    steps.UseGuild: guilds.use_guild,
+    steps.Claim: cathedral.claim,
+    steps.Build: cathedral.build,
+    steps.Decorate: cathedral.decorate,
+    steps.Cash: _cash,
+}
