@@ -9,18 +9,20 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from pbem.bot.evaluation import Judge
+from pbem.bot.evaluation import Judge, rounds_overdue
 from pbem.bot.planner import HASTY, THOROUGH, Line, Planner
+from pbem.bot.weights import GREEDY, TUNED
 from pbem.notation.writing import write_move
 from pbem.rules import steps
 from pbem.rules.goods import DICE
 from pbem.rules.state import Game
 from pbem.rules.turn import decide, next_player
 
-WORK = 2400  # steps tried while looking ahead; the round of futures in hand is always finished
+WORK = 1400  # steps tried while looking ahead; the round of futures in hand is always finished
 SECONDS = 1.0
-MOST_CANDIDATES = 6
-STEPS_PER_TURN = 70  # roughly, in an imagined future
+MOST_CANDIDATES = 4
+CLOSE = 2  # points; a turn further behind at first sight is not played onwards
+STEPS_PER_TURN = 40  # roughly, in a plain turn of an imagined future
 FIRST_IMPRESSION = 0.2  # the part of a verdict that is the turn's own value
 DECIDING_THE_GAME = 20  # points for winning by triggering the end now, or against losing so
 
@@ -34,13 +36,15 @@ class _Candidate(Struct):
 
 def greedy_move(game: Game) -> str:
     """The best-valued whole turn, with no look ahead."""
-    return _notation(Planner(Judge(game), THOROUGH).turns(game)[0])
+    return _notation(Planner(Judge(game, GREEDY), THOROUGH).turns(game)[0])
 
 
 def choose_move(game: Game, work: int = WORK, seconds: float = SECONDS) -> str:
     """A legal move that ends the turn. Unless `seconds` run out, the position alone decides it."""
     deadline = time.monotonic() + seconds
-    judge = Judge(game)
+    # The tuned weights, and the wish to win, would both keep a lost game going for ever.
+    weights, stake = (GREEDY, 0) if rounds_overdue(game) else (TUNED, DECIDING_THE_GAME)
+    judge = Judge(game, weights)
     entrants, turns_ahead = _affordable(work, len(game.players))
     lines = _shortlist(game, Planner(judge, THOROUGH).turns(game), entrants)
     field = [_Candidate(line) for line in lines]
@@ -51,9 +55,7 @@ def choose_move(game: Game, work: int = WORK, seconds: float = SECONDS) -> str:
         for candidate in field:  # all meet the same dice, so that luck cancels out
             if time.monotonic() >= deadline:
                 return _notation(field[0].line)
-            candidate.total += _verdict(
-                game, candidate.line, rolls, planner, judge, stake=DECIDING_THE_GAME
-            )
+            candidate.total += _verdict(game, candidate.line, rolls, planner, judge, stake)
         field.sort(key=lambda candidate: candidate.total, reverse=True)
         del field[max(2, round(entrants * (1 - planner.steps_tried / work))) :]
     return _notation(field[0].line)
@@ -61,7 +63,7 @@ def choose_move(game: Game, work: int = WORK, seconds: float = SECONDS) -> str:
 
 def advantage(game: Game, line: Line, other: Line, futures: int) -> float:
     """By about how many points one turn beats another, when both meet the same imagined dice."""
-    judge = Judge(game)
+    judge = Judge(game, TUNED)
     planner = Planner(judge, HASTY)
     return fmean(
         _verdict(game, line, rolls, planner, judge, stake=0)
@@ -77,15 +79,17 @@ def _affordable(work: int, players: int) -> tuple[int, int]:
 
 
 def _shortlist(game: Game, lines: list[Line], size: int) -> list[Line]:
-    """The best turns that differ in more than detail, and the best that triggers the end."""
+    """The best turns that differ in more than detail, with and without triggering the end."""
     if game.end_triggered_by == next_player(game):  # the last turn of all is valued exactly
         return lines[:1]
     distinct: dict[object, Line] = {}
     for line in lines:
+        if len(distinct) == size or line.value < lines[0].value - CLOSE:
+            break
         distinct.setdefault(_gist(line.game), line)
-    best = list(distinct.values())[:size]
-    if not any(_triggers_end(game, line) for line in best):
-        best += [line for line in lines if _triggers_end(game, line)][:1]
+    best = list(distinct.values())
+    for ending in {True, False} - {_triggers_end(game, line) for line in best}:
+        best += [line for line in lines if _triggers_end(game, line) == ending][:1]
     return best
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from pbem.bot.choice import advantage, choose_move
 from pbem.bot.evaluation import Judge
 from pbem.bot.planner import THOROUGH, Line, Planner
+from pbem.bot.weights import TUNED
 from pbem.notation.moves import play
 from pbem.rules import steps
 from pbem.rules.state import Game
@@ -59,7 +60,7 @@ def _line(game: Game, text: str) -> Line:
     taken, after = play(game, text).steps[:-1], game
     for step in taken:
         after, _ = decide(after, step)
-    return Line(taken, after, Judge(game).value(after, game.to_move))
+    return Line(taken, after, Judge(game, TUNED).value(after, game.to_move))
 
 
 def _costliest(turns: list[_Turn]) -> tuple[CostlyTurn, ...]:
@@ -69,7 +70,7 @@ def _costliest(turns: list[_Turn]) -> tuple[CostlyTurn, ...]:
 
 
 def _loss_at_first_sight(turn: _Turn) -> float:
-    return Planner(Judge(turn.start), THOROUGH).turns(turn.start)[0].value - turn.line.value
+    return Planner(Judge(turn.start, TUNED), THOROUGH).turns(turn.start)[0].value - turn.line.value
 
 
 def _judged(turn: _Turn) -> CostlyTurn:

@@ -80,9 +80,9 @@ def test_the_position_alone_decides_the_move():
     assert full_bot(new_game(5)) == full_bot(new_game(5))
 
 
-def test_with_no_time_the_move_is_the_greedy_one():
+def test_with_no_time_the_move_is_the_best_at_first_sight():
     game = new_game(5)
-    assert choose_move(game, work=10**9, seconds=0) == greedy_move(game)
+    assert choose_move(game, work=10**9, seconds=0) == full_bot(game, work=0)
 
 
 def one_build_from_the_end(red_position, blue_position):
