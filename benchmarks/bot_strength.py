@@ -22,7 +22,7 @@ from pbem.rules.setup import begin, deal, roll_die
 from pbem.rules.state import Game, Result
 from pbem.textfiles import read_toml
 
-FIRST_SEED = 2_000_000  # the bot was tuned on seeds below 10,000
+FIRST_SEED = 2_000_000  # the bot was tuned on other deals
 RIVALS = {"greedy": greedy_move, "easy": easy_move}
 
 

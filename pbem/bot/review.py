@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pbem.bot.choice import advantage, choose_move
 from pbem.bot.evaluation import Judge
-from pbem.bot.planner import THOROUGH, Line, Planner
+from pbem.bot.planner import HASTY, Line, Planner
 from pbem.bot.weights import TUNED
 from pbem.notation.moves import play
 from pbem.rules import steps
@@ -16,8 +16,8 @@ from pbem.rules.state import Game
 from pbem.rules.turn import decide
 
 TURNS_SHOWN = 3
-SUSPECTS = 6  # of each player's turns, the worst at first sight, which are then played onwards
-FUTURES = 4
+SUSPECTS = 4  # of each player's turns, the worst at first sight, which are then played onwards
+FUTURES = 2
 SMALLEST_LOSS = 0.5  # anything less is within the noise of the estimate
 
 
@@ -70,7 +70,7 @@ def _costliest(turns: list[_Turn]) -> tuple[CostlyTurn, ...]:
 
 
 def _loss_at_first_sight(turn: _Turn) -> float:
-    return Planner(Judge(turn.start, TUNED), THOROUGH).turns(turn.start)[0].value - turn.line.value
+    return Planner(Judge(turn.start, TUNED), HASTY).turns(turn.start)[0].value - turn.line.value
 
 
 def _judged(turn: _Turn) -> CostlyTurn:
