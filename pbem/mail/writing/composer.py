@@ -114,9 +114,9 @@ class Composer:
             return ""
         if not (dispatch.game and mail.seat) or dispatch.seat.status == "left":
             return personal_token(services, person)
-        offers, title = [each for each, _ in view.ready_moves], dispatch.table.title
-        if isinstance(dispatch.kind, ReminderMail | PokeMail) and title.offers_in_mail:
-            offers = title.offers(ENGLISH, dispatch.table.aggregate.position)  # as in the turn mail
+        offers, table = [each for each, _ in view.ready_moves], dispatch.table
+        if isinstance(dispatch.kind, ReminderMail | PokeMail) and table.title.offers_in_mail:
+            offers = table.title.offers(ENGLISH, table.aggregate.position)  # as in the turn mail
         if offers and mail.prompt:
             digest = digest_of_choices(each.move for each in offers)
             return choices_token(services, dispatch.seat, person, mail.prompt, digest)
