@@ -1,7 +1,7 @@
 """The names of the game's things, in one reader's language."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from pbem.rules.goods import DICE, TOKENS, Goods
 from pbem.translator import Translator
@@ -20,6 +20,7 @@ class Narrator(Translator):
         listed = [self.amount(kind, amounts[kind]) for kind in _GOODS_ORDER if amounts.get(kind)]
         return self.all_of(listed) if listed else self._("nothing")
 
+    @lru_cache(maxsize=1024)  # noqa: B019  (a narrator lives as long as the process)
     def amount(self, kind: str, n: int) -> str:
         # Translators: these are objects of verbs such as "takes", "pays" and "needs"
         return {
