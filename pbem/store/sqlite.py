@@ -65,8 +65,12 @@ class SQLite(Database):
             self._path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         connection.row_factory = sqlite3.Row
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA secure_delete = ON")
+        try:
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA secure_delete = ON")
+        except sqlite3.Error:
+            connection.close()  # Windows cannot put a damaged file aside while it is open
+            raise
         return connection
 
     def _require_own_files(self) -> None:

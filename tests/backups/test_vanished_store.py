@@ -1,9 +1,12 @@
 """A store that has vanished is never replaced by an empty one without a word."""
 
 import shutil
+import sqlite3
 
 import pytest
 
+from pbem.store.database import StoreUnavailable
+from pbem.store.sqlite import SQLite
 from tests.support.backups import back_up_after, backup_files, lose_store, run, sqlite_file
 from tests.support.servers import pbem
 
@@ -82,3 +85,19 @@ def test_a_store_with_games_is_emptied_only_on_a_yes_and_can_be_had_back(played)
     assert run(played.environment, "games") == ""
     run(played.environment, "restore")
     assert "Anna" in run(played.environment, "games")
+
+
+def test_a_file_that_is_no_store_is_not_left_open(tmp_path, monkeypatch):
+    """Windows could not put it aside."""
+    opened, connect = [], sqlite3.connect
+
+    def watched(*arguments, **options):
+        opened.append(connect(*arguments, **options))
+        return opened[-1]
+
+    monkeypatch.setattr(sqlite3, "connect", watched)
+    (file := tmp_path / "store").write_text("spoilt " * 100)
+    with pytest.raises(StoreUnavailable):
+        SQLite(file).execute("SELECT 1")
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        opened[-1].cursor()
