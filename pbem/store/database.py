@@ -159,5 +159,6 @@ def transaction_on(borrowed: AbstractContextManager[Any], begin: str) -> Iterato
             yield connection
             connection.execute("COMMIT")  # in a pipeline, `commit()` may see nothing to do
         except BaseException:
-            connection.rollback()
+            with suppress(Exception):  # in a pipeline it may fail too, and would hide the cause
+                connection.rollback()
             raise
