@@ -1,5 +1,6 @@
 import pytest
 
+from pbem.service.club.ratings import count_finished_games
 from pbem.service.games.seats import Guest
 from tests.support.every_mail import every_kind_of_mail
 from tests.support.pressing import Person
@@ -36,6 +37,7 @@ def test_every_page_fits_a_phone_and_opening_mailed_links_changes_nothing(
     }
     mailed |= {letters[0]["List-Unsubscribe"].strip("<>")}
     eventually(lambda: not served.store.reviews.newest_undone(), 300)  # the server will write it
+    count_finished_games(served.services)  # or the server would, at any moment
     before = served.everything_stored()
     posts = []
     page.on("request", lambda request: request.method != "GET" and posts.append(request.url))

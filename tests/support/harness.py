@@ -220,8 +220,9 @@ class Harness:
 
     def everything_stored(self):
         events = self.store.database.execute("SELECT COUNT(*) FROM stored_events")[0][0]
-        # A running server's heartbeat changes by itself.
-        rows = [table.where("id <> 'heartbeat' ORDER BY id") for table in self.store.tables]
+        # A running server changes these by itself.
+        others = "id NOT IN ('heartbeat', 'backup-serial', 'backup-phrase') ORDER BY id"
+        rows = [table.where(others) for table in self.store.tables]
         return events, rows
 
 
