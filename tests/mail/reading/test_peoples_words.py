@@ -53,6 +53,7 @@ BUILDER = position(
         ("posun modrou\nKněží, b", "move blue; guild b"),
         ("1 and then guild b", "move red; guild b"),
         ("Claim A1 for free", "claim A1 white2 free"),
+        ("Zaberu C1 zadarmo.", "claim C1 white2 free"),
         ("Claim B1 and open a workshop for 2 rubles", "claim B1 white1 pay"),
         ("Zabrat B1 a otevřít dílnu za 2 rubly", "claim B1 white1 pay"),
         ("I'll take B1, tile face down on the first white slot", "claim B1 white1 free"),
@@ -97,7 +98,6 @@ def test_the_position_fills_in_what_is_left_out(text, expected):
         ("Not yellow this time, I'll move the white one", "move white"),
         ("Please do NOT play this yet:\nclaim A1 white1 pay", "claim A1 white1 pay"),
         ("red, and cash", "move red; cash 1"),
-        ("claim A1 free", "claim A1 white2 free"),
     ],
 )
 def test_what_is_only_likely_is_asked_about(text, move):

@@ -139,7 +139,9 @@ class _Judge:
             found = () if corrected or self._chosen(clauses) else self._ranked(clauses)
             if _is_outranked(moves[0], found) and not _names_goods_twice(clauses):
                 return _best_of(found)
-            if matches and matches[0].is_sure and not strict:
+            # The list settles a slot that notation leaves open, as in `claim C2 free`.
+            is_allowed = not strict or isinstance(strict.reason, Ambiguous)
+            if matches and matches[0].is_sure and is_allowed:
                 return Likely(moves[0]) if reply.doubts else Certain(as_written(moves[0]))
             return Likely(moves[0], tuple(distinct([*moves, *_near(found)])[1:]))
         if moves:
