@@ -77,8 +77,8 @@ def test_a_reminder_is_short_and_takes_a_number_of_the_turn_mail(site, turn):
     reminder = site.mail_to("Anna", hours=24)
     assert (reminder.kind, reminder["In-Reply-To"]) == ("reminder", turn["Message-ID"])
     assert len(reminder.html) < len(turn.html) / 2
-    held = answer(site, reminder, "2")
-    assert (held.kind, "[move blue]" in held.text) == ("held", True)
+    receipt = answer(site, reminder, "2")
+    assert (receipt.kind, "move blue" in receipt.text) == ("receipt", True)
 
 
 def test_an_absence_beside_a_move_is_offered_and_begins_later(site, turn):
