@@ -25,8 +25,10 @@ class _Site(ExitStack):
     def __init__(self, bench: Bench, database: str, games: int) -> None:
         super().__init__()
         store = bench.new_store(database)
-        self._services = self.enter_context(opened(store)).services
+        parts = self.enter_context(opened(store))
+        self._services = parts.services
         self._unused = half_played(self._services, games)
+        parts.back_up_if_due()  # or the server would take the day's backup while it is timed
         random.shuffle(self._unused)
         self._server = self.enter_context(serving(store))
         self._client = self.enter_context(closing(Client(self._server.port)))
