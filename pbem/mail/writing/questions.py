@@ -25,12 +25,12 @@ _STEM = 4  # letters, by which inflected words are matched
 @answer_mail
 def question(content: QuestionMail, reader: Reader, at: AtTable | None) -> MailView:
     words = reader.words
-    found = [line for each in content.asked for line in _answers(each, reader, at)]
     lists = [_LISTS[each](reader) for each in _topics(" ".join(content.asked)) if each in _LISTS]
     if lists:
         found = [line for each in lists for line in each.paragraphs]
-    elif not found:
-        found = [words._("We cannot answer that."), *_rules(reader, at)[:2]]
+    else:
+        found = [line for each in content.asked for line in _answers(each, reader, at)]
+        found = found or [words._("We cannot answer that."), *_rules(reader, at)[:2]]
     view = answer_view("answer", words._("To your question"), *dict.fromkeys(found))
     view.stories = [story for each in lists for story in each.stories]
     view.hint = words._(
@@ -51,7 +51,7 @@ def _answers(asked: str, reader: Reader, at: AtTable | None) -> list[str]:
     if at and at.table.aggregate.has_begun and at.seat.colour:
         position, names = at.table.aggregate.position, names_at(words, at.table)
         lines += at.title.answers(words, position, names, at.seat.colour, asked)
-        blocks = at.title.text(words, position, names, at.seat.colour)
+        blocks = [] if lines else at.title.text(words, position, names, at.seat.colour)
         board = [f"{b.heading}: {line}" for b in blocks if not b.is_diagram for line in b.lines]
     return lines or _nearest(_stems(set(plain_words(asked)) - _IDLE), board + _rules(reader, at))
 
