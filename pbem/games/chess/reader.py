@@ -67,7 +67,7 @@ class ChessReader(MoveReader):
             return Reading(
                 refusal=self.words._("Reply with one move."), candidates=tuple(dict.fromkeys(moves))
             )
-        is_doubtful = reply.doubts or reply.from_html or reply.asks or reply.says("no")
+        is_doubtful = reply.doubts or reply.is_hesitant
         return Reading(found[0].move) if found[0].move and is_doubtful else found[0]
 
     def read_answer(self, reply: Reply, asked: Sequence[str]) -> Reading:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pbem.mail.reading.courtesy import Courtesy
 from pbem.mail.reading.move_words import Clause, MoveWords, Role
 from pbem.mail.reading.phrasebook import PHRASES, caught
-from pbem.mail.reading.wording import FILLERS, Word, clauses_of, plain_words, sentences, words_of
+from pbem.mail.reading.wording import EVERYDAY, Word, clauses_of, plain_words, sentences, words_of
 from pbem.mail.reading.work import Work
 
 # What a `confirm` is answered with. These are read in every reply, beside the commands.
@@ -23,7 +23,6 @@ ANSWERS = {
 ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)*+")
 ADDRESS_WORD = "mailaddress"  # stands for one in a command's pattern
 
-_ROUND_A_COMMAND = FILLERS | PHRASES.words("small_words.round_a_command")
 _TRYING = re.compile(rf"{PHRASES.pattern('questions.trying')}\b")
 _LONGEST_SEARCH = 30
 _WORK_OF_A_CLAUSE, _WORK_OF_A_SEARCH = 200, 30
@@ -132,7 +131,7 @@ class LineParser:
 
     def _request(self, folded: list[str]) -> Request | None:
         """This finds a command that has nothing but fillers round it."""
-        fillers = [w in _ROUND_A_COMMAND or self._moves.role(w) is Role.FILLER for w in folded]
+        fillers = [w in EVERYDAY or self._moves.role(w) is Role.FILLER for w in folded]
         lead = next((at for at, filler in enumerate(fillers) if not filler), len(folded))
         trail = next((at for at, filler in enumerate(fillers[::-1]) if not filler), len(folded))
         for start in range(min(lead, 6) + 1):

@@ -57,7 +57,7 @@ class MoveReader:
         is_named = numbers[0] <= len(self.listed) or plain_words(clauses[0].text) == plain_words(
             moves[0]
         )
-        is_doubtful = reply.doubts or reply.from_html or reply.asks or reply.says("no")
+        is_doubtful = reply.doubts or reply.is_hesitant
         return Reading(moves[0], is_certain=is_named and not is_doubtful)
 
     def read_answer(self, reply: Reply, asked: Sequence[str]) -> Reading:

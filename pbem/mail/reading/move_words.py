@@ -8,10 +8,9 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from pbem.mail.reading.phrasebook import PHRASES
-from pbem.mail.reading.wording import FILLERS, NUMBERS, Word, plain_words
+from pbem.mail.reading.wording import EVERYDAY, NUMBERS, Word, plain_words
 
 _CHOOSING = PHRASES.words("small_words.choosing") | PHRASES.words("small_words.option")
-_EVERYDAY = FILLERS | PHRASES.words("small_words.round_a_command")  # `a` may be a column too
 _NUMBER_WORDS = NUMBERS | PHRASES.meanings("number_names") | PHRASES.meanings("ordinals")
 
 
@@ -62,7 +61,8 @@ class MoveWords:
         numbers = self._numbers.get(_gist([word.folded for word in words]), set())
         text, is_known = " ".join(word.written for word in words), bool(numbers)
         if not is_known:  # `roll again` may mean a move, so the player is asked
-            telling = [e for e in words if e.folded not in _EVERYDAY or e is words[-1]]
+            # `a` may be a column too, but among other words only at the end.
+            telling = [e for e in words if e.folded not in EVERYDAY or e is words[-1]]
             named = (self._numbers.get((e.folded,), ()) for e in telling if not e.folded.isdigit())
             numbers = set().union(*named)
         return [Clause(text, tuple(sorted(numbers)), is_clear=is_known, is_firm=is_known)]

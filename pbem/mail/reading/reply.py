@@ -73,6 +73,11 @@ class Reply(Struct, frozen=True):
         return any(each.name == name for each in self.requests)
 
     @property
+    def is_hesitant(self) -> bool:
+        """Even a move that is plain in it must be asked about."""
+        return self.from_html or self.asks or self.says("no")
+
+    @property
     def mentions_a_move(self) -> bool:
         return any(each.has_mentions for each in self.passages)
 

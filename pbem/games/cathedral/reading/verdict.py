@@ -65,7 +65,7 @@ Verdict: TypeAlias = Certain | Likely | Unplayable
 
 def judge(reply: Reply, game: Game, listed: Sequence[Offer] = ()) -> Verdict:
     verdict = _Judge(game, listed).verdict(reply)
-    if isinstance(verdict, Certain) and (reply.from_html or reply.asks or reply.says("no")):
+    if isinstance(verdict, Certain) and reply.is_hesitant:
         move = attempt(game, verdict.text)
         return Likely(move) if isinstance(move, Move) else Unplayable(move)
     return verdict
