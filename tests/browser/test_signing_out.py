@@ -41,20 +41,14 @@ def anna(browser):
     return Person(browser)
 
 
-def press(person, target):
-    person.reveal(target)
-    with person.page.expect_navigation():
-        person.press(target)
-
-
 def sign_in(site, person):
     person.page.goto(site.sign_in)
-    press(person, person.page.locator("button"))
+    person.follow(person.page.locator("button"))
 
 
 def sign_out(site, person):
     person.page.goto(site.me)
-    press(person, person.page.locator("button", has_text="Sign out"))
+    person.follow(person.page.locator("button", has_text="Sign out"))
 
 
 def read_notes(person):
@@ -79,7 +73,7 @@ def go_back(page):
 
 def from_my_games(site, person):
     sign_in(site, person)
-    press(person, person.page.get_by_role("link", name="Play", exact=True))
+    person.follow(person.page.get_by_role("link", name="Play", exact=True))
 
 
 def from_the_mail(site, person):

@@ -11,15 +11,9 @@ def anna(browser):
     return Person(browser)
 
 
-def go(person, target):
-    person.reveal(target)
-    with person.page.expect_navigation():
-        person.press(target)
-
-
 def sign_in(site, person):
     person.page.goto(site.parts.links.personal("sign-in", site.person("Anna")))
-    go(person, person.page.locator("button"))
+    person.follow(person.page.locator("button"))
 
 
 def said(site):
@@ -44,15 +38,15 @@ def test_it_outlasts_anothers_move_the_rules_a_hint_and_a_reload(line, anna):
         expect(page.locator("#notes")).to_have_value("gold")
 
     is_kept()
-    go(anna, page.get_by_role("link", name="How to play").first)
+    anna.follow(page.get_by_role("link", name="How to play").first)
     page.go_back()
     is_kept()
     page.reload()
     is_kept()
     hint = page.get_by_role("button", name="A hint")
     expect(hint).to_be_in_viewport()
-    go(anna, hint)
-    go(anna, page.get_by_role("link", name="Back to the game"))
+    anna.follow(hint)
+    anna.follow(page.get_by_role("link", name="Back to the game"))
     is_kept()
     assert said(site) == []
 
@@ -61,7 +55,7 @@ def test_say_back_and_play_send_a_remark_once(line, anna):
     site, page = line.site, anna.page
     page.goto(link_to_turn(site, site.new_game()) + "?move=move+red")
     page.locator("#text").fill("Hello")
-    go(anna, page.locator("#say"))
+    anna.follow(page.locator("#say"))
     page.go_back()
     expect(page.locator("#text")).to_have_value("")
     anna.play()
@@ -79,7 +73,7 @@ def test_with_no_network_the_page_stays_and_says_so(line, anna):
         expect(page.locator("#offline")).to_be_visible()
         expect(page.locator("#text")).to_have_value("Hello")
     page.context.set_offline(False)
-    go(anna, page.locator("#say"))
+    anna.follow(page.locator("#say"))
     assert said(site) == ["Hello"]
 
 
@@ -92,7 +86,7 @@ def test_any_field_is_kept_until_its_reader_signs_out(line, anna):
     page.reload()
     expect(page.locator("#days")).to_have_value("12")
     expect(page.locator("#quiet_from")).to_have_value("20")
-    go(anna, page.locator("button", has_text="Sign out"))
+    anna.follow(page.locator("button", has_text="Sign out"))
     page.wait_for_load_state()
     assert "12" not in page.evaluate("Object.values(JSON.parse(sessionStorage.typed).values)")
 
@@ -103,15 +97,15 @@ def test_a_plan_is_pressed_on_the_board_after_signing_in(line, anna):
     site.move(game)
     site.mail()
     page.goto(link_to_table(site, game, "Anna"))
-    go(anna, page.get_by_role("link", name="Plan your next move"))
-    go(anna, page.get_by_role("button", name="Mail me a sign-in link"))
+    anna.follow(page.get_by_role("link", name="Plan your next move"))
+    anna.follow(page.get_by_role("button", name="Mail me a sign-in link"))
     page.goto(site.mail_to("Anna").links[0])
-    go(anna, page.locator("button"))
+    anna.follow(page.locator("button"))
     anna.draft("claim B1 blue free")
     expect(page.locator("#draft")).to_be_in_viewport()
     anna.check_layout()
     anna.play()
-    go(anna, page.get_by_role("link", name="See the game"))
+    anna.follow(page.get_by_role("link", name="See the game"))
     expect(page.get_by_text("Your plan: claim B1 blue free")).to_be_in_viewport()
 
 
@@ -124,7 +118,7 @@ def test_after_play_the_game_that_has_waited_longest_is_one_press_away(line, ann
     page.goto(link_to_turn(site, games[1]) + "?move=move+red")
     anna.play()
     expect(page.locator("#next-game")).to_be_in_viewport()
-    go(anna, page.locator("#next-game"))
+    anna.follow(page.locator("#next-game"))
     assert site.table(games[0]).to_move.id in page.url
     expect(page.locator("#play")).to_have_count(1)
 

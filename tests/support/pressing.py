@@ -103,6 +103,12 @@ class Person:
         with self.page.expect_navigation():
             self.press(self.page.locator("#play-button"))
 
+    def follow(self, target):
+        """Presses something that leads to another page."""
+        self.reveal(target)
+        with self.page.expect_navigation():
+            self.press(target)
+
     def check_layout(self):
         width = self.page.viewport_size["width"]
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width, self.page.url
