@@ -13,7 +13,7 @@ _SLOT = 45
 
 
 def holdings(game: Game, player: Player) -> Drawing:
-    shapes: list[Shape] = [Group(_wells()), *_inventory(player), *_spares(player)]
+    shapes: list[Shape] = [*_wells(), *_inventory(player), *_spares(player)]
     shapes += [Icon("rubles", 338, 16, 25), Text(323, 22, str(player.rubles), 18, anchor="end")]
     for index, slot in enumerate(SLOTS):
         shapes.append(_workshop(game, player, slot, _LEFT + _SLOT * index))
@@ -22,12 +22,12 @@ def holdings(game: Game, player: Player) -> Drawing:
 
 @recurring
 def _wells() -> Iterator[Shape]:
-    for place in range(INVENTORY_PLACES):
-        yield Box(_LEFT + _PLACE * place, 3, _PLACE - 2, 26, 4, fill="well", stroke="line")
+    lefts = (_PLACE * place for place in range(INVENTORY_PLACES))
+    places = (Box(x, 3, _PLACE - 2, 26, 4, fill="well", stroke="line") for x in lefts)
+    yield Group(tuple(places), _LEFT)
+    well = Box(0, 34, _SLOT - 2, 29, 5, fill="well", stroke="line")
     for index, slot in enumerate(SLOTS):
-        x = _LEFT + _SLOT * index
-        yield Box(x, 34, _SLOT - 2, 29, 5, fill="well", stroke="line")
-        yield Icon(slot_icon(slot), x + 8.5, 48.5, 15)
+        yield Group((well, Icon(slot_icon(slot), 8.5, 48.5, 15)), _LEFT + _SLOT * index)
 
 
 def _inventory(player: Player) -> Iterator[Shape]:

@@ -1,7 +1,8 @@
 """The whole board as one picture, for a mail."""
 
 from collections.abc import Iterator, Mapping
-from io import BytesIO
+from functools import lru_cache
+from typing import NamedTuple
 
 from pbem.games.cathedral.art.cathedral import cathedral
 from pbem.games.cathedral.art.changes import Marks, changes
@@ -9,11 +10,13 @@ from pbem.games.cathedral.art.holdings import holdings
 from pbem.games.cathedral.art.lettering import printable, shortened, width_of, wrapped
 from pbem.games.cathedral.art.market import market
 from pbem.games.cathedral.art.pieces import formula
-from pbem.games.cathedral.art.shapes import WIDTH, Box, Drawing, Group, Icon, Shape, Text, recurring
+from pbem.games.cathedral.art.png import png
+from pbem.games.cathedral.art.shapes import WIDTH, Box, Drawing, Group, Icon, Shape, Text
 from pbem.games.cathedral.art.sprites import stacked
 from pbem.games.cathedral.art.track import track
 from pbem.games.cathedral.narrator import Narrator
 from pbem.games.cathedral.text.cards import action_in_words
+from pbem.rules.components import GuildAction, GuildCard
 from pbem.rules.scoring import score
 from pbem.rules.state import Game
 
@@ -21,17 +24,19 @@ PICTURE_WIDTH = 504
 _SCALE = PICTURE_WIDTH / WIDTH
 _CARD = 171
 _CARD_TEXT = 11.5
-_Formula = tuple[tuple[str, bool], ...]
+_LINE = 13
+
+
+class _Face(NamedTuple):
+    parts: tuple[Group, ...]
+    height: float
 
 
 def board_png(
     words: Narrator, game: Game, names: Mapping[str, str], before: Game | None = None
 ) -> bytes:
     """`before` is the position when the reader last moved; what differs from it is marked."""
-    file = BytesIO()
-    picture = stacked(list(_panels(words, game, names, before)), _SCALE)
-    picture.save(file, "PNG", compress_level=5)  # 6 saves a twentieth, in half as long again
-    return file.getvalue()
+    return png(stacked(list(_panels(words, game, names, before)), _SCALE))
 
 
 def _panels(
@@ -82,40 +87,43 @@ def _guild_cards(words: Narrator, game: Game, spaces: tuple[int, int]) -> Drawin
     """Two cards side by side, next to their corners of the ring."""
     places = list(zip(spaces, (6, WIDTH - 6 - _CARD), strict=True))
     faces = [_guild_card(words, game, space) for space in spaces]
-    foot = max(face[-1].y for face in faces if isinstance(face[-1], Text)) + 7
+    foot = max(face.height for face in faces)
     shapes: list[Shape] = []
     for (space, x), face in zip(places, faces, strict=True):
         shapes.append(Box(x, 5, _CARD, foot - 5, 7, fill=game.guild_kind_at(space)))
         shapes.append(Text(x + _CARD - 7, 21, f"{space}–{space + 1}", 12, anchor="end", bold=False))
-        shapes.append(Group(face, x))
+        shapes += [Group(part.shapes, x, part.y) for part in face.parts]
     return Drawing(foot + 4, tuple(shapes))
 
 
-def _guild_card(words: Narrator, game: Game, space: int) -> tuple[Shape, ...]:
-    actions = map(game.guild_card_at(space).action, "ab")
-    said = tuple((tuple(formula(each)), action_in_words(words, each)) for each in actions)
-    return _card_face(words.guild(game.guild_kind_at(space)), said)
+def _guild_card(words: Narrator, game: Game, space: int) -> _Face:
+    return _card_face(words, game.guild_kind_at(space), game.guild_card_at(space))
 
 
-@recurring
-def _card_face(title: str, actions: tuple[tuple[_Formula, str], ...]) -> tuple[Shape, ...]:
-    shapes: list[Shape] = [Text(7, 21, title, 13)]
-    y = 21.0
-    for letter, (pieces, text) in zip("ab", actions, strict=True):
+@lru_cache(maxsize=64)
+def _card_face(words: Narrator, guild: str, card: GuildCard) -> _Face:
+    """The prose is a part of its own, or its soft edges would take on the icons' paints."""
+    parts, y = [Group((Text(7, 21, words.guild(guild), 13),))], 21
+    for letter in "ab":
+        action = card.action(letter)
         y += 19
-        shapes += [Text(7, y, letter, 13, "wall-dark"), *_formula(pieces, 20, y)]
-        for line in wrapped(text, _CARD_TEXT, _CARD - 24):
-            y += 13
-            shapes.append(Text(20, y + 1, line, _CARD_TEXT, bold=False))
-    return tuple(shapes)
+        parts.append(Group((Text(7, 0, letter, 13, "wall-dark"), *_formula(action, 20)), 0, y))
+        lines = enumerate(wrapped(action_in_words(words, action), _CARD_TEXT, _CARD - 24), 1)
+        prose = tuple(
+            Text(20, _LINE * row + 1, line, _CARD_TEXT, bold=False) for row, line in lines
+        )
+        parts.append(Group(prose, 0, y))
+        y += _LINE * len(prose)
+    return _Face(tuple(parts), y + 8)
 
 
-def _formula(pieces: _Formula, x: float, y: float) -> Iterator[Shape]:
+def _formula(action: GuildAction, x: float) -> Iterator[Shape]:
+    pieces = formula(action)
     widths = [16 if is_icon else width_of(piece, 13) + 2 for piece, is_icon in pieces]
     squeeze = min(1, (_CARD - 24) / sum(widths))
     for (piece, is_icon), width in zip(pieces, widths, strict=True):
         if is_icon:
-            yield Icon(piece, x + 7.5 * squeeze, y - 4.5, 15 * squeeze)
+            yield Icon(piece, x + 7.5 * squeeze, -4.5, 15 * squeeze)
         else:
-            yield Text(x, y, piece, 13 * squeeze)
+            yield Text(x, 0, piece, 13 * squeeze)
         x += width * squeeze

@@ -12,7 +12,11 @@ P = ParamSpec("P")
 Point: TypeAlias = tuple[float, float]
 
 
-class Figure(Struct, frozen=True, kw_only=True):
+class _Hashed(Struct, frozen=True, cache_hash=True):
+    """Shapes are the keys of several caches, and a group's hash is made of its parts'."""
+
+
+class Figure(_Hashed, frozen=True, kw_only=True):
     fill: str | None = None
     stroke: str | None = None
     weight: float = 1
@@ -38,7 +42,7 @@ class Path(Figure, frozen=True):
     data: str
 
 
-class Text(Struct, frozen=True):
+class Text(_Hashed, frozen=True):
     x: float
     y: float  # the baseline
     text: str
@@ -48,7 +52,7 @@ class Text(Struct, frozen=True):
     bold: bool = True
 
 
-class Icon(Struct, frozen=True):
+class Icon(_Hashed, frozen=True):
     """One of `icons.ICONS`, placed by its centre."""
 
     name: str
@@ -57,7 +61,7 @@ class Icon(Struct, frozen=True):
     size: float
 
 
-class Group(Struct, frozen=True):
+class Group(_Hashed, frozen=True):
     """Shapes that recur together, and so are painted once. They are measured from x and y."""
 
     shapes: tuple["Shape", ...]

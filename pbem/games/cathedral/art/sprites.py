@@ -5,20 +5,22 @@ under its middle. Shapes that overlap each other belong in one `Group`.
 """
 
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 from PIL import Image, ImageColor
 
+from pbem.games.cathedral.art.icons import ICONS
 from pbem.games.cathedral.art.palette import PAINTS
 from pbem.games.cathedral.art.raster import bounds, raster
-from pbem.games.cathedral.art.shapes import Box, Drawing, Path, Shape
+from pbem.games.cathedral.art.shapes import Box, Drawing, Group, Icon, Path, Shape, Text
 
 _MEMORY = 10_000_000  # bytes
-_COLOURS = list(dict.fromkeys([*PAINTS.values(), "#54423b", "#9c8c82", "#bdb0a4"]))
+_HALF_TONE = "#9c8c82"  # between ink and any pale ground
+_COLOURS = list(dict.fromkeys([*PAINTS.values(), _HALF_TONE]))
 _INDEX = {paint: _COLOURS.index(colour) for paint, colour in PAINTS.items()}
 _VISIBLE = [255 * (alpha > 24) for alpha in range(256)]
 
@@ -52,14 +54,14 @@ class SpriteCache(OrderedDict[tuple[Shape, float, int], _Sprite]):
             return sprite
 
 
-_shelf = SpriteCache()
+_cache = SpriteCache()
 
 
 def stacked(panels: Sequence[Drawing], scale: float) -> Image.Image:
     """The panels one under another."""
     heights = [round(panel.height * scale) for panel in panels]
     picture = Image.new("P", (round(panels[0].width * scale), sum(heights)), _INDEX["paper"])
-    picture.putpalette(_palette().getpalette() or [])
+    picture.putpalette(_palette(_COLOURS))
     top = 0
     for panel, height in zip(panels, heights, strict=True):
         _paste(picture, panel.shapes, scale, top)
@@ -81,7 +83,7 @@ def _paste(picture: Image.Image, shapes: Iterable[Shape], scale: float, top: int
             shape = replace(shape, x=0, y=0)
         across, down = _middle(shape, scale)
         backdrop = cast(int, pixels[x + across, y + down])
-        sprite = _shelf.sprite(shape, scale, backdrop)
+        sprite = _cache.sprite(shape, scale, backdrop)
         picture.paste(sprite.image, (x + sprite.left, y + sprite.top), sprite.mask)
 
 
@@ -92,16 +94,28 @@ def _middle(shape: Shape, scale: float) -> tuple[int, int]:
 
 
 def _sprite(shape: Shape, scale: float, backdrop: int) -> _Sprite:
+    """Its soft edges get only its own paints and a half-tone. Any other would swell the file."""
     painted, left, top = raster(shape, scale)
     image = Image.new("RGB", painted.size, _COLOURS[backdrop])
     image.paste(painted, mask=painted)
+    own = sorted({backdrop, _COLOURS.index(_HALF_TONE), *(_INDEX[each] for each in _paints(shape))})
+    allowed = Image.new("P", (1, 1))
+    allowed.putpalette(_palette(_COLOURS[index] for index in own))
+    image = image.quantize(palette=allowed, dither=Image.Dither.NONE)
     mask = painted.getchannel("A").point(_VISIBLE, "1")
-    return _Sprite(image.quantize(palette=_palette(), dither=Image.Dither.NONE), mask, left, top)
+    return _Sprite(image.point(own + [backdrop] * (256 - len(own))), mask, left, top)
 
 
-@cache
-def _palette() -> Image.Image:
-    """Few colours keep flat areas flat and the file small."""
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([level for colour in _COLOURS for level in ImageColor.getrgb(colour)])
-    return palette
+def _paints(shape: Shape) -> Iterator[str]:
+    match shape:
+        case Group() | Icon():
+            for part in shape.shapes if isinstance(shape, Group) else ICONS[shape.name]:
+                yield from _paints(part)
+        case Text():
+            yield shape.fill
+        case _:
+            yield from filter(None, (shape.fill, shape.stroke))
+
+
+def _palette(colours: Iterable[str]) -> list[int]:
+    return [level for colour in colours for level in ImageColor.getrgb(colour)]
