@@ -7,6 +7,7 @@ log. So a game with hidden hands does not fit.
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -29,6 +30,12 @@ from pbem.games.values import (
 from pbem.translator import ENGLISH, Translator
 
 Position = TypeVar("Position")
+
+
+@cache
+def _decoder_of(effect_type: Any) -> msgspec.json.Decoder[list[Any]]:
+    """`msgspec.convert` studies the type at each call, which took most of a replay."""
+    return msgspec.json.Decoder(list[effect_type])
 
 
 class Title(ABC, Generic[Position]):
@@ -116,7 +123,7 @@ class Title(ABC, Generic[Position]):
     offers_in_mail: ClassVar[bool] = True  # False if there are too many for a turn mail to number
 
     def effects_from(self, logged: Sequence[Any]) -> list[Any]:
-        return [msgspec.convert(each, self.effect_type) for each in logged]
+        return _decoder_of(self.effect_type).decode(msgspec.json.encode(logged))
 
     def rules_version(self, position: Position) -> int:
         return 1
