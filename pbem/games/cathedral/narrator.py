@@ -17,10 +17,15 @@ def narrator(words: Translator) -> "Narrator":
 class Narrator(Translator):
     def goods(self, amounts: Goods) -> str:
         """As the object of a verb: (takes) `2 wood and 1 ruble`."""
+        return self._goods(frozenset(amounts.items()))
+
+    @lru_cache(maxsize=1024)  # noqa: B019  (a narrator lives as long as the process)
+    def _goods(self, pairs: frozenset[tuple[str, int]]) -> str:
+        amounts = dict(pairs)
         listed = [self.amount(kind, amounts[kind]) for kind in _GOODS_ORDER if amounts.get(kind)]
         return self.all_of(listed) if listed else self._("nothing")
 
-    @lru_cache(maxsize=1024)  # noqa: B019  (a narrator lives as long as the process)
+    @lru_cache(maxsize=256)  # noqa: B019
     def amount(self, kind: str, n: int) -> str:
         # Translators: these are objects of verbs such as "takes", "pays" and "needs"
         return {

@@ -97,7 +97,8 @@ class AtTable:
         if self.prompt:
             view.notes = self.seat.notes
             offers = self.title.offers(words, game) if self.title.offers_in_mail else []
-            view.ready_moves = [(each, with_move(self.link(), each.move)) for each in offers]
+            link = self.link()
+            view.ready_moves = [(each, with_move(link, each.move)) for each in offers]
             self.add_reply_hint(view)
 
     def add_reply_hint(self, view: MailView) -> None:

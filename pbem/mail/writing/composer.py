@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.headerregistry import Address
+from email.utils import format_datetime
 from typing import Any
 
 from pbem.games.titles import DEFAULT_LABEL
@@ -159,7 +160,7 @@ class Composer:
             "Subject": self.addresses.subject_with_token(subject, token)
             if is_answerable
             else subject,
-            "Date": datetime.fromtimestamp(self.services.now(), UTC),
+            "Date": format_datetime(datetime.fromtimestamp(self.services.now(), UTC)),
             "Message-ID": self.addresses.message_id(mail.id, in_message_id),
             "Auto-Submitted": "auto-replied" if mail.thread else "auto-generated",
             "X-Auto-Response-Suppress": "DR, RN, NRN, OOF, AutoReply",  # `All` would hide bounces

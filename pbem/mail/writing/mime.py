@@ -61,6 +61,6 @@ def _header(name: str, value: Any) -> bytes:
     if name.lower() in _NEVER_ENCODED:
         return (f"{name}: " + "\r\n ".join(value.split()) + "\r\n").encode()
     line = f"{name}: {value}"
-    if isinstance(value, str) and len(line) <= _LINE and line.isascii() and line.isprintable():
+    if len(line) <= _LINE and line.isascii() and line.isprintable():
         return f"{line}\r\n".encode()
     return _POLICY.fold_binary(*_POLICY.header_store_parse(name, value))

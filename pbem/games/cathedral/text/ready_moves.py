@@ -12,7 +12,7 @@ from pbem.notation.moves import Move, attempt
 from pbem.notation.writing import write_move, write_step
 from pbem.rules import steps
 from pbem.rules.cathedral import ORNAMENT_FOR, completes, prestige_for_gems
-from pbem.rules.goods import DICE, MATERIALS, minus
+from pbem.rules.goods import DICE, MATERIALS, Goods, minus
 from pbem.rules.market import landing, working_slots
 from pbem.rules.options import next_steps
 from pbem.rules.state import Game
@@ -33,22 +33,21 @@ def ready_moves(words: Narrator, game: Game) -> list[Offer]:
         words._("Claim a section"): list(_claims(words, game, legal)),
         words._("Or"): [Offer("end", words._("End the turn"))] if steps.End() in legal else [],
     }
-    played = [
-        (replace(_with_terms(words, ready, move), group=group), move)
+    terms = [
+        (replace(ready, group=group), *sums(move.effects))
         for group, offers in groups.items()
         for ready in offers
         if isinstance(move := attempt(game, ready.move), Move)
     ]
-    useful = [ready for ready, move in played if _is_useful(ready, move)]
-    return useful or [ready for ready, _ in played]
+    useful = [each for each in terms if _is_useful(*each)]
+    return [_with_terms(words, *each) for each in useful or terms]
 
 
-def _is_useful(ready: Offer, move: Move) -> bool:
-    return not ready.move.startswith("move") or any(sums(move.effects))
+def _is_useful(ready: Offer, spent: Goods, won: Goods) -> bool:
+    return bool(spent or won) or not ready.move.startswith("move")
 
 
-def _with_terms(words: Narrator, ready: Offer, move: Move) -> Offer:
-    spent, won = sums(move.effects)
+def _with_terms(words: Narrator, ready: Offer, spent: Goods, won: Goods) -> Offer:
     traded = {kind: min(spent.get(kind, 0), won.get(kind, 0)) for kind in MATERIALS}
     paid, gained = (
         {kind: n for kind, n in minus(each, traded).items() if kind != "deliveries"}
@@ -65,7 +64,7 @@ def _with_terms(words: Narrator, ready: Offer, move: Move) -> Offer:
         label = words._("{choice}: you get nothing", **facts)
     else:
         return ready
-    return Offer(ready.move, label)
+    return replace(ready, label=label)
 
 
 def _trip(words: Narrator, game: Game, trip: Trip) -> str:
