@@ -14,6 +14,7 @@ from pbem.bootstrap import Parts
 from pbem.store.people import Person
 from pbem.web.app import create_app
 from pbem.web.cookies import sign_in
+from pbem.web.drawings import HELD
 
 _AS_A_BROWSER = {"Accept-Encoding": "gzip, deflate, br, zstd", "Sec-Fetch-Site": "same-origin"}
 
@@ -21,12 +22,13 @@ _AS_A_BROWSER = {"Accept-Encoding": "gzip, deflate, br, zstd", "Sec-Fetch-Site":
 class Client(HTTPConnection):
     def __init__(self, port: int) -> None:
         super().__init__("127.0.0.1", port, timeout=60)
-        self.cookie = ""
+        self.cookie = self.drawings_held = ""
 
     def fetch(self, path: str, token: str = "", body: bytes | None = None) -> bytes:
         """Gives the body as it was sent, which may be compressed."""
         headers = {"Authorization": f"Bearer {token}"} if token else _AS_A_BROWSER
-        self.request("POST" if body else "GET", path, body, headers | {"Cookie": self.cookie})
+        remembered = {"Cookie": self.cookie, HELD: self.drawings_held}
+        self.request("POST" if body else "GET", path, body, headers | remembered)
         answer = self.getresponse()
         content = answer.read()
         if answer.status != 200:

@@ -11,9 +11,11 @@ from benchmarks.speed.bench import SQLITE, Bench, Environment, serving
 from benchmarks.speed.client import Client, text_of
 from benchmarks.speed.inbox import Inbox
 from benchmarks.speed.report import Figure
+from tests.support.servers import free_port
 
 _GAMES = 9
 _MOST_KILOBYTES = {"The turn page": 30, "A press on it": 30, "That turn's mail": 90}
+_DRAWING = re.compile(r'data-drawing="(\w+)')
 _PRESS = re.compile(r'href="[^"?]*(\?move=[^"#]+)')
 
 
@@ -34,13 +36,17 @@ def measure(bench: Bench, database: str) -> Iterator[Figure]:
 
 def _kilobytes(store: Environment, pages: dict[str, str]) -> list[float]:
     sizes = []
+    # A server that takes replies also puts a `mailto:` link beside each ready move.
+    store = store | {"PBEM_INBOUND_URL": f"smtp://127.0.0.1:{free_port()}"}
     with (
         Inbox() as inbox,
         serving(store, inbox.url) as server,
         closing(Client(server.port)) as client,
     ):
         for head, path in pages.items():
+            client.drawings_held = ""
             page = client.fetch(path)
+            client.drawings_held = " ".join(_DRAWING.findall(text_of(page)))
             pressed = client.fetch(path + first_press(page))
             sizes.append((len(page), len(pressed), inbox.wait_for(head).size))
     return [median(each) / 1000 for each in zip(*sizes, strict=True)]

@@ -18,6 +18,7 @@ from pbem.resources import LANGUAGES, VERSION
 from pbem.service.services import Services
 from pbem.store.people import Person
 from pbem.translator import Translator
+from pbem.web.drawings import HELD, drawing
 from pbem.web.forms.state import Forms
 
 
@@ -100,6 +101,7 @@ def title_page(
         static=lambda name: url_for("static", filename=name),
         own_static=lambda name: url_for("public.title_file", title=title.name, name=name),
         how_to_play_url=url_for("public.how_to_play", language=words().language, **about),
+        drawing=lambda svg: drawing(svg, request.headers.get(HELD, "")),
         moment=lambda instant: words().moment(instant, zone()),
         languages=[words_in(language) for language in LANGUAGES],
         is_admin=is_admin(),

@@ -38,6 +38,20 @@ def test_a_remark_arrives_and_leaves_the_draft_the_typing_and_the_focus(line, pe
     assert (page.locator("#talk .new").count(), person.errors) == (0, [])
 
 
+def test_a_press_fetches_only_the_drawings_that_changed_and_shows_them_all(line, person):
+    page, drawings = person.page, "all => all.map((each) => each.innerHTML)"
+    page.goto(link_to_turn(line.site, line.site.new_game()))
+    with page.expect_response("**?move=*") as pressed:
+        person.press(page.locator("#die-red"))
+    page.locator("#draft").wait_for()
+    sent, shown = pressed.value.text(), page.locator("[data-drawing]").evaluate_all(drawings)
+    assert "<symbol" not in sent
+    assert "#art-die-red-" in sent
+    page.reload()
+    assert page.locator("[data-drawing]").evaluate_all(drawings) == shown
+    assert all(shown)
+
+
 def test_the_title_marks_my_turn_and_the_board_the_others_move(line, person):
     site, page = line.site, person.page
     game = site.new_game()

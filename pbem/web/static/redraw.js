@@ -8,18 +8,24 @@ import { isEdited, restoreTyping } from "./typing.js";
 export const main = () => document.querySelector("main");
 export const address = () => location.pathname + location.search;
 
-export async function ask(url) {
-  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(20000) }).catch(() => null);
+export async function ask(url, headers = {}) {
+  const response = await fetch(url, { headers, cache: "no-store", signal: AbortSignal.timeout(20000) }).catch(() => null);
   noteConnection(Boolean(response));
   return response;
 }
 
 /** Gives null if there is no network, and throws if the server refuses. */
 export async function fetchPage(url) {
-  const response = await ask(url);
+  // The server leaves these out. They are copies, as the page may be redrawn before it answers.
+  const drawings = [...main().querySelectorAll("[data-drawing]")];
+  const held = new Map(drawings.map((each) => [each.dataset.drawing, each.cloneNode(true)]));
+  const response = await ask(url, { "X-Drawings-Held": [...held.keys()].join(" ") });
   if (!response) return null;
   if (!response.ok) throw new Error(`No page at ${url}`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const place of page.querySelectorAll("[data-drawing]")) {
+    if (held.has(place.dataset.drawing)) place.replaceWith(held.get(place.dataset.drawing).cloneNode(true));
+  }
   return { page, url: response.url };
 }
 

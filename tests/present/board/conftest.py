@@ -11,6 +11,7 @@ from pbem.games.cathedral.narrator import narrator
 from pbem.games.titles import default_title
 from pbem.present import templating
 from pbem.present.words import words_in
+from pbem.web.drawings import drawing
 
 WORDS = narrator(words_in("en"))
 NAMES = {"red": "Anna", "blue": "Bob", "green": "Cyril", "yellow": "Dana"}
@@ -54,6 +55,7 @@ class Page(HTMLParser):
 def render():
     shared = {
         "static": "/static/{}".format,
+        "drawing": drawing,
         "how_to_play_url": "/how-to-play",
         "here": "/t/key",
         "can": (),
