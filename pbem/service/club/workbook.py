@@ -4,10 +4,12 @@ A few kilobytes can describe a billion cells, and no check made beforehand knows
 """
 
 import json
+import re
 import subprocess
 import sys
 from contextlib import suppress
 from io import BytesIO
+from itertools import islice
 from typing import Any, TypeAlias
 from zipfile import ZipFile
 
@@ -15,6 +17,11 @@ MAX_UNPACKED = 20_000_000  # bytes, of the file's parts and again of its cells' 
 MAX_COLUMNS = 200  # later ones are not read
 MAX_SECONDS = 20
 _MAX_MEMORY = 500_000_000
+# Reading costs time for each XML element, and far more for one that is not part of a cell.
+_MAX_ELEMENTS = {
+    rb"<[A-Za-z]": 1_000_000,
+    rb"<(?!(?:\w++:)?(?:row|c|v|f|is|si|t)[\s/>])[A-Za-z]": 100_000,
+}
 _LAST_ROW = 2**20  # of Excel
 _TOO_LARGE = 3  # the child's exit code
 
@@ -38,11 +45,19 @@ def visible_sheets(data: bytes) -> list[list[Row]]:
     return [[(number, cells) for number, cells in rows] for rows in sheets]
 
 
+def _check_size(archive: ZipFile) -> None:
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+        raise TooLarge
+    unpacked = b"".join(map(archive.read, archive.infolist()))
+    for element, limit in _MAX_ELEMENTS.items():
+        if any(islice(re.finditer(element, unpacked), limit, None)):
+            raise TooLarge
+
+
 def _read(file: BytesIO) -> list[list[Row]]:
     from openpyxl import load_workbook  # only the child needs it
 
-    if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_UNPACKED:
-        raise TooLarge
+    _check_size(ZipFile(file))
     book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
     in_order = sorted(book.worksheets, key=lambda sheet: sheet is not book.active)
     sheets = [_filled_rows(sheet) for sheet in in_order if sheet.sheet_state == "visible"]
