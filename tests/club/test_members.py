@@ -229,6 +229,18 @@ def test_a_western_list_is_refused_with_the_remedy_and_not_garbled(site):
     assert read_members(data.decode("cp1252").encode())[0].guest.name == "Agnès Lefèvre"
 
 
+@pytest.mark.parametrize("name", ["Agnès Lefèvre", "Søren Bjørnsen", "Loïc Niccolò"])
+def test_western_letters_are_not_taken_for_czech_ones(name):
+    with pytest.raises(Problem, match="list-encoding"):
+        read_members(f"Name;E-mail\n{name};a@example.org".encode("cp1252"))
+
+
+@pytest.mark.parametrize("name", ["Bořek Král", "Věra Malá", "Jan Kovář", "Čeněk", "José Müller"])
+def test_a_list_in_windows_1250_is_read(name):
+    (row,) = read_members(f"Name;E-mail\n{name};a@example.org".encode("cp1250"))
+    assert row.guest.name == name
+
+
 def test_an_old_excel_file_is_named_as_such():
     with pytest.raises(Problem, match="list-format"):
         read_members(bytes.fromhex("d0cf11e0a1b11ae1") + bytes(600))
@@ -250,6 +262,21 @@ def test_a_workbook_that_expands_is_refused():
         assert len(data) < 100_000
         with pytest.raises(Problem, match="workbook-too-large"):
             read_members(data)
+
+
+@pytest.mark.parametrize(
+    ("part", "end", "padding"),
+    [
+        ("xl/styles.xml", b"</cellXfs>", b"<xf/>" * 100_000),
+        ("xl/workbook.xml", b"</bookViews>", b"<workbookView/>" * 100_000),
+        ("xl/worksheets/sheet1.xml", b"</sheetData>", b"<row/>" * 1_000_000),
+    ],
+    ids=["styles", "views", "rows"],
+)
+def test_a_workbook_of_too_many_elements_is_refused(part, end, padding):
+    data = with_part(saved(list_of_anna()), part, lambda xml: xml.replace(end, padding + end))
+    with pytest.raises(Problem, match="workbook-too-large"):
+        read_members(data)
 
 
 def test_a_workbook_that_takes_too_long_is_refused(monkeypatch):

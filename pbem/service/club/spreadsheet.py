@@ -24,6 +24,8 @@ _HEADER_WITHIN = 30  # rows
 _LONGEST_CELL = 400  # characters; more than any name or address may have
 
 _ADDRESS = re.compile(r"[^\s,;@]+@[^\s,;@]+")
+# Windows-1252 has vowels in the places of č, ď, ň and ř, so its names seldom read like this.
+_CZECH_SPELLING = re.compile(r"[šťýž]|[čďňř][aeiouáéěí]|[aáí][čďňř]\b|[ěů]\w|jméno")
 
 COLUMNS = ("name", "surname", "email", "language")  # that the host can pick
 _HEADINGS = {
@@ -157,8 +159,8 @@ def _cards_of(text: str) -> list[list[str]]:
 def _decoded(data: bytes) -> str:
     """Decode Unicode, or else Windows-1250, in which Czech Excel saves.
 
-    Nothing in a file tells that from Western Excel's Windows-1252, so a list is refused if it
-    reads as letters in both, and as letters that are not Czech in ours.
+    Nothing in a file tells that from Western Excel's Windows-1252. So a list that reads as other
+    letters in that is refused, unless its letters and its spelling are Czech in ours.
     """
     if data.count(0) > len(data) // 4 and json.detect_encoding(data) == "utf-8":
         return data.decode("utf-16-le", "replace")  # with no mark, and an accent in first place
@@ -167,10 +169,12 @@ def _decoded(data: bytes) -> str:
     present = bytes(set(data))
     letters = zip(*(present.decode(page, "replace") for page in ("cp1250", "cp1252")), strict=True)
     differing = [(ours, western) for ours, western in letters if ours != western]
-    could_be_western = all(western.isalpha() for _, western in differing)
-    is_czech = all(ours.lower() in "čďěňřťů" for ours, _ in differing if ours.isalpha())
-    require(is_czech or not could_be_western, "list-encoding")
-    return data.decode("cp1250", "replace")
+    text = data.decode("cp1250", "replace")
+    doubtful = {ours.lower() for ours, _ in differing if ours.isalpha()}
+    if doubtful and all(western.isalpha() for _, western in differing):
+        is_czech = doubtful <= set("čďěňřťů") and _CZECH_SPELLING.search(text.lower())
+        require(is_czech, "list-encoding")
+    return text
 
 
 def _columns_of(cells: list[str]) -> list[str] | None:
