@@ -1,21 +1,17 @@
 """Projections of finished games. They can be thrown away and built again from the events."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem.games.titles import DEFAULT_TITLE
 from pbem.store.rows import Rows
 
 ALL_TIME = ""  # in place of a season, for the default title
-_ALL_TIME_OF = "all:"
 
 
 def all_time(title: str) -> str:
     """Gives what stands in place of a season for all games of one title, which is rated apart."""
-    return ALL_TIME if title == DEFAULT_TITLE else _ALL_TIME_OF + title
-
-
-def is_all_time(season: str) -> bool:
-    return season == ALL_TIME or season.startswith(_ALL_TIME_OF)
+    return ALL_TIME if title == DEFAULT_TITLE else f"all:{title}"
 
 
 class Placing(Struct):
@@ -68,6 +64,15 @@ class Standing(Struct):
     sigma: float = 25 / 3
 
 
+def new_standing(season: str, person: str, name: str) -> Standing:
+    return Standing(f"{season}:{person}", season, person, name)
+
+
+def rating_of(standing: Standing | None) -> int:
+    """A newcomer has 1500."""
+    return round(1500 + 24 * (standing.mu - 25)) if standing else 1500
+
+
 class Standings(Rows[Standing]):
     name = "standings"
     indexes = {"standings_by_season": "(season)"}
@@ -78,13 +83,12 @@ class Standings(Rows[Standing]):
     def enter(self, season: str, person: str, name: str) -> Standing:
         """Their row, which is made if they have none."""
         if (found := self.of(season, person)) is None:
-            self.add(found := Standing(f"{season}:{person}", season, person, name))
+            self.add(found := new_standing(season, person, name))
         return found
+
+    def save_totals(self, row: Standing) -> None:
+        """The stored name stays, as it may have been corrected since the row was read."""
+        self.save(replace(row, name=self.enter(row.season, row.person, row.name).name))
 
     def of_season(self, season: str) -> list[Standing]:
         return self.where("season = ?", season)
-
-    def reset(self) -> None:
-        zero = "games = 0, wins = 0, points = 0, score = 0, mu = ?, sigma = ?"
-        fresh = Standing("", "", "", "")
-        self.change(zero, "TRUE", fresh.mu, fresh.sigma)

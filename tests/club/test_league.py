@@ -17,7 +17,7 @@ from pbem.service.club.draw import draw_round, table_sizes
 from pbem.service.club.members import remove_member
 from pbem.service.club.open_tables import offer_table
 from pbem.service.club.own_games import TablePlan
-from pbem.service.club.ratings import count_finished_games, rebuild_standings
+from pbem.service.club.ratings import ask_for_recount, count_finished_games, rebuild_standings
 from pbem.service.club.seasons import SeasonPlan, start_season
 from pbem.service.club.standings import standings_of
 from pbem.service.games.ending import close_game
@@ -189,6 +189,18 @@ def test_the_finished_game_of_a_format_1_store_is_rated(harness, tmp_path):
     lines = list(table_of(harness({"PBEM_DATA_DIR": str(tmp_path)})).values())
     assert [(line.games, line.wins) for line in lines] == [(1, 1), (1, 0)]
     assert lines[0].rating > 1500 > lines[1].rating
+
+
+def test_a_recount_keeps_a_format_2_game_in_both_its_season_and_the_ratings(harness, tmp_path):
+    shutil.copy(FIXTURES / "format-2" / "pbem.sqlite", tmp_path)
+    site = harness({"PBEM_DATA_DIR": str(tmp_path)})
+    count_finished_games(site.services)
+    before = list(site.store.standings.all())
+    with site.store.transaction():
+        ask_for_recount(site.services)
+    count_finished_games(site.services)
+    assert list(site.store.standings.all()) == before
+    assert len({row.season for row in before if row.games}) == 2
 
 
 class Chat(BaseHTTPRequestHandler):

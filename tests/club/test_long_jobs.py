@@ -115,14 +115,49 @@ def test_whoever_leaves_between_the_draw_and_the_seating_is_left_out(site):
     assert seated(site, 1) == ["M000", "M002"]
 
 
-def test_a_rebuild_that_is_cut_short_ends_with_the_same_standings(system):
+def three_games_counted(system):
     for names in (("Anna", "Boris"), ("Boris", "Cyril"), ("Cyril", "Anna")):
         system.now += 60
         play_out(system, system.new_game(*names))
     count_finished_games(system.services)
-    before = standings_of(system.services, ALL_TIME)
+    return standings_of(system.services, ALL_TIME)
+
+
+def test_the_standings_stay_whole_during_a_rebuild_that_is_cut_short(system):
+    before = three_games_counted(system)
     with crashing(ratings, "placings_in", after=2):
         rebuild_standings(system.services)
-    assert sum(line.games for line in standings_of(system.services, ALL_TIME)) == 4
+    assert standings_of(system.services, ALL_TIME) == before
     list(attend_to_club(system.services))
     assert standings_of(system.services, ALL_TIME) == before
+    assert all(each.rating for each in system.store.placings.all())
+
+
+def test_a_move_is_played_while_the_ratings_are_worked_out_after_an_erasure(site, monkeypatch):
+    def rate(*arguments):
+        move_from_another_thread(site, game)
+        real(*arguments)
+
+    three_games_counted(site)
+    game, real = site.new_game("Dana", "Eva"), ratings._rate
+    monkeypatch.setattr(ratings, "_rate", rate)
+    erase(site.services, site.person("Boris"))
+    list(attend_to_club(site.services))
+    assert site.table(game).aggregate.moves == 3
+
+
+def test_a_recount_that_an_erasure_overtakes_is_done_again(system, monkeypatch):
+    def rate(*arguments):
+        if anna := system.person("Anna"):
+            erase(system.services, anna)
+        real(*arguments)
+
+    three_games_counted(system)
+    real = ratings._rate
+    erase(system.services, system.person("Boris"))
+    monkeypatch.setattr(ratings, "_rate", rate)
+    count_finished_games(system.services)
+    after = standings_of(system.services, ALL_TIME)
+    assert "anna" not in repr(system.everything_stored()).lower()
+    rebuild_standings(system.services)
+    assert (standings_of(system.services, ALL_TIME), len(after)) == (after, 1)

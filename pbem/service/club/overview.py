@@ -3,10 +3,9 @@
 from msgspec import Struct
 
 from pbem.service.club.announcing import CHAT_TROUBLE, CHAT_TURNS, CHAT_URL
-from pbem.service.club.ratings import rating_of
 from pbem.service.services import Services
 from pbem.store.club import Member, Season
-from pbem.store.standings import ALL_TIME, Placing, Standing
+from pbem.store.standings import ALL_TIME, Placing, Standing, rating_of
 
 _PLACINGS_SHOWN = 50
 

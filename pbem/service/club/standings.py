@@ -6,11 +6,10 @@ from itertools import groupby
 from msgspec import Struct
 
 from pbem.service.club.contacts import label_of
-from pbem.service.club.ratings import rating_of
 from pbem.service.club.results import WIN_OF_TWO
 from pbem.service.inputs import comparable
 from pbem.service.services import Services
-from pbem.store.standings import Standing, all_time
+from pbem.store.standings import Standing, all_time, rating_of
 
 
 class StandingsLine(Struct, frozen=True):

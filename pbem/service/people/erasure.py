@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 
 from pbem.service.club.contacts import known_name
-from pbem.service.club.ratings import lock_standings, recount
+from pbem.service.club.ratings import ask_for_recount, lock_standings
 from pbem.service.games.loading import lock_table, running_tables
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import replace_player
@@ -21,19 +21,18 @@ def erase(services: Services, person: Person, tell_them: bool = False) -> None:
     names = {known_name(services, person.id), *(e.name for e in store.seats.of_person(person.id))}
     with services.erasing_local_mail(services, person), store.transaction():
         store.people.get(person.id, lock=True)  # a person is locked before their games
+        lock_standings(services)  # so are the standings
+        if store.placings.latest_of(person.id, 1):
+            ask_for_recount(services)
         for _, seat in running_tables(services, person):
             with lock_table(services, seat.game) as table:
                 replace_player(table, table.seat(seat.id), BOT, "host")
-        lock_standings(services)
-        was_rated = bool(store.placings.latest_of(person.id, 1))
         for rows in reversed(store.tables):  # some find what is theirs through the seats
             rows.erase(person.id)
         _erase_mentions(services, addresses, names - {""})
         if tell_them and not person.blocked:
             last = ErasedMail(person.email, services.language_of(person))
             services.enqueue(last, None, role="last")
-        if was_rated:
-            recount(services)
     store.database.scrub()
 
 
