@@ -7,6 +7,7 @@ from pbem.games.titles import DEFAULT_TITLE
 from pbem.store.rows import Rows
 
 ALL_TIME = ""  # in place of a season, for the default title
+_BY_NAME = "COALESCE((SELECT key FROM members WHERE id = person), LOWER(name)), person"
 
 
 def all_time(title: str) -> str:
@@ -91,4 +92,9 @@ class Standings(Rows[Standing]):
         self.save(replace(row, name=self.enter(row.season, row.person, row.name).name))
 
     def of_season(self, season: str) -> list[Standing]:
-        return self.where("season = ?", season)
+        return self.where(f"season = ? ORDER BY {_BY_NAME}", season)
+
+    def best_rated(self, season: str, limit: int) -> list[Standing]:
+        """In the order of `rating_of`, with those who have not played last."""
+        order = f"games > 0 DESC, ROUND(24 * mu) DESC, {_BY_NAME}"
+        return self.where(f"season = ? ORDER BY {order} LIMIT ?", season, limit)

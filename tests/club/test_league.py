@@ -25,9 +25,11 @@ from pbem.service.games.proposals import agree, propose
 from pbem.service.games.seats import BOT
 from pbem.service.games.starting import accept, replace_player
 from pbem.service.games.transfer import import_game
+from pbem.service.inputs import comparable
 from pbem.service.people.erasure import erase
+from pbem.store.club import Member
 from pbem.store.games import Pace
-from pbem.store.standings import ALL_TIME
+from pbem.store.standings import ALL_TIME, Standing
 from tests.support.games import FIXTURES
 from tests.support.harness import guest
 from tests.support.league import play_out
@@ -182,6 +184,20 @@ def test_members_with_no_game_come_after_all_who_have_played(site, join):
         (1, 2),
         (0, None),
     ]
+
+
+def test_a_page_of_the_ratings_has_the_order_and_places_of_the_whole(system, join):
+    skills = {"Dana": 30, "Čeněk": 30.001, "Boris": 29.999, "Eva": 31, "Adam": 20}
+    join(system, "Alice")
+    with system.store.transaction():
+        for number, (name, mu) in enumerate(skills.items()):
+            system.store.members.add(Member(f"p{number}", name, comparable(name)))
+            system.store.standings.add(Standing(name, ALL_TIME, f"p{number}", name, 1, mu=mu))
+    whole = standings_of(system.services, ALL_TIME)
+    assert [line.name for line in whole] == ["Eva", "Boris", "Čeněk", "Dana", "Adam", "Alice"]
+    assert [line.place for line in whole] == [1, 2, 2, 2, 5, None]
+    assert standings_of(system.services, ALL_TIME, 2, 3) == whole[3:5]
+    assert standings_of(system.services, ALL_TIME, 1, reader="p4") == [whole[0], whole[4]]
 
 
 def test_the_finished_game_of_a_format_1_store_is_rated(harness, tmp_path):

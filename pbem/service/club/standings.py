@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from pbem.service.club.contacts import label_of
 from pbem.service.club.results import WIN_OF_TWO
-from pbem.service.inputs import comparable
 from pbem.service.services import Services
+from pbem.store.club import Season
 from pbem.store.standings import Standing, all_time, rating_of
+
+_ALL = 10**6
 
 
 class StandingsLine(Struct, frozen=True):
@@ -23,20 +25,18 @@ class StandingsLine(Struct, frozen=True):
 
 
 def standings_of(
-    services: Services, season: str, limit: int = 10**6, offset: int = 0, reader: str | None = None
+    services: Services, season: str, limit: int = _ALL, offset: int = 0, reader: str | None = None
 ) -> list[StandingsLine]:
     """A season goes by points, and all games of a title by rating. `reader` is never left off."""
     store, found = services.store, services.store.seasons.get(season)
-    rows = store.standings.of_season(season)
-    byes = Counter(each.person for each in store.byes.of_season(season))
-    for row in rows:
-        row.points += WIN_OF_TWO * byes[row.person]
 
     def merit(row: Standing) -> tuple[int, ...]:
         return (row.points, row.wins, row.score) if found else (row.games > 0, rating_of(row))
 
-    rows.sort(key=lambda row: (comparable(row.name), row.person))
-    rows.sort(key=merit, reverse=True)
+    if found:
+        rows = sorted(_with_byes(services, found), key=merit, reverse=True)
+    else:
+        rows = store.standings.best_rated(season, _ALL if reader else offset + limit)
     places: list[int] = []
     for _, level in groupby(rows, merit):
         places += [len(places) + 1] * len(list(level))
@@ -53,3 +53,11 @@ def standings_of(
         for index, (row, place) in enumerate(zip(rows, places, strict=True))
         if offset <= index < offset + limit or row.person == reader
     ]
+
+
+def _with_byes(services: Services, season: Season) -> list[Standing]:
+    rows = services.store.standings.of_season(season.id)
+    byes = Counter(each.person for each in services.store.byes.of_season(season.id))
+    for row in rows:
+        row.points += WIN_OF_TWO * byes[row.person]
+    return rows
