@@ -150,10 +150,11 @@ def _to_new_game(table: Table, host_plays: bool) -> Response:
 
 @blueprint.get("/games/<game>")
 def game(game: str) -> Response:
+    table = overview.checked_table(services(), game)
     return title_page(
-        load_table(services(), game).title_if_known,
+        table.title_if_known,
         "host/game",
-        game=_summary(overview.checked_table(services(), game), signed_in_people()),
+        game=_summary(table, signed_in_people()),
         key=spectator_token(services(), game, services().keys.host_token),
     )
 

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from pbem.audit.verify import verify
+from tests.support.backups import damage_game
 from tests.support.harness import kinds
 
 USUAL = {"action": "new", "rules": "standard", "turn_hours": "72", "reminder_hours": "24, 72 168"}
@@ -82,3 +83,10 @@ def test_resend_replace_hand_over_and_erase(site, host):
     ]
     assert verify(site.web.get(log).data).aggregate.ending == "handed-over"
     assert "Boris" not in host(action="erase", email="boris@example.org").text
+
+
+def test_the_page_of_a_game_is_the_first_to_find_its_damage(site):
+    damage_game(site, game := site.new_game())
+    site.restart()
+    page = site.web.get(f"{site.parts.links.host()}/games/{game}")
+    assert (page.status_code, "End the game" in page.text) == (200, True)
