@@ -65,8 +65,8 @@ class GoAway(PersonalAction, frozen=True, tag="away"):
     since: int = 0  # if it begins later
 
     def _rounds_missed(self, words: Translator, actor: Actor) -> list[str]:
-        until = self.until or actor.services.now() + self.days * DAY
-        return rounds_missed(words, actor.services, actor.person, until)
+        until = self.until or max(self.since, actor.services.now()) + self.days * DAY
+        return rounds_missed(words, actor.services, actor.person, until, self.since)
 
     def asks_first(self, actor: Actor) -> bool:
         return bool(self._rounds_missed(ENGLISH, actor))

@@ -132,8 +132,10 @@ def warnings_at(words: Translator, table: Table, zone: str) -> list[str]:
     return lines
 
 
-def rounds_missed(words: Translator, services: Services, person: Person, until: int) -> list[str]:
-    """For somebody who is to be away until then."""
+def rounds_missed(
+    words: Translator, services: Services, person: Person, until: int, since: int = 0
+) -> list[str]:
+    """Warns of each round that ends while this person is away."""
     return [
         words._(
             "The league's round does not wait: {game} ends on {time}, "
@@ -142,7 +144,7 @@ def rounds_missed(words: Translator, services: Services, person: Person, until: 
             time=words.moment(table.row.closes_at, services.timezone_of(person)),
         )
         for table, _ in running_tables(services, person)
-        if table.row.closes_at and table.row.closes_at < until
+        if table.row.closes_at and since < table.row.closes_at < until
     ]
 
 

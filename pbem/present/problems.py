@@ -69,6 +69,8 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
             return words._(
                 "That is more than you have left. Days away left this year: {days}.", **facts
             )
+        case "too-far-ahead":
+            return words._("An absence can be planned two years ahead at most.")
         case "cannot-continue":
             return words._("Only a game that has begun and is not over can be imported.")
         case "imported-before":
@@ -160,7 +162,7 @@ def problem_in_words(words: Translator, problem: Problem) -> str:
         case "season-exists":
             return words._("There is a season “{given}” already.", **facts)
         case "too-few-members":
-            return words._("A season needs two members at least. Import them first.")
+            return words._("There are too few members to fill a table. Import them first.")
         case "season-over":
             return words._("That season is over.")
         case "no-last-day":

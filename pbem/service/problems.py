@@ -30,6 +30,7 @@ Cause: TypeAlias = Literal[
     "link-is-old",
     "too-often",
     "allowance",
+    "too-far-ahead",
     "cannot-continue",
     "imported-before",
     "store-not-empty",

@@ -110,3 +110,9 @@ def test_one_click_unsubscribe_and_back(system, me):
     assert kinds(system.mail(hours=24)) == [("host", "host"), ("notice", "boris")]
     me(action="resume")
     assert kinds(system.mail()) == [("turn", "anna")]
+
+
+@pytest.mark.parametrize("since", ["9999-12-31", "2207-01-10"])
+def test_an_absence_cannot_begin_in_a_mistyped_year(me, since):
+    page = me(action="away", days="5", since=since)
+    assert (page.status_code, "two years ahead at most" in page.text) == (400, True)

@@ -13,13 +13,14 @@ from pbem.service.notifications.game_kinds import NoticeMail
 from pbem.service.notifications.personal_kinds import AbsenceMail
 from pbem.service.notifications.quiet import local
 from pbem.service.people.lookup import lock_person
-from pbem.service.problems import Problem, require
+from pbem.service.problems import Problem, about, require
 from pbem.service.services import DAY, Services
 from pbem.store.people import Absence, Person, PlannedAbsence
 from pbem.store.seats import Seat
 
 DAYS_AWAY_A_YEAR = 40
 ABSENCES_A_DAY = 3
+_FURTHEST_AHEAD = 731 * DAY
 
 
 def days_left(services: Services, person: Person) -> int:
@@ -79,6 +80,8 @@ def planned_absence(services: Services, person_id: str) -> PlannedAbsence | None
 def plan_absence(services: Services, person_id: str, since: int, days: int) -> None:
     """It replaces any that was planned, and is charged only when it begins."""
     in_range(days, 1, DAYS_AWAY_A_YEAR)
+    with about("since"):
+        require(since <= services.now() + _FURTHEST_AHEAD, "too-far-ahead")
     with lock_person(services, person_id) as person:
         _replanned(person.absence, days, since, services.timezone_of(person))
         services.store.planned_absences.remove(person_id)
