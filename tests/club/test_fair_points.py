@@ -2,12 +2,14 @@
 
 import pytest
 
-from pbem.actions.host.league import RuleOnTable
+from pbem.actions.host.league import AddLatecomer, RuleOnTable
 from pbem.actions.personal import GoAway
 from pbem.actions.table import Agree, GiveMoreTime
 from pbem.actions.turn import Snooze
+from pbem.games.titles import default_title
 from pbem.service.club.ratings import rebuild_standings
 from pbem.service.club.standings import standings_of
+from pbem.service.games.ending import close_game
 from pbem.service.games.outages import record_heartbeat
 from pbem.service.games.proposals import propose
 from pbem.service.games.starting import accept, decline
@@ -19,6 +21,7 @@ from pbem.store.games import Pace
 from pbem.translator import ENGLISH
 from tests.support.harness import address, kinds
 from tests.support.league import (
+    NAMES,
     begin,
     flat,
     names_at,
@@ -199,3 +202,24 @@ def test_one_mail_opens_a_round_and_every_mail_names_it(site, vouched, opening):
     assert len({each.kind for each in letters}) > 3
     assert [e for e in letters if "League Spring, round 1 of 2." not in flat(e)] == []
     assert all("League points:" in each.text for each in letters if each.kind == "result")
+
+
+@pytest.mark.parametrize(("first_day", "is_asked"), [(8, True), (11, False)])
+def test_a_planned_absence_is_asked_about_if_the_round_ends_during_it(site, first_day, is_asked):
+    begin(site, members=2, days=10)
+    for days in (5, 12):
+        planned = GoAway(days, since=site.now + first_day * DAY)
+        assert planned.asks_first(site.actor("Anna")) == is_asked
+
+
+def test_a_game_for_three_or_more_gives_byes_to_those_who_fit_no_table(site, monkeypatch):
+    monkeypatch.setattr(type(default_title()), "fewest_players", 3)
+    with pytest.raises(Problem, match="too-few-members"):
+        begin(site, members=2)
+    season, (game,) = begin(site, members=5, rounds=2)
+    (resting,) = set(NAMES[:5]) - set(names_at(site, game))
+    assert points(site, season)[resting] == 3
+    assert site.as_host(AddLatecomer(season, name="Zora", email=address("Zora"))).how == ""
+    close_game(site.services, game)
+    site.mail()
+    assert [len(names_at(site, row.id)) for row in site.store.games.running_in(season)] == [3, 3]

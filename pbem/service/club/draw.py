@@ -10,14 +10,14 @@ _SWAPS = 40_000
 _REPEAT = 10  # what meeting again costs, where a table at which all have gone first costs 1
 
 
-def table_sizes(players: int, size: int) -> list[int]:
-    """As even as can be. Where tables are of two, an odd number makes one of three."""
-    tables = min(ceil(players / size), players // 2)
+def table_sizes(players: int, size: int, fewest: int = 2) -> list[int]:
+    """As even as can be. A table is larger than `size` where another would be under `fewest`."""
+    tables = min(ceil(players / size), players // fewest)
     return [players // tables + (number < players % tables) for number in range(tables)]
 
 
 def draw_round(
-    players: list[str], size: int, earlier: list[list[str]], rng: random.Random
+    players: list[str], size: int, earlier: list[list[str]], rng: random.Random, fewest: int = 2
 ) -> list[list[str]]:
     """Each table, earlier or new, is in its order of play."""
     met = Counter(frozenset(pair) for table in earlier for pair in combinations(table, 2))
@@ -25,14 +25,15 @@ def draw_round(
     lateness = Counter[str]()
     for table in earlier:
         lateness.update({player: place for place, player in enumerate(table)})
-    fewest = min(firsts[player] for player in players)
+    fewest_firsts = min(firsts[player] for player in players)
 
     def cost(table: list[str]) -> int:
         repeats = sum(met[frozenset(pair)] ** 2 for pair in combinations(table, 2))
-        return _REPEAT * repeats + min(firsts[player] for player in table) - fewest
+        return _REPEAT * repeats + min(firsts[player] for player in table) - fewest_firsts
 
     waiting = rng.sample(players, len(players))
-    tables = [[waiting.pop() for _ in range(each)] for each in table_sizes(len(players), size)]
+    sizes = table_sizes(len(players), size, fewest)
+    tables = [[waiting.pop() for _ in range(each)] for each in sizes]
     _improve(tables, cost, rng)
     return [sorted(table, key=lambda each: (firsts[each], -lateness[each])) for table in tables]
 

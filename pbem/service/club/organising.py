@@ -101,8 +101,9 @@ def add_latecomer(services: Services, key: str, person: str) -> bool:
     with store.transaction():
         _bring_in(services, key, person)
         season = running_season(services, key, lock=True)
-        is_free = not _is_seated(services, season, person)
-        for bye in store.byes.of_season(key) if is_free else ():
+        two_can_play = titles()[season.title].fewest_players == 2
+        plays_now = two_can_play and not _is_seated(services, season, person)
+        for bye in store.byes.of_season(key) if plays_now else ():
             if bye.round == season.round and bye.person != person and store.members.get(bye.person):
                 store.byes.remove(bye.id)
                 seat_table(services, season, (bye.person, person), last_day_of(services, key))

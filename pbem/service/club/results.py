@@ -34,6 +34,11 @@ def points_for(title: AnyTitle, rank: int, seats: int, is_draw: bool) -> int:
     return WIN_OF_TWO if is_for_two(title) else _BY_RANK[rank]
 
 
+def win_points(title: AnyTitle) -> int:
+    """A bye gives as many."""
+    return points_for(title, 1, len(title.colours), is_draw=False)
+
+
 def entrants(table: Table) -> list[Seat]:
     """The last person at each place. One whom the organiser put there plays for its points."""
     people = (seat for seat in table.all_seats if seat.person or not seat.name)

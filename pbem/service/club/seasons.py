@@ -9,8 +9,7 @@ from msgspec import Struct
 from pbem.games.titles import DEFAULT_TITLE, titles
 from pbem.service.club.announcing import announce
 from pbem.service.club.contacts import as_guest
-from pbem.service.club.draw import draw_round
-from pbem.service.club.forfeits import is_for_two
+from pbem.service.club.draw import draw_round, table_sizes
 from pbem.service.club.last_day import attend_to_last_day
 from pbem.service.club.members import finish_imports
 from pbem.service.club.ratings import count_finished_games, lock_standings
@@ -105,15 +104,16 @@ def _draw(services: Services, season: Season) -> list[list[str]]:
     away = {each.id for each in store.people.all() if last_day and each.absence.until >= last_day}
     entrants = [each.id for each in store.members.by_name() if each.in_league]
     entrants = [each for each in entrants if each not in away]
-    if len(entrants) < 2:
+    title, size = titles()[season.title], season.table_size
+    if len(entrants) < title.fewest_players:
         return []
-    byes = []
-    if is_for_two(titles()[season.title]) and len(entrants) % 2:
-        had = Counter(each.person for each in store.byes.of_season(season.id))
-        byes = [[min(rng.sample(entrants, len(entrants)), key=had.__getitem__)]]
-        entrants.remove(byes[0][0])
-    earlier = [_order_of_play(services, row) for row in store.games.of_season(season.id)]
-    return draw_round(entrants, season.table_size, list(filter(None, earlier)), rng) + byes
+    seats = len(table_sizes(len(entrants), size, title.fewest_players)) * len(title.colours)
+    had = Counter(each.person for each in store.byes.of_season(season.id))
+    rng.shuffle(entrants)
+    entrants.sort(key=had.__getitem__, reverse=True)  # whoever has had most byes is seated first
+    earlier = (_order_of_play(services, row) for row in store.games.of_season(season.id))
+    tables = draw_round(entrants[:seats], size, [*filter(None, earlier)], rng, title.fewest_players)
+    return tables + [[each] for each in entrants[seats:]]
 
 
 def _last_day(services: Services, season: Season) -> int | None:
@@ -145,16 +145,16 @@ def _seat_drawn_tables(services: Services, season_id: str) -> Iterator[str]:
 def seat_table(
     services: Services, season: Season, players: Sequence[str], last_day: int | None
 ) -> Table | None:
-    """Whoever has left the club since the draw is left out."""
+    """Whoever has left the club since the draw is left out. Too few for a game each get a bye."""
     store = services.store
     members = list(filter(None, map(store.members.get, players)))
     guests = tuple(as_guest(services, member.id, member.name) for member in members)
     for member in members:
         store.standings.enter(season.id, member.id, member.name)
-    if len(members) == 1 and is_for_two(titles()[season.title]):
-        store.byes.add(Bye(new_id(), season.id, season.round, members[0].id))
-        services.enqueue(SeasonMail(season.id, "bye"), members[0].id)
-    if len(members) < 2:
+    if len(members) < titles()[season.title].fewest_players:
+        for member in members:
+            store.byes.add(Bye(new_id(), season.id, season.round, member.id))
+            services.enqueue(SeasonMail(season.id, "bye"), member.id)
         return None
     table = open_game(
         services,

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from pbem.games.titles import titles
 from pbem.service.club.contacts import label_of
-from pbem.service.club.results import WIN_OF_TWO
+from pbem.service.club.results import WIN_OF_TWO, win_points
 from pbem.service.services import Services
 from pbem.store.club import Season
 from pbem.store.standings import Standing, all_time, rating_of
@@ -58,6 +59,7 @@ def standings_of(
 def _with_byes(services: Services, season: Season) -> list[Standing]:
     rows = services.store.standings.of_season(season.id)
     byes = Counter(each.person for each in services.store.byes.of_season(season.id))
+    worth = win_points(titles()[season.title]) if season.title in titles() else WIN_OF_TWO
     for row in rows:
-        row.points += WIN_OF_TWO * byes[row.person]
+        row.points += worth * byes[row.person]
     return rows
