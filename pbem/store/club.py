@@ -111,9 +111,12 @@ class OpenTables(Rows[OpenTable]):
     def offered(self, now: int) -> list[OpenTable]:
         return self.where("game IS NULL AND expires > ? ORDER BY expires, id LIMIT 50", now)
 
+    def lock_with_player(self, person: str) -> list[OpenTable]:
+        return self.where("players LIKE ? ORDER BY id", f'%"person":"{person}"%', lock=True)
+
     def erase(self, person: str) -> None:
         super().erase(person)
-        for table in self.where("players LIKE ?", f'%"{person}"%', lock=True):
+        for table in self.lock_with_player(person):
             table.players = tuple(each for each in table.players if each.person != person)
             self.save(table)
 

@@ -91,6 +91,12 @@ class Standings(Rows[Standing]):
         """The stored name stays, as it may have been corrected since the row was read."""
         self.save(replace(row, name=self.enter(row.season, row.person, row.name).name))
 
+    def rename(self, person: str, name: str) -> None:
+        self.change("name = ?", "person = ?", name, person)
+
+    def remove_if_unplayed(self, person: str) -> None:
+        self.delete("id = ? AND games = 0", f"{ALL_TIME}:{person}")
+
     def of_season(self, season: str) -> list[Standing]:
         return self.where(f"season = ? ORDER BY {_BY_NAME}", season)
 

@@ -5,16 +5,19 @@ import shutil
 from pbem.actions.host.club import RemoveMember
 from pbem.present.names import full_name, game_name, name_of
 from pbem.service.club.contacts import contacts_of
+from pbem.service.club.members import enrol
 from pbem.service.club.open_tables import join_table, offer_table
 from pbem.service.club.own_games import TablePlan, start_game
+from pbem.service.club.ratings import count_finished_games
 from pbem.service.club.standings import standings_of
 from pbem.service.games.ending import close_game
 from pbem.service.games.regrouping import rematch
 from pbem.service.games.seats import Guest
 from pbem.service.people.erasure import erase
+from pbem.store.standings import ALL_TIME
 from pbem.translator import ENGLISH
 from tests.support.games import FIXTURES
-from tests.support.league import begin
+from tests.support.league import begin, play_out
 
 JANS = (Guest("Jan Novák", "one@example.org"), Guest("Jan Novak", "two@example.org"))
 
@@ -65,3 +68,18 @@ def test_a_rematch_keeps_the_tables_name_until_its_giver_is_erased(system, join)
     assert again.name == "Fridays"
     erase(system.services, anna)
     assert system.table(again.id).row.name == ""
+
+
+def test_a_corrected_name_is_corrected_in_a_seasons_standings_too(site):
+    season, _ = begin(site, members=2)
+    enrol(site.services, Guest("Anička", site.person("Anna").email))
+    assert [line.name for line in standings_of(site.services, season)] == ["Anička", "Boris"]
+
+
+def test_a_removed_member_stays_in_the_ratings_only_with_a_record(system, join):
+    join(system, "Anna", "Boris", "Cyril")
+    play_out(system, system.new_game())
+    count_finished_games(system.services)
+    for name in ("Boris", "Cyril"):
+        system.as_host(RemoveMember(system.person(name).id))
+    assert {line.name for line in standings_of(system.services, ALL_TIME)} == {"Anna", "Boris"}

@@ -5,6 +5,7 @@ import pytest
 from pbem.actions.club import CancelTable
 from pbem.service.club.contacts import Contact, contact_named, contacts_of, marked
 from pbem.service.club.inviting import allow_inviting
+from pbem.service.club.members import remove_member
 from pbem.service.club.open_tables import join_table, leave_table, offer_table
 from pbem.service.club.own_games import TablePlan, start_game
 from pbem.service.games.seats import Guest
@@ -166,3 +167,14 @@ def test_whoever_offered_a_table_is_asked_before_leaving_ends_it_for_others(site
     assert ("off for the others too" in asked.text, site.store.open_tables.count()) == (True, 1)
     press(anna, asked, "Leave")
     assert site.store.open_tables.count() == 0
+
+
+def test_a_removed_member_leaves_an_open_table_that_no_page_lists(site, join):
+    names = [f"M{number}" for number in range(5)]
+    join(site, "Anna", *names)
+    for name in names * 10:
+        offer_table(site.services, site.person(name).id, 2, TablePlan())
+    site.now += 1
+    last = offer_table(site.services, site.person("Anna").id, 2, TablePlan())
+    remove_member(site.services, last.person)
+    assert site.store.open_tables.get(last.id) is None

@@ -43,8 +43,8 @@ def enrol(services: Services, guest: Guest) -> None:
         store.members.add(member)
         store.members.save(member)
         store.removed_members.remove(person.id)
-        standing = store.standings.enter(ALL_TIME, person.id, guest.name)
-        store.standings.save(replace(standing, name=guest.name))
+        if store.standings.enter(ALL_TIME, person.id, guest.name).name != guest.name:
+            store.standings.rename(person.id, guest.name)
         if _changes_language(person, guest):
             person.preferences = replace(person.preferences, language=guest.language)
             store.people.save(person)
@@ -132,8 +132,9 @@ def remove_member(services: Services, person_id: str) -> None:
     with lock_person(services, person_id):
         services.store.members.remove(require_member(services, person_id).id)
         services.store.removed_members.add(RemovedMember(person_id))
-        for table in services.store.open_tables.offered(services.now()):
-            if any(each.person == person_id for each in table.players):
+        services.store.standings.remove_if_unplayed(person_id)
+        for table in services.store.open_tables.lock_with_player(person_id):
+            if table.game is None and table.expires > services.now():
                 leave_table(services, person_id, table.id)
 
 
