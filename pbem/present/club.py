@@ -117,7 +117,7 @@ def _announcement(words: Translator, services: Services, news: Announcement) -> 
     table = load_table(services, news.about)
     if news.topic == "result":
         scores = ", ".join(f"{line.name} {line.total}" for line in score_lines(words, table))
-        return f"{full_name(table)}: {verdict(words, table)} ({scores})"
+        return f"{full_name(table)}: {verdict(words, table)}" + (f" ({scores})" if scores else "")
     return (
         f"{full_name(table)}: {status_line(words, table, services.timezone)}"
         if awaited(table)

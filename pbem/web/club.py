@@ -9,10 +9,10 @@ from pbem.actions.club import FillSeat, OfferTable, Pick, StartGame
 from pbem.present.club import open_table_in_words
 from pbem.present.names import full_name, game_name, name_of
 from pbem.present.status import status_line
-from pbem.service.club.contacts import contacts_of, is_member, require_member
+from pbem.service.club.contacts import contacts_of, find_member, is_member, require_member
 from pbem.service.club.inviting import may_invite_strangers
 from pbem.service.club.open_tables import offered_to
-from pbem.service.club.overview import all_seasons, record_of
+from pbem.service.club.overview import all_seasons, records_of
 from pbem.service.club.own_games import TablePlan
 from pbem.service.games.loading import load_table
 from pbem.service.games.seats import Guest
@@ -55,10 +55,12 @@ def _require_sign_in() -> Response | None:
 
 def club_summary(person: Person) -> dict[str, Any]:
     """For a player's own page."""
-    record = record_of(services(), person.id)
     return {
-        "record": record,
-        "placings": [(each, game_name(each.game)) for each in record.rated],
+        "member": find_member(services(), person.id),
+        "records": [
+            (record, [(each, game_name(each.game)) for each in record.rated])
+            for record in records_of(services(), person.id)
+        ],
         "seasons": [each for each in all_seasons(services()) if not each.is_over],
         "open_tables": [
             (

@@ -7,10 +7,13 @@ import pytest
 from pbem.actions.host.league import AddLatecomer
 from pbem.actions.seat import Resign
 from pbem.actions.table import Agree, OfferDraw
+from pbem.present.club import announcement_in_words
 from pbem.service.club.standings import standings_of
 from pbem.service.games.starting import accept
 from pbem.service.problems import Problem
+from pbem.store.club import Announcement
 from pbem.store.standings import all_time
+from pbem.translator import ENGLISH
 from tests.mail.test_club_by_mail import confirmed, fresh
 from tests.support.forms import press
 from tests.support.harness import address
@@ -111,3 +114,23 @@ def test_the_title_is_chosen_by_reply(site, join, text, offered):
     join(site, "Anna")
     confirmed(site, fresh("anna", text))
     assert [(each.title, each.size) for each in site.store.open_tables.all()] == [offered]
+
+
+def test_the_chat_hears_who_has_won_a_duel(site):
+    _, (game,) = begin(site, members=2, title="chess")
+    winner, loser = names_at(site, game)
+    site.perform(loser, Resign(), game)
+    told = announcement_in_words(ENGLISH, site.services, Announcement("", "result", game, 0, 0))
+    assert told.endswith(f"{winner} wins. {loser} resigns.")
+
+
+def test_a_members_record_keeps_each_titles_rating_apart(site):
+    _, (game,) = begin(site, members=2, title="chess")
+    winner, loser = names_at(site, game)
+    site.perform(loser, Resign(), game)
+    site.mail()
+    rating = standings_of(site.services, all_time("chess"))[0].rating
+    page = site.browser(winner).get(f"/me/{site.person(winner).id}").text
+    unplayed, _, played = page.partition(f"Chess. Rating: {rating}. Games: 1. Wins: 1.")
+    assert "Rating: 1500. Games: 0." in unplayed
+    assert ("over time" in unplayed, "over time" in played) == (False, True)

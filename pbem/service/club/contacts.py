@@ -22,8 +22,12 @@ class Contact(Struct, frozen=True):
     label: str  # with a mark, if another has the same name
 
 
+def find_member(services: Services, person_id: str) -> Member | None:
+    return services.store.members.get(person_id)
+
+
 def require_member(services: Services, person_id: str) -> Member:
-    member = services.store.members.get(person_id)
+    member = find_member(services, person_id)
     if member is None:
         raise Problem("not-a-member")
     return member
@@ -42,7 +46,7 @@ def own_name(services: Services, person_id: str) -> str:
 
 
 def is_member(services: Services, person_id: str) -> bool:
-    return services.store.members.get(person_id) is not None
+    return find_member(services, person_id) is not None
 
 
 def marked(name: str, person: str) -> str:

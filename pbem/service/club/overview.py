@@ -2,17 +2,20 @@
 
 from msgspec import Struct
 
+from pbem.games.titles import titles
 from pbem.service.club.announcing import CHAT_TROUBLE, CHAT_TURNS, CHAT_URL
 from pbem.service.services import Services
-from pbem.store.club import Member, Season
-from pbem.store.standings import ALL_TIME, Placing, Standing, rating_of
+from pbem.store.club import Season
+from pbem.store.standings import Placing, Standing, all_time, rating_of
 
 _PLACINGS_SHOWN = 50
 
 
 class Record(Struct, frozen=True):
-    member: Member | None
-    standing: Standing | None
+    """A member's games of one title."""
+
+    label: str  # the title's
+    standing: Standing
     rating: int
     rated: list[Placing]  # the latest first
 
@@ -23,11 +26,18 @@ class Chat(Struct, frozen=True):
     is_in_trouble: bool
 
 
-def record_of(services: Services, person: str) -> Record:
-    store = services.store
-    standing = store.standings.of(ALL_TIME, person)
-    rated = [each for each in store.placings.latest_of(person, _PLACINGS_SHOWN) if each.rating]
-    return Record(store.members.get(person), standing, rating_of(standing), rated)
+def records_of(services: Services, person: str) -> list[Record]:
+    placings = services.store.placings.latest_of(person, _PLACINGS_SHOWN)
+    return [
+        Record(
+            title.label,
+            standing,
+            rating_of(standing),
+            [each for each in placings if each.rating and each.title == name],
+        )
+        for name, title in titles().items()
+        if (standing := services.store.standings.of(all_time(name), person))
+    ]
 
 
 def all_seasons(services: Services) -> list[Season]:
