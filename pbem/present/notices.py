@@ -106,7 +106,7 @@ def _seat_change(telling: _Telling, name: str) -> list[str]:
             what,
             words._("A new player is invited to the seat."),
         ]
-    return lines + [words._("The open proposal has lapsed.")] * notice.number
+    return [*lines, words._("The open proposal has lapsed.")] if notice.number else lines
 
 
 def _time(telling: _Telling) -> list[str] | None:

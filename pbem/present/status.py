@@ -53,7 +53,8 @@ def status_line(words: Translator, table: Table, zone: str, reader: Seat | None 
         for status in ("invited", "declined")
     )
     lines = [words._("Yet to accept: {names}.", names=invited)] if invited else []
-    return " ".join(lines + [words._("Declined: {names}.", names=declined)] * bool(declined))
+    lines += [words._("Declined: {names}.", names=declined)] if declined else []
+    return " ".join(lines)
 
 
 def _ending(words: Translator, table: Table) -> str:

@@ -21,8 +21,9 @@ def set_chat(services: Services, url: str, turns: bool) -> None:
             raise Problem("chat-not-installed") from None
         require(Apprise().add(url), "bad-chat-url")
     with services.store.transaction():
-        for key, value in ((CHAT_URL, url), (CHAT_TURNS, "yes" * turns), (CHAT_TROUBLE, "")):
-            services.store.meta.put(key, value)
+        services.store.meta.put(CHAT_URL, url)
+        services.store.meta.put(CHAT_TURNS, "yes" if turns else "")
+        services.store.meta.put(CHAT_TROUBLE, "")
 
 
 def announce(
