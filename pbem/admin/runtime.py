@@ -71,6 +71,7 @@ class Runtime:
         stack.enter_context(
             background_work(parts.services, parts.postman, parts.back_up_if_due, mails_host=True)
         )
+        stack.callback(parts.backups.stop)  # this runs first, as closing waits for the jobs
 
     def close(self) -> None:
         with self._changing:  # a restore that is under way ends first

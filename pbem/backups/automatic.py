@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 import msgspec
 
@@ -19,6 +20,7 @@ from pbem.service.notifications.backup_kinds import BackupMail
 from pbem.service.protections import digest_of_protections
 from pbem.service.services import DAY, HOUR, Services
 from pbem.store.archive import BadBackup, opened_archive
+from pbem.store.cancelling import cancelled_by
 from pbem.store.database import StoreUnavailable
 
 _TROUBLE = "backup-trouble"
@@ -52,13 +54,23 @@ class Backups:
         self._store, self._notes = services.store, notes
         self._id = store_id(self._store.meta)
         self._compared_at = self._failed_at = 0
+        self._stopping = Event()
 
     def names(self) -> list[BackupName]:
         """The newest comes first."""
         return self.folder.of(store_id(self._store.meta))
 
     def attend(self) -> None:
-        """This does what is due."""
+        """This does what is due. All that a protection asks for is finished, even after `stop`."""
+        self.save_protections()
+        with cancelled_by(self._stopping):
+            self._attend()
+
+    def stop(self) -> None:
+        """This gives up the day's backup, which is then due at the next start."""
+        self._stopping.set()
+
+    def _attend(self) -> None:
         if not self._is_current() or self._is_within(_RETRY_SECONDS, self._failed_at):
             return
         try:
@@ -74,7 +86,7 @@ class Backups:
         """This does what is due only if there is a protection that the last backup lacks."""
         with suppress(StoreUnavailable, OSError, msgspec.DecodeError):  # `attend` reports these
             if (names := self.names()) and names[0].protections != self._protections():
-                self.attend()
+                self._attend()
 
     def save_as(self, path: Path) -> int:
         """This makes a backup for the host to keep, and returns the number of its games."""

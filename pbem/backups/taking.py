@@ -20,6 +20,7 @@ from pbem.store.archive import (
     new_archive,
     opened_archive,
 )
+from pbem.store.cancelling import cancellable
 from pbem.store.store import Store
 
 # The values in `meta` that begin so change by themselves, and are worth no backup.
@@ -95,7 +96,7 @@ def digest_of_content(store: Store) -> str:
     with store.database.snapshot():
         for table in store.tables:
             if table.backed_up and table not in (store.counters, store.outbox):
-                for row in table.all():
+                for row in cancellable(table.all()):
                     if not (table is store.meta and row.id.startswith(_RESTLESS)):
                         digest.update(msgspec.json.encode(row))
     return digest.hexdigest()

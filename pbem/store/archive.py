@@ -5,22 +5,25 @@ So gzip's checksum finds damage, and the ordinary migrations bring an old backup
 
 import gzip
 import os
-import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from pbem.store.application import DamagedGame
+from pbem.store.cancelling import cancellable
 from pbem.store.database import Database
 from pbem.store.rows import Rows
 from pbem.store.sqlite import SQLite
 from pbem.store.store import Store
 
 _SQLITE_HEADER = b"SQLite format 3\0"
+_CHUNK_BYTES = 2**20
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
 
 
@@ -40,12 +43,12 @@ def copy_store(source: Store, target: Store) -> None:
 
 
 def add_rows(source: Rows[Any], target: Rows[Any]) -> None:
-    for row in source.to_copy():
+    for row in cancellable(source.to_copy()):
         target.add(row)
 
 
 def _copy_events(source: Database, target: Database) -> None:
-    for (game,) in source.execute("SELECT id FROM games"):
+    for (game,) in cancellable(source.execute("SELECT id FROM games")):
         target.recorder.insert_events(source.recorder.select_events(game))
 
 
@@ -78,6 +81,11 @@ def _tables_of(database: Database) -> dict[str, dict[str, str]]:
     return {table: columns for table, columns in tables.items() if "id" in columns}
 
 
+def _copy_bytes(source: BufferedIOBase, target: BufferedIOBase) -> None:
+    for chunk in cancellable(iter(partial(source.read, _CHUNK_BYTES), b"")):
+        target.write(chunk)
+
+
 def is_backup(path: Path) -> bool:
     try:
         with gzip.open(path) as file:
@@ -105,7 +113,7 @@ def new_archive(path: Path) -> Iterator[Database]:
         packed.touch(mode=0o600)
         with plain.open("rb") as source, packed.open("wb") as file:
             with gzip.GzipFile("", "wb", 6, file) as target:
-                shutil.copyfileobj(source, target)
+                _copy_bytes(source, target)
             file.flush()
             os.fsync(file.fileno())
         packed.replace(path)
@@ -120,7 +128,7 @@ def opened_archive(path: Path) -> Iterator[Store]:
         plain = Path(folder, "store")
         try:
             with gzip.open(path) as source, plain.open("wb") as target:
-                shutil.copyfileobj(source, target)
+                _copy_bytes(source, target)
         except _DAMAGE as error:
             raise BadBackup(f"{path} is damaged: {error}") from None
         if is_corrupt(plain):
@@ -150,7 +158,7 @@ def is_corrupt(sqlite_file: Path) -> bool:
 def damaged_games(store: Store) -> set[str]:
     """This replays every game, and so checks every hash."""
     damaged = set()
-    for row in store.games.all():
+    for row in cancellable(store.games.all()):
         try:
             store.application.load(row)
         except DamagedGame:

@@ -6,11 +6,13 @@ import sqlite3
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
+from threading import Event, Thread
 from urllib.parse import urlsplit
 
 import pytest
 
 from pbem.actions.host.people import Erase
+from pbem.admin.runtime import Runtime
 from pbem.audit.verify import verify
 from pbem.backups.folder import BackupFolder, BackupName
 from pbem.backups.taking import back_up, read_back
@@ -18,6 +20,7 @@ from pbem.service.club.joining import ask_to_join, join_code, set_joining
 from pbem.service.games.outages import record_heartbeat
 from pbem.service.games.talk import say
 from pbem.service.services import DAY
+from pbem.settings import load_settings
 from pbem.store.archive import BadBackup, opened_archive
 from pbem.store.database import StoreUnavailable
 from pbem.store.schema import FORMAT
@@ -81,6 +84,58 @@ def test_serve_and_tick_both_take_one(on_sqlite, tmp_path):
     file.unlink()
     with Server(settings):
         eventually(lambda: list((tmp_path / "kept").glob("*.backup")))
+
+
+def _stop_while_reading_back(site, monkeypatch):
+    def read_back_after_stop(path):
+        site.parts.backups.stop()
+        return read_back(path)
+
+    monkeypatch.setattr("pbem.backups.taking.read_back", read_back_after_stop)
+
+
+def test_a_stop_gives_up_the_days_backup_and_the_next_start_takes_it(system, monkeypatch):
+    game = system.new_game()
+    back_up_after(system)
+    system.move(game)
+    with monkeypatch.context() as patch:
+        _stop_while_reading_back(system, patch)
+        assert not back_up_after(system, hours=24)
+    backups = system.parts.backups
+    assert not backups.report().trouble and not (backups.folder.path / ".draft").exists()
+    system.restart()
+    assert back_up_after(system)
+
+
+def test_a_stop_waits_for_an_erasure_to_reach_the_backups(site, monkeypatch):
+    site.new_game("Zuzana", "Boris")
+    back_up_after(site)
+    site.as_host(Erase("zuzana@example.org"))
+    _stop_while_reading_back(site, monkeypatch)
+    assert back_up_after(site)
+    assert [holds(file, "zuzana") for file in backup_files(site)] == [False, False]
+
+
+def test_a_closing_server_does_not_wait_for_a_backup_that_never_ends(on_sqlite, monkeypatch):
+    run(on_sqlite, "new", "anna@example.org", "boris@example.org")
+    begun, test_is_over = Event(), Event()
+
+    def read_back_without_end(path):
+        begun.set()
+        while not test_is_over.is_set():
+            read_back(path)
+
+    monkeypatch.setattr("pbem.backups.taking.read_back", read_back_without_end)
+    runtime = Runtime(on_sqlite, "http://127.0.0.1:1", lambda _: None)
+    runtime.open(load_settings(on_sqlite), even_if_retired=False)
+    closer = Thread(target=runtime.close)
+    try:
+        eventually(begun.is_set)
+        closer.start()
+        eventually(lambda: not closer.is_alive())
+    finally:
+        test_is_over.set()
+    assert "none yet" in run(on_sqlite, "backups")
 
 
 def test_two_years_of_backups_are_thinned_with_age(tmp_path):
