@@ -22,6 +22,7 @@ from pbem.setup.trial import TrialFailed
 from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable
 from pbem.store.retirement import Retired
+from pbem.store.schema import NewerStore
 from pbem.translator import Translator
 
 _PATIENCE = 15 * 60  # seconds for the host to answer, and to read the outcome
@@ -115,7 +116,7 @@ def _in_words(words: Translator, error: Exception) -> str:
             return words._("The games have stopped on this machine. Restore them first.")
         case StoreUnavailable():
             return " ".join(trouble_in_words(words, error.trouble))
-        case BadBackup():
+        case BadBackup() | NewerStore():
             advice = words._(
                 "The backup cannot be made or used. Check the disk and the connection, "
                 "or choose another backup."

@@ -25,6 +25,7 @@ from pbem.store.database import StoreUnavailable
 
 _TROUBLE = "backup-trouble"
 _RETRY_SECONDS = 5 * 60
+_FAILURES = (BadBackup, OSError, StoreUnavailable, msgspec.DecodeError)
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +76,7 @@ class Backups:
             return
         try:
             self._take_if_due()
-        except (BadBackup, OSError, StoreUnavailable, msgspec.DecodeError) as error:
+        except _FAILURES as error:
             self._failed_at = self.services.now()
             logger.warning("no backup can be made: %s", error)
             self._note_trouble(str(error))
@@ -84,14 +85,14 @@ class Backups:
 
     def save_protections(self) -> None:
         """This does what is due only if there is a protection that the last backup lacks."""
-        with suppress(StoreUnavailable, OSError, msgspec.DecodeError):  # `attend` reports these
+        with suppress(*_FAILURES):  # `attend` reports these
             if (names := self.names()) and names[0].protections != self._protections():
                 self._attend()
 
     def save_as(self, path: Path) -> int:
         """This makes a backup for the host to keep, and returns the number of its games."""
         if self._is_current():
-            with suppress(BadBackup, OSError):  # the host's file must not depend on our folder
+            with suppress(*_FAILURES):  # the host's file must not depend on our folder
                 self._take_if_due()  # from here on, the automatic ones follow every protection
         return back_up(self.services, path, self._notes)
 

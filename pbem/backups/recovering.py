@@ -16,6 +16,7 @@ from pbem.backups.restoring import Newest, Restored, require_replaceable, restor
 from pbem.mail.receiving.imap import MailboxTrouble
 from pbem.service.copies import TAKING_OVER, is_empty, store_id
 from pbem.store.archive import BadBackup, damaged_games, opened_archive
+from pbem.store.schema import NewerStore
 
 logger = logging.getLogger(__name__)
 
@@ -115,7 +116,7 @@ class Recovery:
         if store_id(own.meta) == store:
             yield own.meta.value(PHRASE) or ""
         for name in folder.of(store)[:1]:
-            with suppress(BadBackup), opened_archive(folder.file(name)) as archive:
+            with suppress(BadBackup, NewerStore), opened_archive(folder.file(name)) as archive:
                 self._phrases.append(archive.meta.value(PHRASE) or "")
             yield from self._phrases[-1:]
 
@@ -141,7 +142,7 @@ class Recovery:
     def _newest_readable(self, store: str, scratch: Path) -> Newest | None:
         at_hand = self._at_hand(store)
         for found in at_hand:
-            with suppress(BadBackup, OSError, MailboxTrouble):
+            with suppress(BadBackup, NewerStore, OSError, MailboxTrouble):
                 file = self._fetched(found, scratch, may_ask=False)
                 is_outdated = (
                     isinstance(found.source, MailboxCopy) and found.source.lacks_protections

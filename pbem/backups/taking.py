@@ -1,6 +1,7 @@
 """This module writes one backup, and reads it back before it counts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -38,6 +39,15 @@ class Contents:
     erasures: int
 
 
+@contextmanager
+def _reading(store: Store) -> Iterator[None]:
+    try:
+        with store.database.snapshot():
+            yield
+    except msgspec.DecodeError as error:
+        raise BadBackup(f"the store is damaged: {error}") from None
+
+
 def read_back(path: Path) -> Contents:
     with opened_archive(path) as archive:
         games = set(archive.games.ids("TRUE"))
@@ -50,10 +60,8 @@ def write_backup(services: Services, path: Path, notes: Mapping[str, str]) -> Co
     """`notes` are further values for the backup's `meta`."""
     with new_archive(path) as database:
         archive = Store(database)
-        try:
+        with _reading(services.store):
             copy_store(services.store, archive)
-        except msgspec.DecodeError as error:
-            raise BadBackup(f"the store is damaged: {error}") from None
         # The keys may come from the settings, and no link would open without them.
         keys = {SECRET_KEY: services.keys.secret_key, HOST_TOKEN: services.keys.host_token}
         with archive.transaction():
@@ -93,7 +101,7 @@ def _loss(old_file: Path, new: Contents) -> str:
 def digest_of_content(store: Store) -> str:
     """A game's row holds the hash of its events, so these need not be read."""
     digest = sha256()
-    with store.database.snapshot():
+    with _reading(store):
         for table in store.tables:
             if table.backed_up and table not in (store.counters, store.outbox):
                 for row in cancellable(table.all()):

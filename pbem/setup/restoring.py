@@ -6,18 +6,22 @@ from pathlib import Path
 from pbem.backups.restoring import Restored, require_replaceable
 from pbem.bootstrap import assemble, sqlite_file, wall_clock
 from pbem.settings import Settings
-from pbem.store.archive import is_corrupt
+from pbem.store.archive import has_unreadable_rows, is_corrupt
 from pbem.store.database import StoreUnavailable
 from pbem.translator import Translator
 
 
 def put_aside_if_damaged(settings: Settings) -> Path | None:
-    """A damaged SQLite file cannot be written over. This returns its new name."""
+    """A damaged SQLite file can be neither backed up nor written over. This returns its new name."""
     file = sqlite_file(settings)
-    if not (file and file.exists() and is_corrupt(file)):
+    if not (file and file.exists()):
         return None
-    with suppress(StoreUnavailable), closing(assemble(settings)) as damaged:
-        require_replaceable(damaged.services, overwrite=True)
+    is_damaged = is_corrupt(file)
+    with suppress(StoreUnavailable), closing(assemble(settings)) as parts:
+        if is_damaged := is_damaged or has_unreadable_rows(parts.services.store):
+            require_replaceable(parts.services, overwrite=True)
+    if not is_damaged:
+        return None
     aside = f"damaged-{wall_clock()}-"
     for each in list(file.parent.glob(f"{file.name}*")):  # its journal goes with it
         each.rename(each.with_name(aside + each.name))

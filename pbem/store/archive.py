@@ -7,6 +7,7 @@ import gzip
 import os
 import sqlite3
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -15,9 +16,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import msgspec
+
 from pbem.store.application import DamagedGame
 from pbem.store.cancelling import cancellable
-from pbem.store.database import Database
+from pbem.store.database import Database, StoreUnavailable
 from pbem.store.rows import Rows
 from pbem.store.sqlite import SQLite
 from pbem.store.store import Store
@@ -148,11 +151,23 @@ def save_archive(store: Store, path: Path) -> None:
 def is_corrupt(sqlite_file: Path) -> bool:
     try:
         with closing(sqlite3.connect(sqlite_file)) as connection:
-            return bool(connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
+            return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",))
     except sqlite3.OperationalError:  # it is locked or out of reach, which is no damage
         return False
     except sqlite3.DatabaseError:
         return True
+
+
+def has_unreadable_rows(store: Store) -> bool:
+    """The database sees no damage in a row whose JSON is spoilt."""
+    try:
+        for table in store.tables:
+            deque(table.all(), maxlen=0)
+    except msgspec.DecodeError:
+        return True
+    except StoreUnavailable as error:
+        return error.trouble == "damaged"
+    return False
 
 
 def damaged_games(store: Store) -> set[str]:

@@ -17,7 +17,8 @@ from pbem.service.people.addresses import approve_by_player, confirm_by_mailbox,
 from pbem.service.people.sign_in import end_session, revoke_links, session_holder, start_session
 from pbem.service.people.subscription import resume_mail, stop_mail
 from pbem.service.problems import Problem
-from pbem.store.archive import BadBackup
+from pbem.store.archive import BadBackup, opened_archive, save_archive
+from pbem.store.schema import FORMAT
 from tests.support.backups import back_up_after, backup_files, damage_game, lose_store, run
 from tests.support.games import FIXTURES
 from tests.support.harness import TUESDAY_NOON, kinds
@@ -205,6 +206,18 @@ def test_a_damaged_newest_backup_is_passed_over(old, harness, revoked, status):
     assert ("have ended" in run(old.environment, "restore")) == revoked
     site = harness(old.environment)
     assert (site.table(old.game).aggregate.moves, site.web.get(link).status_code) == (6, status)
+
+
+def test_a_host_can_go_back_to_a_backup_from_before_a_newer_pbem(old, file):
+    old.parts.backups.save_as(file)
+    revoke_links(old.services, old.person("Anna").id)
+    back_up_after(old)
+    with opened_archive(newest := backup_files(old)[0]) as archive:
+        archive.meta.put("format", str(FORMAT + 1))
+        save_archive(archive, newest)
+    lose_store(old)
+    assert "upgrade pbem" in run(old.environment, "restore", status=1)
+    assert "have ended" in run(old.environment, "restore", file)  # its protections are unknown
 
 
 def test_a_damaged_game_comes_back_from_the_last_backup_in_which_it_was_sound(old):

@@ -2,9 +2,11 @@
 
 import shutil
 import sqlite3
+from contextlib import closing
 
 import pytest
 
+from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable
 from pbem.store.sqlite import SQLite
 from tests.support.backups import back_up_after, backup_files, lose_store, run, sqlite_file
@@ -59,6 +61,32 @@ def test_a_damaged_file_is_put_aside_by_a_restore(played):
     assert "Anna is to move" in run(played.environment, "games")
     (aside,) = sqlite_file(played).parent.glob("damaged-*.sqlite")
     assert aside.read_bytes() == b"garbage" * 1000
+
+
+def _spoil_a_byte(site, tree, text):
+    """The byte is the first of `text` in the root page of a table or an index."""
+    with closing(sqlite3.connect(sqlite_file(site))) as connection:
+        sql = "SELECT rootpage FROM sqlite_master WHERE name = ?"
+        (page,) = connection.execute(sql, (tree,)).fetchone()
+    data = bytearray(sqlite_file(site).read_bytes())
+    data[data.index(text, (page - 1) * 4096)] = ord("!")
+    sqlite_file(site).write_bytes(data)
+
+
+@pytest.mark.parametrize("tree", ["games", "sqlite_autoindex_games_1"])
+def test_damage_in_one_row_or_index_does_not_stop_a_restore(played, tree):
+    game = run(played.environment, "games").split()[0]
+    _spoil_a_byte(played, tree, b'{"turn_hours"' if tree == "games" else game.encode())
+    assert "put aside" in run(played.environment, "restore", "--replace")
+    assert "Anna is to move" in run(played.environment, "games")
+
+
+def test_a_row_that_cannot_be_read_is_named_as_damage_by_a_backup(system, tmp_path):
+    system.new_game()
+    system.store.database.execute("UPDATE games SET pace = '!'")
+    assert "store is damaged" in run(system.environment, "backup", tmp_path / "file", status=1)
+    with pytest.raises(BadBackup, match="store is damaged"):
+        system.parts.backups.take()
 
 
 def test_starting_afresh_takes_one_command_and_keeps_the_old_backups(system, harness):
