@@ -26,9 +26,13 @@ from pbem.textfiles import UnreadableFile, read_toml
 _PREFIX = "PBEM_"
 
 
+def variable_of(setting: str) -> str:
+    return _PREFIX + setting.upper()
+
+
 class BadSetting(Exception):
     def __init__(self, name: str, problem: object) -> None:
-        super().__init__(f"{_PREFIX}{name.upper()}: {problem}")
+        super().__init__(f"{variable_of(name)}: {problem}")
         self.problem = problem
 
 
@@ -107,7 +111,7 @@ def _authority(text: str) -> str:
     return text.rstrip("/")
 
 
-def _selector(text: str) -> str:
+def _identifier(text: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9.-]+", text):
         raise ValueError("can hold only letters, digits, dots and hyphens")
     return text
@@ -120,9 +124,9 @@ def _switch(text: str) -> bool:
 
 
 _SWITCHES = ("mail_only", "games_only", "plus_addresses")
-_PATHS = ("data_dir", "backup_dir", "components", "dkim_key")
+PATH_SETTINGS = ("data_dir", "backup_dir", "components", "dkim_key")
 _READERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(_PATHS, lambda text: Path(text).expanduser()),
+    **dict.fromkeys(PATH_SETTINGS, lambda text: Path(text).expanduser()),
     **dict.fromkeys(_SWITCHES, _switch),
     "database_url": _database_url,
     "base_url": _base_url,
@@ -134,32 +138,33 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "mail_from": _mail_from,
     "smtp_url": lambda text: parse_endpoint(text, ("smtp", "smtp+starttls", "smtps")),
     "inbound_url": _inbound_url,
-    "oauth_client_id": _selector,
+    "oauth_client_id": _identifier,
     "oauth_authority": _authority,
-    "dkim_selector": _selector,
+    "dkim_selector": _identifier,
 }
 
 
+def _named_config(environment: Mapping[str, str]) -> Path | None:
+    named = _unquoted(environment.get(variable_of("config"), ""))
+    return Path(named).expanduser() if named else None
+
+
 def config_path(environment: Mapping[str, str]) -> Path:
-    """Where `pbem setup` writes."""
-    named = _unquoted(environment.get(f"{_PREFIX}CONFIG", ""))
-    return Path(named).expanduser() if named else user_config_path("pbem") / "pbem.toml"
+    """This is the file that `pbem setup` writes."""
+    return _named_config(environment) or user_config_path("pbem") / "pbem.toml"
 
 
 def find_settings(environment: Mapping[str, str]) -> Settings:
-    """With the file that `pbem setup` wrote, unless another is named."""
+    """This reads the file that `pbem setup` wrote, unless another is named."""
     path = config_path(environment)
-    found = (
-        {f"{_PREFIX}CONFIG": str(path)} if os.path.isfile(path) else {}  # noqa: PTH113  # a closed folder is no error
-    )  # a closed folder is no error
-    return load_settings({**environment, **found})
+    if os.path.isfile(path):  # noqa: PTH113  # pathlib would fail on a folder that is closed to us
+        environment = {**environment, variable_of("config"): str(path)}
+    return load_settings(environment)
 
 
 def load_settings(environment: Mapping[str, str]) -> Settings:
-    config = _unquoted(environment.get(f"{_PREFIX}CONFIG", ""))
-    values = (_from_file(Path(config).expanduser()) if config else {}) | _from_environment(
-        environment
-    )
+    config = _named_config(environment)
+    values = (_from_file(config) if config else {}) | _from_environment(environment)
     settings = Settings(**values)
     _check_account(settings)
     mails_afar = settings.smtp_url and not is_loopback(settings.smtp_url.host)
@@ -214,7 +219,7 @@ def _from_file(path: Path) -> dict[str, Any]:
             raise BadSetting(name, f"must be text in quotation marks, in {path}")
         if text.strip():
             value = read_setting(name, text.strip())
-            values[name] = path.parent / value if name in _PATHS else value
+            values[name] = path.parent / value if name in PATH_SETTINGS else value
     return values
 
 

@@ -15,12 +15,11 @@ from pbem.resources import LANGUAGES
 from pbem.service.copies import count_games
 from pbem.service.inputs import clean_email, clean_language, clean_timezone, timezones
 from pbem.service.problems import about
-from pbem.settings import BadSetting, config_path, read_setting
+from pbem.settings import BadSetting, config_path, read_setting, variable_of
 from pbem.setup import autoconfig, autostart
 from pbem.setup.account import Account
 from pbem.setup.providers import PROVIDERS, Provider, provider_of, provider_sending_at, user_name
 from pbem.setup.settings_file import SettingsFile, can_be_saved
-from pbem.setup.trial import variable_of
 from pbem.web.acting import is_ticked
 from pbem.web.context import field, page, redirect_to, services, speak, web_parts, words
 from pbem.web.host import host_blueprint
@@ -194,10 +193,10 @@ def _provider(smtp: str) -> Provider:
 @blueprint.get("/setup/account")
 def account() -> Response:
     file, given = _file(), request.args
-    is_same = file.is_of(given.get("address", ""))
+    is_same, in_use = file.is_of(given.get("address", "")), desk().runtime.parts.settings
     usual: dict[str, Any] = {
-        "host_email": file.kept("host_email"),
-        "base_url": file.kept("base_url"),
+        "host_email": file.kept("host_email") or in_use.host_email,
+        "base_url": file.kept("base_url") or in_use.base_url,
         "client_id": is_same and file.kept("oauth_client_id"),
     }
     values = {name: given.get(name, usual.get(name) or "") for name in _IN_QUERY}

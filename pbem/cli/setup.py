@@ -12,12 +12,12 @@ from pbem.cli.interview import TRIES, Interview
 from pbem.cli.setup_backup import offer_backup
 from pbem.present.backups import backup_news
 from pbem.resources import LANGUAGES
-from pbem.settings import config_path
+from pbem.settings import config_path, variable_of
 from pbem.setup import autostart
 from pbem.setup.account import Account
 from pbem.setup.providers import PROVIDERS
 from pbem.setup.settings_file import SettingsFile
-from pbem.setup.trial import WAIT_SECONDS, AccountTrial, SignInFailed, TrialFailed, variable_of
+from pbem.setup.trial import WAIT_SECONDS, AccountTrial, SignInFailed, TrialFailed
 from pbem.translator import Translator
 
 

@@ -1,8 +1,9 @@
 """Having the system run `pbem serve` for this user, also after a restart."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from pbem.settings import config_path, find_settings
+from pbem.settings import PATH_SETTINGS, config_path, find_settings, variable_of
 from pbem.setup.presence import ServiceMark
 from pbem.setup.systems import Launchd, manager
 from pbem.translator import Translator
@@ -37,15 +38,9 @@ def turn_on(
         raise NotStarted(
             words._("This system has neither systemd nor launchd to start the server.")
         )
-    data_dir = find_settings(environment).data_dir.resolve()
-    own = {k: v for k, v in environment.items() if k.startswith("PBEM_") or k == "SSL_CERT_FILE"}
-    own["PBEM_DATA_DIR"] = str(data_dir)
-    own.pop("PBEM_CONFIG", None)
-    if (config := config_path(environment)).exists():
-        own["PBEM_CONFIG"] = str(config.resolve())
-    mark = ServiceMark(data_dir)
+    mark = ServiceMark(find_settings(environment).data_dir)
     try:
-        system.install(["serve", "--service", *options], own)
+        system.install(["serve", "--service", *options], _for_service(environment))
         if not is_running:
             mark.remove()
             system.start()
@@ -66,6 +61,22 @@ def turn_on(
             )
         raise NotStarted(" ".join([*advice, *system.notes(words)]))
     return system.notes(words)
+
+
+def _for_service(environment: Mapping[str, str]) -> dict[str, str]:
+    """The service starts in another folder, so every path is given whole."""
+    settings = find_settings(environment)
+    own = {name: text for name, text in environment.items() if name.startswith("PBEM_")}
+    own.pop("PBEM_CONFIG", None)
+    paths = {"PBEM_DATA_DIR": settings.data_dir}
+    for name in PATH_SETTINGS:
+        if own.get(variable_of(name)) and (path := getattr(settings, name)):
+            paths[variable_of(name)] = path
+    if (config := config_path(environment)).exists():
+        paths["PBEM_CONFIG"] = config
+    if certificates := environment.get("SSL_CERT_FILE"):
+        paths["SSL_CERT_FILE"] = Path(certificates)
+    return own | {name: str(path.absolute()) for name, path in paths.items()}
 
 
 def turn_off(environment: Mapping[str, str]) -> None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_IRGRP, S_IROTH
 from tempfile import mkstemp
 from typing import Any
 
@@ -68,6 +69,13 @@ class SettingsFile:
 
     def save(self, changes: Mapping[str, str | bool | None]) -> None:
         with self.draft(changes) as draft:
-            if self.path.exists() and hasattr(os, "chown"):  # root may be mending a user's file
-                os.chown(draft, self.path.stat().st_uid, -1)
+            if self.path.exists() and hasattr(os, "chown"):
+                _keep_readers(self.path.stat(), draft)
             draft.replace(self.path)
+
+
+def _keep_readers(old: os.stat_result, draft: Path) -> None:
+    """Root may be changing a file that the server reads as its owner, or by its group."""
+    is_for_group = old.st_mode & (S_IRGRP | S_IROTH) == S_IRGRP
+    os.chown(draft, old.st_uid, old.st_gid if is_for_group else -1)
+    draft.chmod(0o640 if is_for_group else 0o600)

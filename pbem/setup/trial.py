@@ -22,7 +22,7 @@ from pbem.mail.trouble import MailTrouble
 from pbem.portable_settings import PortableSettings
 from pbem.service.copies import SETTINGS
 from pbem.service.notifications.blame import BARE_SENDER
-from pbem.settings import Settings, load_settings
+from pbem.settings import Settings, load_settings, variable_of
 from pbem.setup.account import Account
 from pbem.setup.settings_file import SettingsFile
 from pbem.translator import Translator
@@ -36,10 +36,6 @@ class TrialFailed(Exception):
 
 class SignInFailed(TrialFailed):
     """The provider's steps may help, and so may another password."""
-
-
-def variable_of(setting: str) -> str:
-    return f"PBEM_{setting.upper()}"
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ class AccountTrial:
         overriding = set(map(variable_of, trial))
         others = {name: text for name, text in environment.items() if name not in overriding}
         with file.draft(trial) as draft:
-            settings = load_settings(others | {"PBEM_CONFIG": str(draft)})
+            settings = load_settings(others | {variable_of("config"): str(draft)})
         return cls(settings, words, account.is_saved_in(file))
 
     @contextmanager

@@ -33,6 +33,21 @@ def test_launchd_gets_the_store_and_a_denied_folder_is_named(calls, monkeypatch,
     assert not autostart.is_on()
 
 
+def test_the_service_gets_whole_paths_as_it_starts_in_another_folder(calls, monkeypatch, tmp_path):
+    monkeypatch.setattr(autostart, "manager", systems.Launchd)
+    monkeypatch.chdir(tmp_path)
+    names = (
+        "PBEM_DATA_DIR",
+        "PBEM_BACKUP_DIR",
+        "PBEM_COMPONENTS",
+        "PBEM_DKIM_KEY",
+        "SSL_CERT_FILE",
+    )
+    autostart.turn_on(ENGLISH, {name: name.lower() for name in names}, is_running=True)
+    job = plistlib.loads(systems.Launchd().file.read_bytes())
+    assert job["EnvironmentVariables"] == {name: str(tmp_path / name.lower()) for name in names}
+
+
 @pytest.mark.slow
 def test_windows_runs_a_launcher_that_has_the_settings_and_keeps_a_log(calls, tmp_path):
     windows, store = systems.Windows(), tmp_path / "Moje hry ž"

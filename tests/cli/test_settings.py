@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from pbem.bootstrap import assemble
 from pbem.resources import CONFIG
 from pbem.settings import BadSetting, load_settings
+from pbem.setup.settings_file import SettingsFile
 from tests.support.servers import pbem
 
 
@@ -84,3 +86,14 @@ def test_every_line_of_the_example_is_a_good_setting(tmp_path):
     (tmp_path / "pbem.toml").write_text(re.sub(r"(?m)^# (?=\w+ = )", "", example))
     server = load_settings({"PBEM_CONFIG": str(tmp_path / "pbem.toml")}).smtp_url
     assert (server.user, server.host, server.port) == ("play@example.org", "smtp.example.org", 465)
+
+
+@pytest.mark.parametrize(("before", "after"), [(0o640, 0o640), (0o644, 0o600), (0o600, 0o600)])
+def test_saving_keeps_a_group_that_alone_was_let_in(tmp_path, before, after):
+    (file := tmp_path / "pbem.toml").touch()
+    file.chmod(before)
+    group = 4321 if os.geteuid() == 0 else os.getegid()
+    os.chown(file, -1, group)
+    SettingsFile(file).save({"language": "cs"})
+    assert file.stat().st_mode & 0o777 == after
+    assert file.stat().st_gid == (group if after == 0o640 else os.getegid())

@@ -7,6 +7,8 @@ from importlib.metadata import version
 import pytest
 
 from pbem.setup import autostart
+from pbem.store.archive import opened_archive, save_archive
+from pbem.store.schema import FORMAT
 from pbem.translator import ENGLISH
 from tests.support.laptop import Laptop, Page, stand_in_for_systemd
 from tests.support.mail_system import PASSWORD
@@ -98,6 +100,25 @@ def test_what_the_environment_has_fixed_is_not_saved_in_vain(tmp_path):
         page = laptop.visit("/setup")
         assert "was fixed when" in page.press("Save", language="cs").text
         assert "was fixed when" in page.press("Go on", address="a@gmail.com").text
+
+
+def test_a_public_address_from_the_environment_outlives_connecting_an_account(tmp_path, provider):
+    laptop = Laptop(tmp_path, provider)
+    laptop.settings |= {"PBEM_BASE_URL": laptop.url}
+    with laptop:
+        assert "is connected" in account_form(laptop, provider, password=PASSWORD).text
+        assert laptop.saved["mail_only"] is False
+
+
+def test_a_backup_from_a_newer_pbem_is_named_as_that(tmp_path):
+    with Laptop(tmp_path) as laptop:
+        (file := tmp_path / "backup").write_bytes(laptop.visit("/backup").response.content)
+        with opened_archive(file) as archive:
+            archive.meta.put("format", str(FORMAT + 1))
+            save_archive(archive, file)
+        upload = {"file": file.read_bytes()}
+        done = laptop.visit("/server").press("Restore", replace="on", files=upload)
+        assert "upgrade pbem" in done.text
 
 
 def test_restoring_a_file_a_deleted_store_and_one_that_is_gone_at_the_start(tmp_path):
