@@ -35,18 +35,18 @@ class Runtime:
         self.environment, self.address, self._make_app = environment, address, make_app
         self._running = ExitStack()
         self._changing, self._is_closed = Lock(), False
-        self._door, self._is_paused, self._requests = Condition(), False, 0
+        self._gate, self._is_paused, self._requests = Condition(), False, 0
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        with self._door:
-            self._door.wait_for(lambda: not self._is_paused)
+        with self._gate:
+            self._gate.wait_for(lambda: not self._is_paused)
             self._requests += 1
         try:
             return self._app(environ, start_response)
         finally:
-            with self._door:
+            with self._gate:
                 self._requests -= 1
-                self._door.notify_all()
+                self._gate.notify_all()
 
     def open(self, settings: Settings, even_if_retired: bool) -> None:
         """A store that is retired, or has vanished, gets only the pages that can restore it."""
@@ -88,9 +88,9 @@ class Runtime:
             if self._is_closed:
                 raise StoreUnavailable("the server is stopping")
             before = self.parts.settings
-            with self._door:
+            with self._gate:
                 self._is_paused = True
-                self._door.wait_for(lambda: not self._requests, _DRAIN_SECONDS)
+                self._gate.wait_for(lambda: not self._requests, _DRAIN_SECONDS)
             try:
                 self._running.close()
                 yield before
@@ -98,9 +98,9 @@ class Runtime:
                 try:
                     self._reopen(before)
                 finally:
-                    with self._door:
+                    with self._gate:
                         self._is_paused = False
-                        self._door.notify_all()
+                        self._gate.notify_all()
 
     def _reopen(self, before: Settings) -> None:
         try:

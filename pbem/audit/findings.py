@@ -34,7 +34,7 @@ def findings(stretches: Sequence[Stretch], aggregate: GameAggregate) -> Iterator
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _moves(moves: Sequence[events.MovePlayed], aggregate: GameAggregate) -> Iterator[str]:

@@ -73,7 +73,7 @@ def advantage(game: Game, line: Line, other: Line, futures: int) -> float:
 
 
 def _affordable(work: int, players: int) -> tuple[int, int]:
-    """How many candidates to follow, and for how many turns: two rounds, or on a pittance one."""
+    """How many candidates to follow, and for how many turns: two rounds, or one on little work."""
     futures = work // (2 * players * STEPS_PER_TURN)
     return (min(futures, MOST_CANDIDATES), 2 * players) if futures >= 2 else (2, players)
 

@@ -14,7 +14,7 @@ from pbem.backups.moving import move_out
 from pbem.backups.recovering import Recovery
 from pbem.backups.restoring import empty_store, require_replaceable
 from pbem.bootstrap import Parts, assemble, backup_folder
-from pbem.cli.common import ENGLISH, next_line, open_parts, own_command, start_logging
+from pbem.cli.common import ENGLISH, YES, next_line, open_parts, own_command, start_logging
 from pbem.service.copies import count_games, has_content, retirement_reason
 from pbem.settings import Settings, find_settings
 from pbem.setup.restoring import put_aside_if_damaged, restore_in_words
@@ -51,10 +51,8 @@ def list_backups(phrase: bool) -> None:
         click.echo(kept)
         return
     folder = backup_folder(find_settings(os.environ))  # the store may be past opening
-    for name in folder.of_latest_store():
-        click.echo(f"{local_time(name.taken)}  {folder.file(name)}")
-    if not folder.of_latest_store():
-        click.echo(f"There is none yet in {folder.path}")
+    lines = [f"{local_time(name.taken)}  {folder.file(name)}" for name in folder.of_latest_store()]
+    click.echo("\n".join(lines) or f"There is none yet in {folder.path}")
 
 
 @click.command()
@@ -115,7 +113,7 @@ def move_out_command(file: Path | None) -> None:
 
 
 @click.command("start-afresh")
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@YES
 def start_afresh(yes: bool) -> None:
     """Begin with an empty store. The backups of the old one are kept."""
     with closing(_open_to_refill(find_settings(os.environ))) as parts:

@@ -44,7 +44,7 @@ class Commands(click.Group):
         except (StoreVanished, Retired, WrongPhrase) as error:
             message = str(error)
         except StoreUnavailable as error:
-            message = f"the store (PBEM_DATABASE_URL or PBEM_DATA_DIR) is unavailable: {error}"
+            message = store_unavailable(error)
         except ServerTrouble as error:
             message = f"no mail can be sent, so it is kept (PBEM_SMTP_URL): {error}"
         except BrokenPipeError:
@@ -52,6 +52,10 @@ class Commands(click.Group):
         except (BadSetting, BadBackup, DamagedGame, NewerStore, Unsound, OSError) as error:
             message = str(error)
         raise click.ClickException(message)
+
+
+def store_unavailable(error: StoreUnavailable) -> str:
+    return f"the store (PBEM_DATABASE_URL or PBEM_DATA_DIR) is unavailable: {error}"
 
 
 def open_parts(now: Callable[[], int] = wall_clock) -> Parts:

@@ -59,7 +59,7 @@ class Interview:
 
     def language(self) -> str | None:
         """It is asked once, in the machine's own, and all that follows is in it."""
-        chosen: str | None = self.kept("language")
+        chosen: str | None = self.file.kept("language")
         own = (default_locale("LC_MESSAGES") or "").partition("_")[0]
         self.words = words_in(chosen or own)
         if self.options["language"] or not (chosen or self.options["yes"]):
@@ -69,14 +69,11 @@ class Interview:
             self.words = words_in(str(chosen))
         return chosen
 
-    def kept(self, name: str) -> Any:
-        return self.file.kept(name)
-
     def account(self) -> Account:
         last = parseaddr(self.file.values.get("mail_from", ""))[1] or None
         question = self.words._("The address that the games write from")
         address = self.ask("address", question, last, _address)
-        imap, smtp = self.kept("inbound_url"), self.kept("smtp_url")
+        imap, smtp = self.file.kept("inbound_url"), self.file.kept("smtp_url")
         provider = PROVIDERS.get(self.options["provider"])
         if address == last and smtp and imap and imap.is_imap and not provider:
             imap, smtp = self._given("imap", imap), self._given("smtp", smtp)
@@ -152,7 +149,7 @@ class Interview:
         return password
 
     def client_id(self, account: Account) -> str | None:
-        last = self.kept("oauth_client_id") if account.is_saved_in(self.file) else None
+        last = self.file.kept("oauth_client_id") if account.is_saved_in(self.file) else None
         if not (account.provider.oauth or last or self.options["client_id"]):
             return None
         return str(self.ask("client-id", self.words._("Your app's client ID"), last))
@@ -161,19 +158,19 @@ class Interview:
         """What was said of one account does not carry over to another."""
         if self.options["games_only"] is not None:
             return bool(self.options["games_only"])
-        was_said = self.file.is_of(account.address) and self.kept("games_only")
+        was_said = self.file.is_of(account.address) and self.file.kept("games_only")
         question = self.words._(
             "Is this account for the games alone, so that all its new mail may be read?"
         )
         return self.agrees(question, bool(was_said))
 
     def host_email(self, account: Account) -> str:
-        told = self.kept("host_email") or account.address
+        told = self.file.kept("host_email") or account.address
         question = self.words._("Where should you be told of trouble?")
         return str(self.ask("host-email", question, told, _host_email))
 
     def base_url(self) -> str | None:
-        last = self.kept("base_url")
+        last = self.file.kept("base_url")
         question = self.words._("Can your friends reach this machine at a public web address?")
         if self.options["base_url"] or (
             not self.options["mail_only"] and self.agrees(question, bool(last))

@@ -17,7 +17,7 @@ from pbem.actions.host.league import (
     StartSeason,
     StopSeason,
 )
-from pbem.cli.common import ENGLISH, TITLE, YES, as_host, open_parts, run_action
+from pbem.cli.common import ENGLISH, GAME, TITLE, YES, as_host, open_parts, run_action
 from pbem.cli.games import pace_from, pace_options
 from pbem.present.club import standing_in_words, standings_csv, standings_rows
 from pbem.present.league import progress_in_words, round_in_words
@@ -172,7 +172,7 @@ _REASON = click.option("--reason", required=True, help="The members see it.")
 
 
 @season.command()
-@click.argument("game")
+@GAME
 @click.argument("places", nargs=-1, required=True, metavar="ADDRESS=PLACE...")
 @_REASON
 @YES
@@ -187,7 +187,7 @@ def correct(game: str, places: tuple[str, ...], reason: str, yes: bool) -> None:
 
 
 @season.command()
-@click.argument("game")
+@GAME
 @_REASON
 @YES
 def void(game: str, reason: str, yes: bool) -> None:

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from pbem.backups.opening import StoreVanished
-from pbem.cli.common import ENGLISH, open_parts, start_logging
+from pbem.cli.common import ENGLISH, open_parts, start_logging, store_unavailable
 from pbem.mail.doctor.findings import Finding
 from pbem.mail.doctor.store import store_finding
 from pbem.mail.receiving.pipe import read_piped
@@ -36,7 +36,7 @@ class _NeverBouncing(click.Command):
         try:
             super().invoke(ctx)
         except StoreUnavailable as error:
-            _put_off(f"the store (PBEM_DATABASE_URL or PBEM_DATA_DIR) is unavailable: {error}")
+            _put_off(store_unavailable(error))
         except (BadSetting, NewerStore, OSError) as error:
             _put_off(str(error))
         except Exception:

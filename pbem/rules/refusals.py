@@ -1,4 +1,4 @@
-"""Why a step is against the rules. `present.refusals` puts each reason into words."""
+"""Why a step is against the rules. `games.cathedral.text.refusals` puts each reason into words."""
 
 from typing import ClassVar
 

@@ -33,7 +33,7 @@ RULES = [
         two_player_towers=False,
     ),
 ]
-RULE_SETS = ("standard", "simple")
+RULE_SETS = tuple(dict.fromkeys(each.name for each in RULES))
 
 
 def rules_named(name: str, version: int | None = None) -> Rules:

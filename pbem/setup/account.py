@@ -17,7 +17,7 @@ class Account:
 
     def is_saved_in(self, file: SettingsFile) -> bool:
         imap, smtp = file.kept("inbound_url"), file.kept("smtp_url")
-        return bool(imap and smtp) and _doors(imap, smtp) == _doors(self.imap, self.smtp)
+        return bool(imap and smtp) and _logins(imap, smtp) == _logins(self.imap, self.smtp)
 
     def kept_password(self, file: SettingsFile) -> str:
         """A saved password goes only to the very servers that it was given for."""
@@ -38,5 +38,5 @@ class Account:
         }
 
 
-def _doors(*servers: Endpoint) -> list[Endpoint]:
+def _logins(*servers: Endpoint) -> list[Endpoint]:
     return [replace(each, password="", path="") for each in servers]

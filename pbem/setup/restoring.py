@@ -12,7 +12,7 @@ from pbem.translator import Translator
 
 
 def put_aside_if_damaged(settings: Settings) -> Path | None:
-    """A damaged SQLite file can be neither backed up nor written over. This returns its new name."""
+    """A damaged SQLite file cannot be backed up or written over. This returns its new name."""
     file = sqlite_file(settings)
     if not (file and file.exists()):
         return None

@@ -16,15 +16,14 @@ from pbem.rules.component_checks import Unplayable, components_from, mistakes_in
 from pbem.rules.components import Components
 from pbem.service.inputs import one_line
 from pbem.service.services import Services
-from pbem.textfiles import UnreadableFile, read_toml
-from pbem.validation import Invalid
+from pbem.textfiles import read_toml
 
 _IN_USE, _DRAFT = "box", "box-draft"
 
 
 @cache
 def _shipped() -> Components:
-    return components_from(read_toml(SHIPPED_COMPONENTS))
+    return read_components(None)
 
 
 def has_stand_ins(components: Components) -> bool:
@@ -37,10 +36,8 @@ def _decoded(text: str) -> Components:
 
 
 def read_components(file: Path | None) -> Components:
-    try:
-        return components_from(read_toml(file or SHIPPED_COMPONENTS))
-    except (UnreadableFile, Invalid) as error:
-        raise ValueError(str(error)) from None
+    """This raises `ValueError`, which names the first mistake."""
+    return components_from(read_toml(file or SHIPPED_COMPONENTS))
 
 
 def own_box(stored: Callable[[str], str | None]) -> Components | None:

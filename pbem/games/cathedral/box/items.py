@@ -138,8 +138,9 @@ def read_item(item: Item, texts: Texts) -> Reading:
         except Problem as problem:
             reading.mistakes.append((field, problem))
             continue
-        numbers = value if isinstance(value, list) else [value] * (field.kind == "number")
-        reading.odd += [(field, each) for each in numbers if each > field.usual]
+        if field.kind in ("number", "numbers"):
+            numbers = value if field.kind == "numbers" else [value]
+            reading.odd += [(field, each) for each in numbers if each > field.usual]
         if value or (item.group == "board" and field.kind == "number"):
             _put(data, field.name.split("."), value)
     if not reading.mistakes and data.keys() - {"min_players"}:

@@ -1,6 +1,7 @@
 """The host's pages for typing in their own box."""
 
 from itertools import groupby
+from typing import Any
 
 from flask import Response, abort, request
 
@@ -19,8 +20,14 @@ blueprint = host_blueprint("box")
 @blueprint.get("/box")
 def show() -> Response:
     draft, components = Draft(services()), base_set(services())
-    mistakes, warnings = box.remarks_on(narrator(words()), draft)
+    voice = narrator(words())
+    mistakes, warnings = box.remarks_on(voice, draft)
     in_use = own_box(services().store.meta.value) or components
+
+    def entry(item: Item) -> tuple[Item, dict[str, Any], bool]:
+        is_done = draft.is_typed(item) and all(about != item for about, _ in mistakes)
+        return item, box.look_of(voice, components, item, draft.reading(item).data), is_done
+
     return title_page(
         default_title(),
         "box",
@@ -29,17 +36,7 @@ def show() -> Response:
         mistakes=mistakes,
         warnings=warnings,
         groups=[
-            (
-                group,
-                [
-                    (
-                        e,
-                        box.look_of(narrator(words()), components, e, draft.reading(e).data),
-                        draft.is_typed(e) and all(about != e for about, _ in mistakes),
-                    )
-                    for e in items
-                ],
-            )
+            (group, list(map(entry, items)))
             for group, items in groupby(draft.items, lambda item: item.group)
         ],
         is_in_use=in_use is not components,

@@ -85,11 +85,9 @@ def option_label(words: Narrator, option: str) -> str:
 
 
 def _place(words: Narrator, field: Field | None) -> str:
-    return (
-        ", ".join(filter(None, (field_heading(words, field), field_label(words, field)))) + ": "
-        if field
-        else ""
-    )
+    if field is None:
+        return ""
+    return ", ".join(filter(None, (field_heading(words, field), field_label(words, field)))) + ": "
 
 
 def _fault_in_words(words: Narrator, fault: Unplayable) -> str:
@@ -139,7 +137,8 @@ def _whereabouts(words: Narrator, draft: Draft, fault: Unplayable) -> tuple[Item
             if own == path:
                 return item, _place(words, field)
             if own[: len(path)] == path:
-                return item, f"{field_heading(words, field)}: " * (len(path) > len(item.path))
+                is_within_item = len(path) > len(item.path)
+                return item, f"{field_heading(words, field)}: " if is_within_item else ""
     return draft.items[0], ""
 
 
