@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 import msgspec
 
@@ -19,10 +20,12 @@ from pbem.service.notifications.backup_kinds import BackupMail
 from pbem.service.protections import digest_of_protections
 from pbem.service.services import DAY, HOUR, Services
 from pbem.store.archive import BadBackup, opened_archive
+from pbem.store.cancelling import cancelled_by
 from pbem.store.database import StoreUnavailable
 
 _TROUBLE = "backup-trouble"
 _RETRY_SECONDS = 5 * 60
+_FAILURES = (BadBackup, OSError, StoreUnavailable, msgspec.DecodeError)
 
 logger = logging.getLogger(__name__)
 
@@ -52,18 +55,28 @@ class Backups:
         self._store, self._notes = services.store, notes
         self._id = store_id(self._store.meta)
         self._compared_at = self._failed_at = 0
+        self._stopping = Event()
 
     def names(self) -> list[BackupName]:
         """The newest comes first."""
         return self.folder.of(store_id(self._store.meta))
 
     def attend(self) -> None:
-        """This does what is due."""
+        """This does what is due. All that a protection asks for is finished, even after `stop`."""
+        self.save_protections()
+        with cancelled_by(self._stopping):
+            self._attend()
+
+    def stop(self) -> None:
+        """This gives up the day's backup, which is then due at the next start."""
+        self._stopping.set()
+
+    def _attend(self) -> None:
         if not self._is_current() or self._is_within(_RETRY_SECONDS, self._failed_at):
             return
         try:
             self._take_if_due()
-        except (BadBackup, OSError, StoreUnavailable, msgspec.DecodeError) as error:
+        except _FAILURES as error:
             self._failed_at = self.services.now()
             logger.warning("no backup can be made: %s", error)
             self._note_trouble(str(error))
@@ -72,14 +85,14 @@ class Backups:
 
     def save_protections(self) -> None:
         """This does what is due only if there is a protection that the last backup lacks."""
-        with suppress(StoreUnavailable, OSError, msgspec.DecodeError):  # `attend` reports these
+        with suppress(*_FAILURES):  # `attend` reports these
             if (names := self.names()) and names[0].protections != self._protections():
-                self.attend()
+                self._attend()
 
     def save_as(self, path: Path) -> int:
         """This makes a backup for the host to keep, and returns the number of its games."""
         if self._is_current():
-            with suppress(BadBackup, OSError):  # the host's file must not depend on our folder
+            with suppress(*_FAILURES):  # the host's file must not depend on our folder
                 self._take_if_due()  # from here on, the automatic ones follow every protection
         return back_up(self.services, path, self._notes)
 
