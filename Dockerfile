@@ -1,6 +1,6 @@
 FROM python:3.12-slim
 COPY . /src
-RUN pip install --no-cache-dir '/src[postgres,chat,chess,chess]' && rm -r /src
+RUN pip install --no-cache-dir '/src[postgres,chat,chess]' && rm -r /src
 RUN useradd --uid 10001 --no-create-home pbem && install -d -o pbem -m 700 /data /backups
 USER pbem
 # `pbem setup` writes the settings under XDG_CONFIG_HOME, so one volume holds them and the store.

@@ -135,11 +135,11 @@ def _first_app(how: Serving, tasks: Tasks, runtime: Runtime) -> Flask:
 def _work(
     settings: Settings, listener: socket.socket, address: str, start_logging: Callable[[], None]
 ) -> None:
-    """A further process does all that the first does, except taking in mail."""
+    """A further process does all that the first does, except for backups and incoming mail."""
     _prepare_process(start_logging)
     with (
         closing(assemble(settings, serving_at=address)) as parts,
-        background_work(parts.services, parts.postman, parts.back_up_if_due, mails_host=False),
+        background_work(parts.services, parts.postman, lambda: None, mails_host=False),
     ):
         _answer_requests(_app(parts), listener)
 

@@ -1,18 +1,20 @@
 """The eventsourcing application, through which every game is loaded and saved."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import reduce
 from typing import Any, cast
 
 from eventsourcing.application import AggregateNotFoundError, Application, LRUCache
 from eventsourcing.persistence import Mapper, StoredEvent
 from eventsourcing.utils import Environment
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json
 
+from pbem.games.titles import DEFAULT_TITLE
 from pbem.log.aggregate import BrokenChain, GameAggregate, project
 from pbem.log.chain import Entry, unseal
 from pbem.store.database import Database
-from pbem.store.games import GameRow
+from pbem.store.games import RUNNING, GameRow
 
 CACHED_GAMES = 256
 
@@ -49,6 +51,14 @@ class ChainMapper(Mapper[str]):
             raise DamagedGame(game, error) from error
 
 
+class _Title(Struct):
+    title: str = DEFAULT_TITLE
+
+
+class _FirstEntry(Struct):
+    data: _Title
+
+
 def _replay(start: Any, events: Iterable[Any]) -> Any:
     return reduce(project, (event.entry for event in events), start)
 
@@ -75,6 +85,17 @@ class GameApplication(Application[str]):
 
     def entries(self, game: str, after: int, upto: int) -> list[Entry]:
         return [cast(GameEvent, each).entry for each in self.events.get(game, gt=after, lte=upto)]
+
+    def titles_of_running_games(self) -> Iterator[tuple[str, str]]:
+        """This gives each id with its title, and decodes nothing else, as every start asks it."""
+        sql = f"""SELECT id, state FROM games JOIN stored_events
+            ON originator_id = id AND originator_version = 1
+            WHERE id > ? AND {RUNNING} AND NOT damaged ORDER BY id LIMIT 500"""
+        game = ""
+        while page := self._database.execute(sql, (game,)):
+            for game, state in page:
+                with suppress(DecodeError, UnicodeError):  # loading the game reports it
+                    yield game, json.decode(state, type=_FirstEntry).data.title
 
     def load(self, row: GameRow) -> GameAggregate:
         """The aggregate that ends in the row's head."""

@@ -125,6 +125,10 @@ class PostgreSQL(Database):
         self._datastore.register_type_adapters()
 
     def create_event_table(self) -> None:
+        # Dropped tables leave the library's type behind, and making it twice ends the transaction.
+        if self.execute("SELECT to_regtype(?)", (self.recorder.stored_event_type_name,))[0][0]:
+            statements = self.recorder.sql_create_statements
+            statements[:] = [each for each in statements if "CREATE TYPE" not in each.as_string()]
         self.recorder.create_table()
 
     def scrub(self) -> None:

@@ -30,7 +30,8 @@ class _JoiningDatastore(SQLiteDatastore):
 
 
 def _trouble_of(error: sqlite3.DatabaseError) -> StoreTrouble:
-    code = getattr(error, "sqlite_errorcode", 0)
+    if (code := getattr(error, "sqlite_errorcode", None)) is None:
+        return "damaged"  # the error is Python's own, about a stored text that is not UTF-8
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):
         return "full"  # a quota is reported as a failed write
     primary_code = code & 0xFF

@@ -37,6 +37,16 @@ def test_a_lost_store_is_named_and_its_last_backup_offered(system, tmp_path):
     assert "Anna is to move" in run(settings, "games")
 
 
+def test_a_database_whose_tables_were_dropped_is_restored(harness, on_sqlite, postgres):
+    site = harness(on_sqlite | {"PBEM_DATABASE_URL": postgres.new_database()})
+    site.new_game()
+    back_up_after(site)
+    names = ", ".join(table.name for table in site.store.tables)
+    site.store.database.execute(f"DROP TABLE stored_events, {names}")
+    assert "Games restored: 1" in run(site.environment, "restore")
+    assert "Anna is to move" in run(site.environment, "games")
+
+
 def test_the_server_does_not_start_on_a_file_that_was_cut_to_nothing(played):
     sqlite_file(played).write_bytes(b"")
     done = pbem(played.environment, "serve", "--port", 0)
@@ -63,20 +73,21 @@ def test_a_damaged_file_is_put_aside_by_a_restore(played):
     assert aside.read_bytes() == b"garbage" * 1000
 
 
-def _spoil_a_byte(site, tree, text):
+def _spoil_a_byte(site, tree, text, byte):
     """The byte is the first of `text` in the root page of a table or an index."""
     with closing(sqlite3.connect(sqlite_file(site))) as connection:
         sql = "SELECT rootpage FROM sqlite_master WHERE name = ?"
         (page,) = connection.execute(sql, (tree,)).fetchone()
     data = bytearray(sqlite_file(site).read_bytes())
-    data[data.index(text, (page - 1) * 4096)] = ord("!")
+    data[data.index(text, (page - 1) * 4096)] = byte
     sqlite_file(site).write_bytes(data)
 
 
+@pytest.mark.parametrize("byte", [ord("!"), 0xFF])
 @pytest.mark.parametrize("tree", ["games", "sqlite_autoindex_games_1"])
-def test_damage_in_one_row_or_index_does_not_stop_a_restore(played, tree):
+def test_damage_in_one_row_or_index_does_not_stop_a_restore(played, tree, byte):
     game = run(played.environment, "games").split()[0]
-    _spoil_a_byte(played, tree, b'{"turn_hours"' if tree == "games" else game.encode())
+    _spoil_a_byte(played, tree, b'{"turn_hours"' if tree == "games" else game.encode(), byte)
     assert "put aside" in run(played.environment, "restore", "--replace")
     assert "Anna is to move" in run(played.environment, "games")
 

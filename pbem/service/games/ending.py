@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 
+from pbem.games.titles import titles
 from pbem.log import commands
 from pbem.log.events import Ending, GameDecided, GameEnded, SecretRevealed
 from pbem.service.games.loading import load_table, lock_table
@@ -87,11 +88,11 @@ def report_damage(services: Services, damage: DamagedGame) -> None:
 
 def stop_games_of_missing_titles(services: Services) -> None:
     """So that the host hears of it at the start, and not when somebody next tries to move."""
-    for game in services.store.games.running():
-        table = load_table(services, game)
+    application = services.store.application
+    for game, title in application.titles_of_running_games():
         try:
-            if not table.row.damaged and table.missing_title:
-                services.store.application.load(table.row)
+            if title not in titles():
+                application.load(load_table(services, game).row)
         except DamagedGame as damage:
             report_damage(services, damage)
 
