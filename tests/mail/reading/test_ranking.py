@@ -64,6 +64,22 @@ def test_each_trade_is_kept_apart():
 
 
 @pytest.mark.parametrize(
+    ("game", "text", "expected"),
+    [
+        (BUILDER, "a brick and a brick on A1", ("plays", "build A1 brick brick")),
+        (BUILDER, "A1 gets one brick and one more brick", ("asks", "build A1 brick brick")),
+        (
+            TRADER,
+            "red, trade wood for a stone and wood for a stone",
+            ("plays", "move red; guild a pay wood get stone; guild a pay wood get stone"),
+        ),
+    ],
+)
+def test_goods_that_are_named_twice_count_twice(game, text, expected):
+    assert outcome(text, game) == expected
+
+
+@pytest.mark.parametrize(
     ("game", "asked", "text", "move"),
     [
         (

@@ -3,6 +3,7 @@
 It needs no order of words and no word to be understood, so it only ever chooses what we ask about.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -96,6 +97,7 @@ def _extensions(
     named = {name for each, _ in evidence for name in (tag(each), each.value)}
     worths = [trust * _WORTH.get(tag(each), _SMALL_WORTH) for each, trust in evidence]
     phrases = list(accumulate(bool(each.pause) for each, _ in evidence))
+    repeats = list(_repeats(evidence, way))
     for candidate in legal.after(way.steps):
         if named.isdisjoint(_NEEDS.get(type(candidate.step), named)):
             continue
@@ -103,7 +105,7 @@ def _extensions(
         facts: dict[str, list[Mention]] = {}
         for fact in facts_of(candidate):
             facts.setdefault(tag(fact), []).append(fact)
-        here = [_agreement(mention, facts) for mention, _ in evidence]
+        here = [_agreement(mention, times, facts) for mention, times in repeats]
         agreement = tuple(map(max, way.agreement, here))
         by_phrase = [0.0] * len(way.by_phrase)
         for phrase, part, worth in zip(phrases, here, worths, strict=True):
@@ -116,12 +118,36 @@ def _extensions(
             yield _Way(chosen, agreement, by_phrase, cost, score)
 
 
-def _agreement(mention: Mention, facts: dict[str, list[Mention]]) -> float:
+def _repeats(evidence: Evidence, way: _Way) -> Iterator[tuple[Mention, range]]:
+    """Gives each mention with how many times over the next step must have it.
+
+    `A brick and a brick` is two bricks, so a step accounts for the second only if it has both, or
+    if an earlier step has had the first. `Bricks, bricks` and mere talk repeat themselves idly.
+    """
+    goods = [
+        (each.value, each.count, each.side)
+        if each.kind == "goods" and trust == 1 and (each.count or not each.plural)
+        else at
+        for at, (each, trust) in enumerate(evidence)
+    ]
+    waiting: Counter[object] = Counter()
+    for (mention, _), key, part in zip(evidence, goods, way.agreement, strict=True):
+        yield mention, range(waiting[key] + 1, goods.count(key) + 1)
+        waiting[key] += part < 1
+
+
+def _is_amount(mention: Mention, times: range, fact: Mention) -> bool:
+    if mention.count is None:
+        return (fact.count or 1) >= times.start
+    return any(mention.count * each == fact.count for each in times)
+
+
+def _agreement(mention: Mention, times: range, facts: dict[str, list[Mention]]) -> float:
     if mention.kind == "guild" and Mention("near", mention.value) in facts.get("near", ()):
         return 0.4  # the die has only come to that guild
     best = 0.0
     for fact in (each for each in facts.get(tag(mention), ()) if each.value == mention.value):
-        is_amount = mention.count in (None, fact.count)
+        is_amount = _is_amount(mention, times, fact)
         if mention.kind == "goods":
             is_side = not (mention.side and fact.side) or mention.side == fact.side
             best = max(best, (1 if is_amount else 0.6) * (1 if is_side else 0.5))

@@ -137,7 +137,7 @@ class _Judge:
         if len(moves) == 1:
             # Notation means what it says, so another reading of it is only ever a guess.
             found = () if corrected or self._chosen(clauses) else self._ranked(clauses)
-            if _is_outranked(moves[0], found) and not _names_goods_twice(clauses):
+            if _is_outranked(moves[0], found):
                 return _best_of(found)
             # The list settles a slot that notation leaves open, as in `claim C2 free`.
             is_allowed = not strict or isinstance(strict.reason, Ambiguous)
@@ -300,12 +300,6 @@ def _is_outranked(move: Move, found: Sequence[Ranked]) -> bool:
     """The two ways of reading check each other, so that an odd split of words is never held."""
     own = (each.score for each in found if result_of(each.move) == result_of(move))
     return any(score < found[0].score - _CLOSE for score in own)
-
-
-def _names_goods_twice(clauses: Sequence[Clause]) -> bool:
-    """The ranking cannot tell one brick from a brick and another."""
-    named = [(m.value, m.count, m.side) for c in clauses for m in c.mentions if m.kind == "goods"]
-    return len(set(named)) < len(named)
 
 
 def _best_of(found: Sequence[Ranked]) -> Verdict:
