@@ -6,7 +6,8 @@ from functools import cache
 
 from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.reading.clauses import CathedralWords
-from pbem.games.cathedral.reading.verdict import Certain, Likely, as_written, judge
+from pbem.games.cathedral.reading.spelling import as_written
+from pbem.games.cathedral.reading.verdict import Certain, Likely, judge
 from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.games.cathedral.text.readings import labelled
 from pbem.games.cathedral.text.ready_moves import ready_moves

@@ -12,11 +12,8 @@ what is left be one of the three forms of a move, whole.
 from collections.abc import Iterator, Sequence
 
 from pbem.games.values import Offer
-from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.reply import Reply
-from pbem.mail.reading.wording import plain_words
-
-_PLEASE = PHRASES.words("small_words.please")
+from pbem.mail.reading.wording import PLEASE, plain_words
 
 
 def exact_spellings(reply: Reply, listed: Sequence[Offer]) -> Iterator[str]:
@@ -35,4 +32,4 @@ def exact_spellings(reply: Reply, listed: Sequence[Offer]) -> Iterator[str]:
 
 
 def _without_please(clause: str) -> str:
-    return " ".join(word for word in clause.split() if _PLEASE.isdisjoint(plain_words(word)))
+    return " ".join(word for word in clause.split() if PLEASE.isdisjoint(plain_words(word)))

@@ -8,6 +8,7 @@ from pbem.mail.reading.phrasebook import PHRASES, fold
 
 FILLERS = PHRASES.words("small_words.fillers")
 EVERYDAY = FILLERS | PHRASES.words("small_words.round_a_command")
+PLEASE = PHRASES.words("small_words.please")
 NUMBERS = PHRASES.meanings("numbers")  # each word, with its number in digits
 
 # These may say no, or name a colour or a piece.

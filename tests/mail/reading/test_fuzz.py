@@ -9,7 +9,7 @@ import pytest
 
 from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.reading.lexicon import SENSES
-from pbem.games.cathedral.reading.verdict import as_written
+from pbem.games.cathedral.reading.spelling import as_written
 from pbem.games.cathedral.text.notation_help import in_own_words
 from pbem.mail.reading.bounces import read_bounce
 from pbem.mail.reading.letter import read_headers, read_letter

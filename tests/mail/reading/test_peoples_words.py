@@ -6,7 +6,7 @@ on spaces 1 and 2, then the craftsmen, the teamsters and the merchants.
 
 import pytest
 
-from pbem.games.cathedral.reading.verdict import as_written
+from pbem.games.cathedral.reading.spelling import as_written
 from pbem.notation.moves import play
 from tests.support.games import FIXTURES, holding, position
 from tests.support.reading import START, fates, listed, outcome, worked_positions

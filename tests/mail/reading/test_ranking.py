@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.games.cathedral.reading.answering import judge_answer
-from pbem.games.cathedral.reading.verdict import as_written
+from pbem.games.cathedral.reading.spelling import as_written
 from tests.support.games import holding, position
 from tests.support.reading import START, listed, outcome, read
 

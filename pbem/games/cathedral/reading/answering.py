@@ -10,7 +10,8 @@ from pbem.games.cathedral.reading.clauses import all_mentions
 from pbem.games.cathedral.reading.matching import MOST_MENTIONS
 from pbem.games.cathedral.reading.mentions import Mention
 from pbem.games.cathedral.reading.ranking import Ranked, facts_of_move, ranked
-from pbem.games.cathedral.reading.verdict import Certain, Likely, Verdict, judge, said_steps
+from pbem.games.cathedral.reading.spelling import said_steps
+from pbem.games.cathedral.reading.verdict import Certain, Likely, Verdict, judge
 from pbem.games.cathedral.text.totals import sums
 from pbem.games.values import Offer
 from pbem.mail.reading.move_words import Clause

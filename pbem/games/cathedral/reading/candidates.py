@@ -1,6 +1,6 @@
 """This module lists the legal steps after any others, with what each comes to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -35,6 +35,11 @@ class Candidate(Struct, frozen=True):
 def result_of(move: Move) -> tuple[Game, list[Step]]:
     """Two moves are the same if this is. A reroll leaves no trace until its dice are rolled."""
     return move.after, [step for step in move.steps if isinstance(step, steps.Reroll)]
+
+
+def distinct(moves: Sequence[Move]) -> list[Move]:
+    results = [result_of(each) for each in moves]
+    return [each for at, each in enumerate(moves) if results[at] not in results[:at]]
 
 
 class LegalSteps:

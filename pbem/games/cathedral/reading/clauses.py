@@ -17,11 +17,10 @@ from pbem.games.cathedral.reading.mentions import Mention, Side, read_mentions, 
 from pbem.mail.reading.courtesy import SPEECH
 from pbem.mail.reading.move_words import Clause, MoveWords, Role
 from pbem.mail.reading.phrasebook import PHRASES
-from pbem.mail.reading.wording import Word, words_of
+from pbem.mail.reading.wording import PLEASE, Word, words_of
 from pbem.rules.goods import DICE, GUILDS
 
 _CHOOSING = PHRASES.words("small_words.choosing")
-_PLEASE = PHRASES.words("small_words.please")
 _NEGATING = PHRASES.folded("small_words.negating_prefixes")
 _PLACING = MOVE_PHRASES.words("grammar.placing")
 _SECOND_THOUGHTS = MOVE_PHRASES.words("grammar.second_thoughts")
@@ -109,7 +108,7 @@ def _clause(words: list[Word], side: Side | None) -> tuple[Clause, Side | None]:
     if negated and known[end] != "not":  # a Czech verb also denies what stands before it
         end = max((at for at in range(end) if known[at] in ("a", "and")), default=0)
     mentions, whole, side = read_mentions(known[:end], side)
-    if [each.kind for each in mentions] == ["goods"] and not _PLEASE.isdisjoint(spelt):
+    if [each.kind for each in mentions] == ["goods"] and not PLEASE.isdisjoint(spelt):
         mentions = read_mentions(["take", *known[:end]], side)[0]  # `three stone, please`
     is_clear = whole and not unknown and not negated
     if len(mentions) == 1 and mentions[0].kind in ("number", "choice", "colour"):

@@ -14,7 +14,9 @@ from msgspec import Struct
 
 from pbem.games.cathedral.reading.candidates import Candidate, LegalSteps, result_of
 from pbem.games.cathedral.reading.facts import choices_of, facts_of
+from pbem.games.cathedral.reading.matching import MOST_MENTIONS
 from pbem.games.cathedral.reading.mentions import Mention, tag
+from pbem.mail.reading.move_words import Clause
 from pbem.mail.reading.work import TooMuchWork
 from pbem.notation.moves import Move
 from pbem.rules import steps
@@ -22,6 +24,8 @@ from pbem.rules.steps import Step
 
 Evidence: TypeAlias = Sequence[tuple[Mention, float]]  # each with how much it is to be trusted
 
+CLOSE, _NEAR = 0.05, 1.3  # how far behind the best a move is as likely, and worth offering
+_MOST_RANKED, _MOST_CLAUSES = 5, 8
 _BEAM = 8
 _MOST_STEPS = 5
 _WORK_OF_A_MENTION = 2
@@ -73,6 +77,31 @@ def ranked(legal: LegalSteps, evidence: Evidence, usual: Collection[Step]) -> li
                     found.append(Ranked(move, way.score, way.cost, way.agreement))
     found.sort(key=lambda each: -each.score)
     return [e for at, e in enumerate(found) if not any(_outdoes(b, e) for b in found[:at])]
+
+
+def evidence_of(clauses: Sequence[Clause]) -> Evidence:
+    """Of a long letter, only the clauses that are most about the game count."""
+    spoken = [each for each in clauses if each.mentions]
+    most = sorted(spoken, key=_trust, reverse=True)[:_MOST_CLAUSES]
+    found = [(m, _trust(each)) for each in spoken if each in most for m in each.mentions]
+    return found[:MOST_MENTIONS]
+
+
+def _trust(clause: Clause) -> float:
+    """The fewer of its words are about the game, the likelier a clause is mere talk."""
+    if clause.is_clear or clause.is_mended:
+        return 1
+    return min(0.9, 0.3 + len(clause.mentions) / len(clause.text.split()))
+
+
+def near_the_best(found: Sequence[Ranked]) -> tuple[Move, ...]:
+    return tuple(e.move for e in found[:_MOST_RANKED] if e.score > found[0].score - _NEAR)
+
+
+def is_outranked(move: Move, found: Sequence[Ranked]) -> bool:
+    """The two ways of reading check each other, so that an odd split of words is never held."""
+    own = (each.score for each in found if result_of(each.move) == result_of(move))
+    return any(score < found[0].score - CLOSE for score in own)
 
 
 def _outdoes(better: Ranked, worse: Ranked) -> bool:

@@ -6,15 +6,9 @@ from pbem.games.cathedral.narrator import narrator
 from pbem.games.cathedral.reading.answering import judge_answer
 from pbem.games.cathedral.reading.candidates import result_of
 from pbem.games.cathedral.reading.clauses import CathedralWords
-from pbem.games.cathedral.reading.verdict import (
-    Certain,
-    Likely,
-    Unplayable,
-    Verdict,
-    as_written,
-    judge,
-    odd_lines,
-)
+from pbem.games.cathedral.reading.refusing import Unplayable
+from pbem.games.cathedral.reading.spelling import as_written
+from pbem.games.cathedral.reading.verdict import Certain, Likely, Verdict, judge, odd_lines
 from pbem.games.cathedral.text.refusals import explain
 from pbem.mail.reading.move_reader import MoveReader, Reading
 from pbem.mail.reading.reply import Reply
