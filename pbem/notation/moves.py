@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from pbem.notation.reading import Written, read_move
 from pbem.notation.refusals import AfterEnd, AfterReroll, EmptyMove, Refusal, WorkshopNotChosen
-from pbem.notation.wishes import SomeWorkshop, TakeNamed, resolve
+from pbem.notation.wishes import SomeWorkshop, TakeNamed, Wish, resolve
 from pbem.notation.writing import write_move, write_step
 from pbem.rules import steps
 from pbem.rules.effects import Effect
@@ -70,7 +70,7 @@ def continuations(game: Game, so_far: Move) -> list[Step]:
     legal = [] if isinstance(last, steps.Reroll) else next_steps(so_far.after)
     # The defaults decide whether the move can end here.
     can_end = isinstance(attempt(game, write_move((*so_far.steps, steps.End()))), Move)
-    return [step for step in legal if step != steps.End()] + [steps.End()] * can_end
+    return [step for step in legal if step != steps.End()] + ([steps.End()] if can_end else [])
 
 
 def with_defaults(game: Game, chosen: Sequence[Step]) -> tuple[Step, ...]:
@@ -134,11 +134,12 @@ def _decide_all(game: Game, written: Sequence[Written], roll: Roll) -> Move:
     defaults: list[Step] = []
     effects: list[Effect] = []
     for each in written:
+        step = each.wish
         try:
-            step = resolve(game, each.wish)
+            step = resolve(game, step)
             game, more = decide(game, step, roll)
         except (Illegal, Refusal) as error:
-            instead = error.instead if isinstance(error, Refusal) else _alternatives(game, each)
+            instead = error.instead if isinstance(error, Refusal) else _alternatives(game, step)
             refusal = Refusal(error.reason, each.text, instead)
             refusal.defaults = tuple(defaults)
             raise refusal from None
@@ -149,12 +150,12 @@ def _decide_all(game: Game, written: Sequence[Written], roll: Roll) -> Move:
     return Move(tuple(decided), tuple(effects), game, tuple(defaults))
 
 
-def _alternatives(game: Game, refused: Written) -> tuple[Step, ...]:
+def _alternatives(game: Game, refused: Wish) -> tuple[Step, ...]:
     """Legal steps, those most like the refused one first."""
     legal = next_steps(game)
     if objection(game, steps.End()) is None:
         legal.sort(key=lambda step: step != steps.End())
-    wanted = set(write_step(refused.wish).split()) if isinstance(refused.wish, Step) else set()
-    alike = [step for step in legal if type(step) is type(refused.wish)]
+    wanted = set(write_step(refused).split()) if isinstance(refused, Step) else set()
+    alike = [step for step in legal if type(step) is type(refused)]
     plain = [step for step in legal if not (isinstance(step, steps.MoveDie) and step.extra)]
     return tuple(sorted(alike or plain, key=lambda s: -len(wanted & set(write_step(s).split()))))

@@ -46,12 +46,13 @@ def test_a_legal_move_is_played_once_with_a_receipt_in_its_thread(system, turn):
         ("move red and buy an emerald", "fits no move"),
         ("claim A2 red free", "A1 must be claimed before A2. What would work: “claim A1 red free”"),
         ("claim A1 red", "Add “pay”"),
-        ("Should I claim A2?", "A1 must be claimed before A2"),
+        ("Should I claim A2?", "A1 must be claimed before A2. What would work: “claim A1 red pay”"),
+        ("chci zabrat A2", "“chci zabrat A2”: A1 must be claimed before A2"),
         ("Thanks!", "A move looks like “move red”"),
         ("move red\nsay " + "x" * 501, "too long"),
         ("move red\n" + "lorem ipsum dolor sit amet\n" * 50_000, "too large"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_refusal_gives_the_cause_and_can_be_answered(system, turn, text, cause):
     assert system.receive(turn.reply(text)) == "refused"

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from pbem.games.cathedral.reading.candidates import distinct
 from pbem.games.cathedral.reading.finding import Finder
-from pbem.games.cathedral.reading.mentions import Mention
 from pbem.games.cathedral.reading.spelling import as_notation, spelt
 from pbem.mail.reading.move_words import Clause
 from pbem.mail.reading.reply import Passage
@@ -30,10 +29,11 @@ def refusal_of(
     """`strict` is what the rules have against the reply as notation, if it is notation."""
     firm = [each for each in clauses if each.is_firm]
     alone = distinct([m.move for each in firm[:MOST_READINGS] for m in finder.matches([each])])
-    mentions = [each for clause in firm or clauses for each in clause.mentions]
+    telling = [each for each in firm or clauses if each.mentions]
+    mentions = [each for clause in telling for each in clause.mentions]
     if not strict and [each.kind for each in mentions] in (["choice"], ["number"]):
         return Unplayable(Refusal(NoSuchChoice(len(finder.listed)), spoken[0].text))
-    refusal = strict or _nearest_refusal(finder.game, mentions)
+    refusal = strict or _nearest_refusal(finder.game, telling)
     if refusal is None:
         text = "; ".join(each.text for each in spoken)
         refusal = Refusal(SecondThoughts() if len(alone) > 1 else NoSuchMove(), text)
@@ -41,11 +41,14 @@ def refusal_of(
     return Unplayable(refusal, tuple(readings[:MOST_READINGS]))
 
 
-def _nearest_refusal(game: Game, mentions: Sequence[Mention]) -> Refusal | None:
+def _nearest_refusal(game: Game, clauses: Sequence[Clause]) -> Refusal | None:
     """What the rules have against the same words as notation, if they make notation."""
-    result = attempt(game, "".join(spelt(mentions)))
-    is_apt = isinstance(result, Refusal) and not isinstance(result.reason, Unreadable)
-    return result if isinstance(result, Refusal) and is_apt else None
+    result = attempt(game, "".join(spelt([each for c in clauses for each in c.mentions])))
+    if isinstance(result, Move) or isinstance(result.reason, Unreadable):
+        return None
+    # The player never wrote that notation, and may not read English.
+    result.step = "; ".join(filter(None, (each.text for each in clauses)))
+    return result
 
 
 def _mendings(game: Game, refusal: Refusal, spoken: Sequence[Passage]) -> Iterator[Move]:
