@@ -143,6 +143,26 @@ def test_snooze_and_notes_are_done_at_once(site, turn):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("my notes: save gold", {"notes": "save gold"}),
+        ("notes first this: gold", {"notes": "first this: gold"}),
+        ("_Notes_: gold", {"notes": "gold"}),
+        ("Ahoj, poznámky: šetřit zlato", {"notes": "šetřit zlato"}),
+        ("I propose Eva eva@example.org", {"name": "Eva", "email": "eva@example.org"}),
+        ("Hi all. Please invite Eva Nová <eva@example.org>. Thanks", {"name": "Eva Nová"}),
+        ("Hi, new address me@example.org, thanks", {"email": "me@example.org"}),
+        ("time zone Europe/Prague please", {"timezone": "Europe/Prague"}),
+        ("Hi, time zone UTC. Thanks", {"timezone": "UTC"}),
+    ],
+)
+def test_courtesy_round_a_command_is_no_part_of_its_arguments(text, arguments):
+    (request,) = read(text).requests
+    action = COMMANDS[request.name].read(None, request)
+    assert {name: getattr(action, name) for name in arguments} == arguments
+
+
 @pytest.mark.parametrize(("text", "kind"), [("poke Boris", "poke"), ("den navíc", "notice")])
 def test_waiting_for_another(site, receipt, text, kind):
     assert site.receive(receipt.reply(text)) == "done"

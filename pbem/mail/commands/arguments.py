@@ -47,14 +47,20 @@ from pbem.store.games import Pace
 _STEM = 4  # letters, by which inflected words are matched
 _TERMS = {
     key: PHRASES.pattern(f"terms.{key}")
-    for key in ("plan", "table", "game", "with", "called", "easy", "bot")
+    for key in (
+        *("plan", "notes", "propose", "invite", "time_zone", "table"),
+        *("game", "with", "called", "easy", "bot"),
+    )
 }
+_END = rf"(?:,? {PHRASES.pattern('small_words.please')})?(?:[!?]|\.(?:\s|$)|$)"
 _MOVE = re.compile(rf"\b{_TERMS['plan']}\b\W*(?P<move>.*)")
+_NOTES = re.compile(rf"\b{_TERMS['notes']}[\s:,*]*(?P<notes>.*)")
+_GUEST = re.compile(rf"\b(?:{_TERMS['propose']}|{_TERMS['invite']})\b(?P<guest>.*)")
+_ZONE = re.compile(rf"\b{_TERMS['time_zone']}\b\W*(?P<zone>.*?)(?:,|{_END})")
 _TITLE = re.compile(rf"\b{_TERMS['table']}\b:?(?P<title>.*)")
 _PLAYERS = re.compile(
     rf"\b{_TERMS['game']}\b.*?\b{_TERMS['with']}\b:?(?P<players>.*?)"
-    rf"(?:,? {_TERMS['called']} (?P<title>.*?))?(?:,? {PHRASES.pattern('small_words.please')})?"
-    r"(?:[!?]|\.(?:\s|$)|$)"
+    rf"(?:,? {_TERMS['called']} (?P<title>.*?))?{_END}"
 )
 _AND = re.compile(rf"(?i)[,;&]|\s{PHRASES.written_pattern('terms.between_players')}(?=\s)")
 _BEFORE_A_PLAYER = re.compile(rf"^{PHRASES.written_pattern('terms.before_a_player')}\s+")
@@ -65,7 +71,7 @@ def _written_parts(pattern: re.Pattern[str], line: str) -> dict[str, str]:
     """This searches the folded line, and gives each group with its capitals and accents."""
     letters = [(at, letter) for at, each in enumerate(line) for letter in fold(each)]
     places = [*(at for at, _ in letters), len(line)]
-    found = pattern.search("".join(letter for _, letter in letters))
+    found = pattern.search("".join(letter for _, letter in letters).replace("_", " "))
     return {
         name: line[places[found.start(name)] : places[found.end(name)]]
         if found and found[name]
@@ -80,7 +86,7 @@ def acceptance(actor: Actor, request: Request) -> Accept:
 
 
 def notes(actor: Actor, request: Request) -> KeepNotes:
-    return KeepNotes(request.line.replace(":", " ", 1).split(maxsplit=1)[-1])
+    return KeepNotes(_written_parts(_NOTES, request.line)["notes"])
 
 
 def plan(actor: Actor, request: Request) -> KeepPlan:
@@ -104,9 +110,13 @@ def plan(actor: Actor, request: Request) -> KeepPlan:
 
 
 def _named_guest(request: Request) -> Guest:
-    """The name stands between the command's one word and the address."""
-    found = ADDRESS.search(request.line)
-    name = re.sub(r"^\W*\w+|[<(,:]", " ", request.line[: found.start() if found else 0])
+    return _guest(_written_parts(_GUEST, request.line)["guest"])
+
+
+def _guest(text: str) -> Guest:
+    """The name stands before the address."""
+    found = ADDRESS.search(text)
+    name = text[: found.start() if found else 0].strip(" <(,:")
     return cleaned(Guest(name, found[0] if found else ""))
 
 
@@ -146,7 +156,8 @@ def _title_in(request: Request) -> AnyTitle:
             return title
         labels = (words_in(each).lookup(title.label) for each in LANGUAGES)
         stems = {word[:_STEM] for label in (name, *labels) for word in plain_words(label)}
-        fitting += [title] * all(word[:_STEM] in stems for word in typed)
+        if all(word[:_STEM] in stems for word in typed):
+            fitting.append(title)
     require(len(fitting) == 1, "bad-title", known=", ".join(titles()))
     return fitting[0]
 
@@ -159,15 +170,15 @@ def _picks(actor: Actor, typed: str) -> Iterator[Pick]:
         count = (bots["count"] or "1") if bots else ""
         if bots and (number := NUMBERS.get(count, count)) in ("1", "2", "3"):
             yield from [Pick(guest=EASY_BOT if bots["easy"] else BOT)] * int(number)
-        elif address := ADDRESS.search(piece):
-            yield Pick(guest=cleaned(Guest(piece[: address.start()].strip(" <("), address[0])))
+        elif ADDRESS.search(piece):
+            yield Pick(guest=_guest(piece))
         else:
             yield Pick.named(contacts, piece)
 
 
 def offer(actor: Actor, request: Request) -> OfferTable:
-    typed = request.details.get("size", "2")
     title = _title_in(request)
+    typed = request.details.get("size", str(title.fewest_players))
     size = whole_number(NUMBERS.get(typed) or typed, title.fewest_players, len(title.colours))
     pace = checked_pace(Pace(int(request.details.get("hours", Pace().turn_hours))))
     return OfferTable(size, TablePlan(pace=pace, title=title.name))
@@ -211,7 +222,7 @@ def language(actor: Actor, request: Request) -> SetLanguage:
 
 
 def time_zone(actor: Actor, request: Request) -> SetPreferences:
-    typed = request.line.rstrip(".").split()
+    typed = _written_parts(_ZONE, request.line)["zone"].split()
     start = next((at for at, word in enumerate(typed) if "/" in word), -1)
     return SetPreferences(timezone=clean_timezone(" ".join(typed[start:])))
 

@@ -82,12 +82,13 @@ class LineParser:
         """This raises `TooMuchWork` once the lines together have taken too much."""
         if line not in self._accounts:
             self._accounts[line] = account = Account()
-            # An address or free text after a command is not to be cut into sentences.
-            whole = self._request(plain_words(ADDRESS.sub(ADDRESS_WORD, line)))
+            # An address is not to be cut into sentences, nor is free text after a command.
+            text = ADDRESS.sub(ADDRESS_WORD, line)
+            whole = self._request(plain_words(text))
             if whole and "?" not in line:
                 account.requests.append(whole)
             else:
-                said = sentences(line)
+                said = sentences(text)
                 if said[1:] and len(said[-1]) < 3 and self._courtesy.is_only_names(said[-1]):
                     said, account.has_guess = said[:-1], True  # `B.` may be Boris, or an action
                 for sentence in said:
