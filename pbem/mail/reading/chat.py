@@ -25,7 +25,7 @@ def names_a_move(reply: Reply, moves: MoveWords) -> bool:
         or {Role.PIECE, Role.MAIN_VERB} & set(map(moves.role, plain_words(each.text)))
         for passage in reply.passages
         for each in passage.clauses
-        if each.mentions and (each.is_clear or each.is_mended)
+        if each.is_plain
     )
 
 

@@ -126,8 +126,8 @@ class LineParser:
             account.clauses.append(clause)
             # After `Nice one`, a colour with no verb may well be a player's.
             account.has_guess |= chats and not clause.is_firm
-            is_plain = clause.is_clear or clause.corrects
-            if not is_plain and (request := self._request_among(words_of(clause.text))):
+            is_understood = clause.is_clear or clause.corrects
+            if not is_understood and (request := self._request_among(words_of(clause.text))):
                 account.requests.append(request)
 
     def _request(self, folded: list[str]) -> Request | None:

@@ -34,6 +34,11 @@ class Clause(Struct, frozen=True):
     corrects: bool = False  # `sorry, I meant …`
     may_be_name: bool = False
 
+    @property
+    def is_plain(self) -> bool:
+        """It speaks of a move and of nothing else."""
+        return bool(self.mentions) and (self.is_clear or self.is_mended)
+
 
 class MoveWords:
     """This default knows the offered moves by their numbers and spellings. A game may override it.

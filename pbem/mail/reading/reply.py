@@ -81,6 +81,11 @@ class Reply(Struct, frozen=True):
     def mentions_a_move(self) -> bool:
         return any(each.has_mentions for each in self.passages)
 
+    @property
+    def has_plain_mention(self) -> bool:
+        """Some clause speaks of a move and of nothing else."""
+        return any(clause.is_plain for each in self.passages for clause in each.clauses)
+
 
 def line_key(text: str) -> str:
     """The key is the same for a banner from day to day, and tells nothing of its words."""

@@ -11,7 +11,8 @@ from pbem.actions.personal import IgnoreLines
 from pbem.actions.turn import Play
 from pbem.games.values import IllegalMove
 from pbem.mail.reading.move_reader import Reading
-from pbem.mail.receiving.interpreting import Answer, CarryOut, Intent, Interpreter, excerpts
+from pbem.mail.receiving.answers import Answers, excerpts
+from pbem.mail.receiving.intents import Answer, CarryOut, Intent
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.notifications.answer_kinds import Deed, DoneMail, ReceiptMail
 from pbem.service.notifications.incoming import drop_own_copies
@@ -20,9 +21,9 @@ from pbem.service.problems import Problem, Stale, require
 from pbem.store.questions import Order
 
 
-def respond(interpreter: Interpreter, intent: Intent) -> Outcome:
+def respond(answers: Answers, intent: Intent) -> Outcome:
     """Call it inside `taking_mail`. The game may have moved on since the reply was read."""
-    actor, then = interpreter.actor, intent.then
+    actor, then = answers.actor, intent.then
     actor.forget_table()
     stopped = stop_held(actor) if intent.may_object else ""
     try:
@@ -31,18 +32,18 @@ def respond(interpreter: Interpreter, intent: Intent) -> Outcome:
         if intent.closes:
             require(close_question(actor.services, intent.closes), "question-closed")
         if isinstance(then, CarryOut):
-            then = _carry_out(interpreter, then, stopped)
+            then = _carry_out(answers, then, stopped)
     except Problem as problem:
-        then = interpreter.refusal(problem)
+        then = answers.refusal(problem)
     if stopped and then.mail is None and then.outcome == "answered":
-        then = interpreter.refusal(Problem("answered-no"), of_move=True)
+        then = answers.refusal(Problem("answered-no"), of_move=True)
     if then.mail:
         answer(actor, replace(then.mail, stopped=stopped), then.pending)
     return then.outcome
 
 
-def _carry_out(interpreter: Interpreter, what: CarryOut, stopped: str) -> Answer:
-    actor, pending = interpreter.actor, what.pending
+def _carry_out(answers: Answers, what: CarryOut, stopped: str) -> Answer:
+    actor, pending = answers.actor, what.pending
     if what.is_agreed:
         actor.proof = Proof.NEW_MAILBOX if pending.to_new_mailbox else Proof.PERSON
     if what.signature:
@@ -51,9 +52,9 @@ def _carry_out(interpreter: Interpreter, what: CarryOut, stopped: str) -> Answer
         move = Play(pending.move, actor.prompt or "")
         played = perform_part(actor, move) if pending.move else None
     except (Stale, NotProven):
-        return interpreter.too_late()
+        return answers.too_late()
     except IllegalMove as refusal:
-        return interpreter.refusal_of_move(Reading(refusal=refusal.explain(interpreter.words)))
+        return answers.refusal_of_move(Reading(refusal=refusal.explain(answers.reader.words)))
     deeds: list[Deed] = []
     for order in pending.orders:
         try:
@@ -65,7 +66,7 @@ def _carry_out(interpreter: Interpreter, what: CarryOut, stopped: str) -> Answer
     # The address's own mails tell how it went, and a stranger's word is no news for the player.
     is_told = actor.person.preferences.receipts or (stopped and not played)
     if is_told and not pending.to_new_mailbox:
-        not_said = excerpts(interpreter.reply.small_talk)
+        not_said = excerpts(answers.reply.small_talk)
         if deeds:
             drop_own_copies(actor.services, actor.person_id)
         if played:

@@ -14,15 +14,14 @@ from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.move_reader import reader_of
 from pbem.mail.reading.reply import Reply, Sender, read_reply
 from pbem.mail.receiving.conversation import respond
-from pbem.mail.receiving.interpreting import Interpreter, move_reader
+from pbem.mail.receiving.interpreting import Interpreter
+from pbem.mail.receiving.numbered import move_reader
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.mail.receiving.replies import thread_of
 from pbem.service.notifications.answer_kinds import OpenTurnsMail
 from pbem.service.notifications.incoming import taking_mail
 from pbem.service.people.lookup import has_played, person_sending_from
-from pbem.service.people.reply_tokens import (
-    AnsweredMail,
-)
+from pbem.service.people.reply_tokens import AnsweredMail
 from pbem.service.services import DAY, Services
 from pbem.translator import ENGLISH
 
@@ -36,7 +35,7 @@ def take_fresh_mail(services: Services, letter: Letter) -> Outcome:
     thread = thread_of(letter, letter.subject)
     actor = Actor(services, Proof.KNOWN, person.id, via="reply", thread=thread)
     requests = tuple(
-        each for each in fresh_requests(letter) if is_possible(actor, COMMANDS[each.name].action)
+        each for each in _fresh_requests(letter) if is_possible(actor, COMMANDS[each.name].action)
     )
     if not (requests or has_played(services, person)):
         return "stranger"
@@ -48,13 +47,13 @@ def take_fresh_mail(services: Services, letter: Letter) -> Outcome:
         if not is_new:
             return "duplicate"
         if intent:
-            return respond(interpreter, intent)
+            return respond(interpreter.answers, intent)
         if services.consume_quota(f"open-turns:{person.id}", 1, DAY):
             send(actor, OpenTurnsMail())
     return "no-token"
 
 
-def fresh_requests(letter: Letter) -> tuple[Request, ...]:
+def _fresh_requests(letter: Letter) -> tuple[Request, ...]:
     """The plain commands of a mail that answers none of ours, in its text or else its subject."""
     moves = reader_of(ENGLISH, default_title(), None).move_words()
     for body in (letter.body, Body(GAMES_SUBJECT.sub("", letter.subject, count=1))):

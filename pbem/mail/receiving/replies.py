@@ -5,27 +5,23 @@ import re
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.addresses import AddSender
 from pbem.actions.answering import is_at_table
-from pbem.mail.addresses import (
-    token_in_message_id,
-    without_tokens,
-)
+from pbem.mail.addresses import token_in_message_id, without_tokens
 from pbem.mail.commands.patterns import PATTERNS
 from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.reading.move_words import MoveWords
 from pbem.mail.reading.reply import Reply, Sender, read_reply
 from pbem.mail.receiving.conversation import respond
-from pbem.mail.receiving.interpreting import Answer, Intent, Interpreter, is_answer, move_reader
+from pbem.mail.receiving.intents import Answer, Intent
+from pbem.mail.receiving.interpreting import Interpreter, is_answer
+from pbem.mail.receiving.numbered import move_reader
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.inputs import clean_email, one_line
 from pbem.service.notifications.answer_kinds import UnknownSenderMail
 from pbem.service.notifications.incoming import taking_mail
 from pbem.service.people.addresses import aliases_of
 from pbem.service.people.questions import ignored_lines
-from pbem.service.people.reply_tokens import (
-    AnsweredMail,
-    is_question_token,
-)
+from pbem.service.people.reply_tokens import AnsweredMail, is_question_token
 from pbem.service.problems import Problem
 from pbem.service.services import Services
 from pbem.store.outbox import MailThread
@@ -62,13 +58,13 @@ def take_reply(
     if not (is_theirs or is_answer(reply) or (pending and pending.to_new_mailbox)):
         intent = Intent((), None, _offer_to_add(letter.sender))
     elif limit:
-        refusal = interpreter.refusal(Problem("mail-too-large", limit=limit))
+        refusal = interpreter.answers.refusal(Problem("mail-too-large", limit=limit))
         intent = Intent((), None, refusal, may_object=True)
     else:
         intent = interpreter.intent()
     key = f"{seat.id if seat else person.id}:{letter.fingerprint}"
     with taking_mail(services, key, person.id, actor.game) as is_new:
-        return respond(interpreter, intent) if is_new else "duplicate"
+        return respond(interpreter.answers, intent) if is_new else "duplicate"
 
 
 def _read(letter: Letter, actor: Actor, pending: Pending | None, moves: MoveWords) -> Reply:

@@ -110,7 +110,7 @@ class _Judge:
         clauses = _clauses(reply.passages)
         is_choice = self.finder.begins_with_choice(clauses)
         matches = self.finder.matches(clauses)
-        is_understood = all(c.is_clear or c.is_mended for c in clauses if c.mentions)
+        is_understood = all(c.is_plain for c in clauses if c.mentions)
         if corrected := self.finder.corrected(clauses):
             moves = distinct(corrected + [e.move for e in matches if not e.cost.left_out])
         elif matches and (is_choice or (is_understood and not matches[0].cost.left_out)):

@@ -1,0 +1,101 @@
+"""Makes the answers to a reply: a question, a refusal and the like. It sends nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from pbem.actions.action import from_store
+from pbem.actions.actor import Actor
+from pbem.actions.answering import is_at_table
+from pbem.actions.performing import is_offered
+from pbem.actions.table import Say
+from pbem.mail.reading.chat import chat_in
+from pbem.mail.reading.move_reader import MoveReader, Reading
+from pbem.mail.reading.reply import Reply, line_key
+from pbem.mail.receiving.intents import Answer
+from pbem.service.inputs import MAX_REMARK, one_line
+from pbem.service.notifications.answer_kinds import (
+    ConfirmMail,
+    OpenTurnsMail,
+    RefusalMail,
+    TooLateMail,
+)
+from pbem.service.people.reply_tokens import AnsweredMail
+from pbem.service.problems import Problem
+from pbem.store.questions import Pending
+
+_MOST_QUOTED = 12
+_LONGEST_QUOTED = 200
+
+
+@dataclass
+class Answers:
+    """Each answer tells which of the reply's words were in doubt, or did not go to the table."""
+
+    actor: Actor
+    answered: AnsweredMail
+    reader: MoveReader
+    reply: Reply
+    in_junk: bool
+    doubts: list[str]
+
+    def ask(self, pending: Pending, others: tuple[str, ...] = ()) -> Answer:
+        odd = self.reader.odd_lines(self.reply)
+        keys = tuple(dict.fromkeys((*pending.odd_lines, *map(line_key, odd))))
+        is_question = self.reply.asks and pending.move
+        remark = pending.remark or (self._remark(beside_a_move=True) if pending.move else "")
+        mail = ConfirmMail(
+            pending.move,
+            excerpts(self.doubts),
+            "question" if is_question else "junk" if self.in_junk else "doubt",
+            offers_always=bool(odd) and not self.reply.asks,
+            not_said=self.not_said(),
+            remark=remark,
+            readings=(pending.move, *others) if others else (),
+            despite_stop=any(from_store(each.action).despite_stop for each in pending.orders),
+        )
+        return Answer("asked", mail, replace(pending, odd_lines=keys, remark=remark))
+
+    def _remark(self, beside_a_move: bool = False) -> str:
+        is_heard = self.actor.seat_status == "seated" and is_offered(self.actor, Say())
+        text = one_line(chat_in(self.reply, beside_a_move)) if is_heard else ""
+        return text if len(text) <= MAX_REMARK else ""
+
+    def with_remark(self, answer: Answer) -> Answer:
+        """Offers to pass on the words that were no move."""
+        assert answer.mail
+        if not (remark := self._remark(beside_a_move=self.reply.has_plain_mention)):
+            return answer
+        pending = replace(answer.pending or Pending(), remark=remark)
+        return Answer(answer.outcome, replace(answer.mail, remark=remark), pending)
+
+    def not_said(self) -> tuple[str, ...]:
+        return excerpts([each for each in self.reply.small_talk if each not in self.doubts])
+
+    def refusal(
+        self, problem: Problem, of_move: bool = False, readings: tuple[str, ...] = ()
+    ) -> Answer:
+        doubts, not_said = excerpts(self.doubts), self.not_said()
+        mail = RefusalMail(
+            problem.to_store(), doubts, of_move, not_said=not_said, readings=readings
+        )
+        return Answer("refused", mail)
+
+    def refusal_of_move(self, reading: Reading) -> Answer:
+        moves = reading.candidates
+        answer = self.refusal(Problem("move-refused", why=reading.refusal), True, moves)
+        only = Pending(moves[0]) if len(moves) == 1 else None  # so that a yes can mean it
+        return self.with_remark(replace(answer, pending=only))
+
+    def too_late(self) -> Answer:
+        mail = TooLateMail(self.answered.prompt) if is_at_table(self.actor) else OpenTurnsMail()
+        return self.with_remark(Answer("too-late", mail))
+
+
+def excerpts(lines: Sequence[str]) -> tuple[str, ...]:
+    """The first few lines, each once and cut short."""
+    cut = (
+        e if len(e) <= _LONGEST_QUOTED else f"{e[:_LONGEST_QUOTED]}…" for e in dict.fromkeys(lines)
+    )
+    return tuple(one_line(each) for each in cut)[:_MOST_QUOTED]
