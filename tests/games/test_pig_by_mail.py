@@ -86,6 +86,13 @@ def test_a_refusal_says_why(turn, text, why):
     assert turn.played == []
 
 
+@pytest.mark.parametrize("text", ["roll", "hold", "1"])
+def test_a_move_out_of_turn_is_told_so(turn, text):
+    receipt = the("receipt", turn.reply("hold"))
+    assert "holds no open turn" in the("refusal", turn.reply(text, receipt)).text
+    assert turn.played == ["hold"]
+
+
 def test_a_legal_move_that_is_not_offered_can_be_replied(pig, site, monkeypatch):
     offers = pig.offers
     monkeypatch.setattr(pig, "offers", lambda *given: offers(*given)[:1])

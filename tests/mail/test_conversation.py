@@ -49,6 +49,26 @@ def test_words_with_no_move_are_passed_on_only_when_asked(site, turn, said, wait
     assert talk(site) == [said]
 
 
+@pytest.mark.parametrize("receipts", [True, False])
+def test_talk_below_a_say_line_is_not_lost(site, turn, receipts):
+    site.prefer("Anna", receipts=receipts)
+    offered = answer(site, turn, "say Hello\n\nLovely weather we are having")
+    site.receive(offered.reply("pass it on"))
+    assert talk(site) == ["Hello", "Lovely weather we are having"]
+
+
+@pytest.mark.parametrize("beside", ["claim A2 red free", "whose turn is it?", "away"])
+def test_talk_that_lay_in_junk_is_quoted_whatever_the_answer(site, turn, beside):
+    site.receive(turn.reply(f"say Hello\n{beside}"), None, (), True)
+    assert ("“Hello" in site.mail_to("Anna").text, talk(site)) == (True, [])
+
+
+def test_talk_under_a_yes_that_lay_in_junk_is_said(site, turn):
+    asked = answer(site, turn, "move read")
+    assert site.receive(asked.reply("yes\nsay Hello"), None, (), True) == "played"
+    assert talk(site) == ["Hello"]
+
+
 def test_a_number_and_the_remark_in_one_answer(site, turn):
     readings = answer(site, turn, "I'd like to claim B1. Lovely weather we are having")
     assert site.receive(readings.reply("2, and pass it on")) == "played"

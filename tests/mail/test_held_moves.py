@@ -43,7 +43,11 @@ def test_yes_plays_it_now(site):
 
 
 @pytest.mark.parametrize(
-    "text", ["no", "Ne!", "wait!!", "undo", "not that one, sorry", "help\nI have doubts"]
+    "text",
+    [
+        *("no", "Ne!", "wait!!", "undo", "not that one, sorry", "help\nI have doubts"),
+        *("no\nboard", "no\nsay Oops"),
+    ],
 )
 @pytest.mark.parametrize("to_turn_mail", [False, True])
 def test_any_objection_stops_it_and_says_so(site, text, to_turn_mail):

@@ -16,6 +16,7 @@ from pbem.mail.reading.reply import Reply, line_key
 from pbem.mail.receiving.intents import Answer
 from pbem.service.inputs import MAX_REMARK, one_line
 from pbem.service.notifications.answer_kinds import (
+    CommandMail,
     ConfirmMail,
     OpenTurnsMail,
     RefusalMail,
@@ -39,12 +40,14 @@ class Answers:
     reply: Reply
     in_junk: bool
     doubts: list[str]
+    withheld: str = ""  # its `say` lines, which wait for a yes as it lay in junk
 
     def ask(self, pending: Pending, others: tuple[str, ...] = ()) -> Answer:
         odd = self.reader.odd_lines(self.reply)
         keys = tuple(dict.fromkeys((*pending.odd_lines, *map(line_key, odd))))
         is_question = self.reply.asks and pending.move
-        remark = pending.remark or (self._remark(beside_a_move=True) if pending.move else "")
+        chat = chat_in(self.reply, beside_a_move=True) if pending.move else ""
+        remark = pending.remark or (self._remark(chat))
         mail = ConfirmMail(
             pending.move,
             excerpts(self.doubts),
@@ -57,15 +60,23 @@ class Answers:
         )
         return Answer("asked", mail, replace(pending, odd_lines=keys, remark=remark))
 
-    def _remark(self, beside_a_move: bool = False) -> str:
-        is_heard = self.actor.seat_status == "seated" and is_offered(self.actor, Say())
-        text = one_line(chat_in(self.reply, beside_a_move)) if is_heard else ""
+    def said(self) -> Answer:
+        """Even without receipts, the player must hear if only a part of their talk has gone."""
+        if not (self.doubts or self.actor.person.preferences.receipts):
+            return Answer("answered")
+        mail = CommandMail("said", not_said=excerpts([*self.reply.small_talk, *self.doubts]))
+        return self.with_remark(Answer("answered", mail))
+
+    def _remark(self, chat: str) -> str:
+        is_heard = chat and self.actor.seat_status == "seated" and is_offered(self.actor, Say())
+        text = one_line(chat) if is_heard else ""
         return text if len(text) <= MAX_REMARK else ""
 
     def with_remark(self, answer: Answer) -> Answer:
         """Offers to pass on the words that were no move."""
         assert answer.mail
-        if not (remark := self._remark(beside_a_move=self.reply.has_plain_mention)):
+        chat = chat_in(self.reply, beside_a_move=self.reply.has_plain_mention)
+        if not (remark := self._remark(f"{self.withheld} {chat}".strip())):
             return answer
         pending = replace(answer.pending or Pending(), remark=remark)
         return Answer(answer.outcome, replace(answer.mail, remark=remark), pending)
@@ -76,7 +87,7 @@ class Answers:
     def refusal(
         self, problem: Problem, of_move: bool = False, readings: tuple[str, ...] = ()
     ) -> Answer:
-        doubts, not_said = excerpts(self.doubts), self.not_said()
+        doubts, not_said = excerpts([*self.withheld.splitlines(), *self.doubts]), self.not_said()
         mail = RefusalMail(
             problem.to_store(), doubts, of_move, not_said=not_said, readings=readings
         )

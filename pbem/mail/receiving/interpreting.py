@@ -60,19 +60,21 @@ class Interpreter:
             then = self._decide()
         except Problem as problem:
             then = self.answers.refusal(problem)
-        is_aside = (
-            isinstance(then, Answer) and then.outcome == "answered" and not self.answers.doubts
-        )
-        is_stranger = isinstance(then, Answer) and then.outcome == "stranger"
-        return Intent(tuple(self._first), self._closes, then, not (is_aside or is_stranger))
+        outcome = then.outcome if isinstance(then, Answer) else None
+        is_aside = outcome == "answered" and not (self.answers.doubts or self.reply.says("no"))
+        may_object = not is_aside and outcome != "stranger"
+        return Intent(tuple(self._first), self._closes, then, may_object)
 
     def _decide(self) -> Answer | CarryOut:
         if self._pending and self._pending.to_new_mailbox:
             return self._take_word_of_mailbox(self._pending)
-        if self.reply.say and not self.in_junk:
+        question = self.answered.question if is_answer(self.reply) and self._pending else None
+        if self.in_junk and not question:  # an answer counts from there, or nothing ever could
+            self.answers.withheld = self.reply.say
+        elif self.reply.say:
             self._first.append(Say(self.reply.say, once=self.reply.mentions_a_move))
-        if is_answer(self.reply) and self.answered.question and self._pending:
-            return self._take_answer(self.answered.question.id, self._pending)
+        if question and question.pending:
+            return self._take_answer(question.id, question.pending)
         if asked := self._questions():
             return self.answers.with_remark(Answer("answered", QuestionMail(excerpts(asked))))
         return self._take_move() if self._is_move else self._take_commands()
@@ -192,9 +194,9 @@ class Interpreter:
             is_doubtful = is_guess or self.answers.doubts or self.in_junk or self.reply.says("no")
             must_ask = is_doubtful or any(map(self._needs_yes, actions))
             return self.answers.ask(pending) if must_ask else CarryOut(pending)
-        if self.reply.say and not looks and self.actor.person.preferences.receipts:
-            return Answer("answered", CommandMail("said"))
-        return Answer("answered") if looks or self.reply.say else self._refuse_empty()
+        if self.reply.say and not looks:
+            return self.answers.said()
+        return Answer("answered") if looks else self._refuse_empty()
 
     def _action(self, request: Request) -> Action:
         command = COMMANDS[request.name]
@@ -219,8 +221,8 @@ class Interpreter:
         return not self.actor.proves(action.needs) or action.asks_first(self.actor)
 
     def _pending_of(self, move: str, actions: Sequence[Action]) -> Pending:
-        if self.reply.say and self.in_junk:
-            actions = [Say(self.reply.say, once=bool(move)), *actions]
+        if self.answers.withheld:
+            actions = [Say(self.answers.withheld, once=bool(move)), *actions]
         return Pending(move, tuple(Order(e.to_store(), e.shown(self.actor)) for e in actions))
 
     def _take_move(self) -> Answer | CarryOut:
@@ -289,7 +291,10 @@ class Interpreter:
             return self.answers.ask(pending)  # so that `yes` to the latest mail still works
         if self._may_move:
             return self.answers.refusal_of_move(self.reader.read_nothing(self.reply))
-        if self.answered.prompt:
+        # A game with no reader knows its moves only in their turn, so any words may be one.
+        may_be_move = self.reply.passages and self.reader.title.reader is None
+        is_playing = self.actor.seat_status == "seated" and self.actor.table.running
+        if self.answered.prompt or (may_be_move and is_playing):
             return self.answers.too_late()
         return self.answers.with_remark(self.answers.refusal(Problem("nothing-to-do")))
 
