@@ -18,6 +18,9 @@ class Addresses:
         self.sender = sender
         self.has_plus = has_plus  # whether mail to `name+TOKEN@` reaches us
 
+    def is_sender(self, address: str) -> bool:
+        return address == self.sender.addr_spec.lower()
+
     def with_token(self, token: str) -> str:
         if not self.has_plus:
             return self.sender.addr_spec
@@ -43,8 +46,12 @@ class Addresses:
 
     def message_id(self, mail_id: str, token: str) -> str:
         """It carries the token too, for providers that drop `+TOKEN` from an address."""
-        short = sha256(mail_id.encode()).hexdigest()[:8]  # some clients mangle a long header
-        return f"<{short}.{token}.pbem@{self.sender.domain}>"
+        return f"{start_of_message_id(mail_id)}{token}.pbem@{self.sender.domain}>"
+
+
+def start_of_message_id(mail_id: str) -> str:
+    """It is a short digest, as some clients mangle a long header."""
+    return f"<{sha256(mail_id.encode()).hexdigest()[:8]}."
 
 
 def has_token_shape(text: str) -> bool:

@@ -54,7 +54,9 @@ def _items(tokens: Sequence[str]) -> Iterator[str | list[Wish]]:
     for is_word, run in groupby(tokens, lambda each: bool(meaning(each))):
         if is_word:
             for token in run:
-                yield from ["with"] * (fold(token) in _WITH_PIECE) + [meaning(token)]
+                if fold(token) in _WITH_PIECE:
+                    yield "with"
+                yield meaning(token)
         elif wishes := wishes_in(" ".join(rest := list(run))):
             yield wishes
         else:

@@ -20,9 +20,7 @@ _LONGEST = 30  # words of a clause that is searched for a move
 class ChessWords(MoveWords):
     """A mention is the number of a listed move, or the readings of a move in words or notation."""
 
-    commands: ClassVar = {
-        name: PHRASES.pattern(f"commands.{name}", text=".+") for name in ("plan", "draw")
-    }
+    commands: ClassVar = {"plan": PHRASES.pattern("commands.plan", text=".+")}
 
     def role(self, word: str) -> Role:
         if word == "o" or wishes_in(word):
@@ -35,8 +33,10 @@ class ChessWords(MoveWords):
         text = " ".join(tokens)
         if (listed := super().clauses(sentence)[0]).is_clear:
             return [listed]
-        if text.isdecimal() or text == "p":  # a move's number, and the end of `e.p.`
-            return [Clause(text, (0,) * text.isdecimal())]
+        if text.isdecimal():  # a move's number, as in `12. Nf3`, which no list has
+            return [Clause(text, (0,))]
+        if text == "p":  # the end of `e.p.`
+            return [Clause(text)]
         if wishes := wishes_of(tokens):
             return [Clause(text, (tuple(wishes),), is_firm=True)]
         return [Clause(text, _moves_among(tokens[:_LONGEST]), is_clear=False)]

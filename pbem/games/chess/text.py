@@ -67,8 +67,12 @@ def tell(words: Translator, name: str, colour: str, played: Played) -> list[str]
     if not played.uci:
         return [words._("{name} claims a draw.", name=name), ending_in_words(words, played)]
     facts = {"name": name, "move": numbered(words, colour, played), "what": label(words, played)}
-    then = ending_in_words(words, played) or (words._("Check.") if "+" in played.san else "")
+    then = _consequence(words, played)
     return [words._("{name} plays {move}: {what}.", **facts), *filter(None, [then])]
+
+
+def _consequence(words: Translator, played: Played) -> str:
+    return ending_in_words(words, played) or (words._("Check.") if "+" in played.san else "")
 
 
 def ending_in_words(words: Translator, played: Played | None) -> str:
@@ -92,8 +96,7 @@ def last_move(words: Translator, position: Position) -> str:
         return words._("No move has been played yet.")
     mover = COLOURS[position.turn == "white"]
     move = numbered(words, mover, last) if last.uci else label(words, last)
-    then = ending_in_words(words, last) or (words._("Check.") if "+" in last.san else "")
-    return f"{words._('Last move: {move}.', move=move)} {then}".strip()
+    return f"{words._('Last move: {move}.', move=move)} {_consequence(words, last)}".strip()
 
 
 def board_in_words(

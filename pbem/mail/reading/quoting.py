@@ -54,8 +54,8 @@ def unquoted_lines(text: str, is_order: Callable[[str], bool]) -> list[MailLine]
 
 def _pieces(text: str) -> Iterator[_Piece]:
     lines = _BLANK_LINES.sub("\n\n", text).splitlines()
-    rest = [line for line in lines[_MOST_LINES:] if line[:1] not in ("", ">")][:1]
-    for line in lines[:_MOST_LINES] + ["", UNREAD] * len(rest):
+    is_cut = any(line[:1] not in ("", ">") for line in lines[_MOST_LINES:])
+    for line in lines[:_MOST_LINES] + (["", UNREAD] if is_cut else []):
         quoted = line.lstrip(_INDENT).startswith(">")
         pieces = [piece.strip(_INDENT).strip() for piece in split_at_marks(line)]
         for piece in [each for each in pieces if each] or [""]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
-from pbem.mail.addresses import token_in_message_id, tokens_in_text
+from pbem.mail.addresses import start_of_message_id, token_in_message_id, tokens_in_text
 from pbem.mail.reading.bounces import Bounce, read_bounce
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.keys import same
@@ -53,6 +53,6 @@ def _readers(services: Services, bounce: Bounce, tokens: list[str]) -> Iterator[
 def _mail(services: Services, person: Person, bounce: Bounce) -> Mail | None:
     """The one whose Message-ID it quotes; failing that, the latest."""
     sent = last_sent_to(services, person.id)
-    quoted = {each[1:].partition(".")[0] for each in bounce.message_ids}
-    named = (mail for mail in sent if sha256(mail.id.encode()).hexdigest()[:8] in quoted)
+    quoted = " ".join(bounce.message_ids)
+    named = (mail for mail in sent if start_of_message_id(mail.id) in quoted)
     return next(named, sent[0] if sent else None)

@@ -20,7 +20,7 @@ from pbem.mail.reading.limits import MAX_BYTES, MAX_HEADER_BYTES
 from pbem.mail.receiving.claim import Claim
 from pbem.mail.receiving.folders import Role, further_folders
 from pbem.mail.receiving.receiver import Receiver
-from pbem.mail.receiving.sorting import Sorter
+from pbem.mail.receiving.sorting import sort_of
 from pbem.mail.tls import tls_context
 from pbem.mail.trouble import Cause, MailTrouble
 from pbem.present.words import words_in
@@ -91,7 +91,7 @@ def _folder(account: Endpoint) -> str:
 
 class Fetcher:
     def __init__(self, account: Endpoint, receiver: Receiver) -> None:
-        self._account, self._receiver, self._sorter = account, receiver, Sorter(receiver)
+        self._account, self._receiver = account, receiver
         self._services = receiver.services
         self._claim = Claim(self._services)
         self._shut: set[str] = set()  # the folders that have been logged as not opening
@@ -200,14 +200,13 @@ class Fetcher:
             return
         try:
             letter = read_headers(headers)
-            sort = self._sorter.sort(letter, headers, lambda: _quotes_our_mail(client, uid))
+            sort = sort_of(self._receiver, letter, headers, lambda: _quotes_our_mail(client, uid))
         except (StoreUnavailable, IMAPClientError, OSError):
             raise
         except Exception:
             logger.exception("mail %d is left in the mailbox, as its headers are unreadable", uid)
             return
-        own_address = self._receiver.addresses.sender.addr_spec.lower()
-        if role == "archive" and letter.sender == own_address:
+        if role == "archive" and self._receiver.addresses.is_sender(letter.sender):
             return  # a folder of all mail also holds what the host has sent, or is still writing
         if sort != "private" and (raw := _download(client, uid, headers, size)):
             outcome = self._receiver.receive(raw, in_junk=role == "junk")

@@ -7,12 +7,7 @@ from dataclasses import dataclass
 from pbem.actions.actor import Actor, Proof
 from pbem.actions.performing import perform
 from pbem.actions.personal import StopMail
-from pbem.mail.addresses import (
-    Addresses,
-    has_token_shape,
-    token_in_message_id,
-    tokens_in_text,
-)
+from pbem.mail.addresses import Addresses, has_token_shape, token_in_message_id, tokens_in_text
 from pbem.mail.reading.letter import Letter, read_headers, read_letter
 from pbem.mail.reading.limits import OverLimit
 from pbem.mail.receiving.automatic import take_automatic
@@ -110,10 +105,10 @@ class Receiver:
     def _note_probe(self, letter: Letter, tokens: list[str]) -> None:
         """`pbem doctor` waits for this note, perhaps in another process."""
         token = token_in_message_id(letter.message_id) or ""
-        in_subject = tokens_in_text(letter.subject)
-        for each in (*tokens, *in_subject, token):
+        addressed = (*tokens, *tokens_in_text(letter.subject))
+        for each in (*addressed, token):
             if is_probe(self.services, each):
-                self.services.claim_once(probe_note(each, each in (*tokens, *in_subject)), DAY)
+                self.services.claim_once(probe_note(each, each in addressed), DAY)
 
 
 def probe_note(token: str, in_address: bool) -> str:

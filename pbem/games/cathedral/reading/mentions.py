@@ -101,7 +101,7 @@ def tag(mention: Mention) -> str:
 
 def sense_with_number(word: str, sense: str) -> str:
     """Goods keep a trace of their grammatical number: `brick-` is one, and `brick+` several."""
-    return sense + "-" * (word in SINGULARS) + "+" * (word in PLURALS)
+    return sense + ("-" if word in SINGULARS else "") + ("+" if word in PLURALS else "")
 
 
 def read_mentions(senses: list[str], side: Side | None) -> tuple[list[Mention], bool, Side | None]:
