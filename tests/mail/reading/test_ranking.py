@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.games.cathedral.reading.answering import judge_answer
-from pbem.games.cathedral.reading.verdict import as_written
+from pbem.games.cathedral.reading.spelling import as_written
 from tests.support.games import holding, position
 from tests.support.reading import START, listed, outcome, read
 
@@ -61,6 +61,22 @@ def test_each_trade_is_kept_apart():
     text = "Červenou. U kupců dvakrát měním: dřevo za cihlu a dřevo za kámen."
     both = "move red; guild a pay wood get brick; guild a pay wood get stone"
     assert outcome(text, TRADER) in [("plays", both), ("asks", both)]
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "expected"),
+    [
+        (BUILDER, "a brick and a brick on A1", ("plays", "build A1 brick brick")),
+        (BUILDER, "A1 gets one brick and one more brick", ("asks", "build A1 brick brick")),
+        (
+            TRADER,
+            "red, trade wood for a stone and wood for a stone",
+            ("plays", "move red; guild a pay wood get stone; guild a pay wood get stone"),
+        ),
+    ],
+)
+def test_goods_that_are_named_twice_count_twice(game, text, expected):
+    assert outcome(text, game) == expected
 
 
 @pytest.mark.parametrize(
