@@ -71,7 +71,15 @@ class SmtpHandler:
         self.receiver.receive(raw, envelope.mail_from, envelope.rcpt_tos)
 
 
-class _Smtp(SMTP):
+class _Streaming(asyncio.StreamReaderProtocol):
+    """It keeps the stream that aiosmtpd hands to its base class, and does not give out."""
+
+    def __init__(self, stream_reader: asyncio.StreamReader, **options: Any) -> None:
+        super().__init__(stream_reader, **options)
+        self.stream = stream_reader
+
+
+class _Smtp(SMTP, _Streaming):
     """DATA is our own: the library's refuses long lines, keeps an endless one in memory, and
     answers only once in LMTP."""
 
@@ -128,12 +136,12 @@ class _Smtp(SMTP):
         while tail != end:
             try:
                 if tail.endswith((b"\r\n.", b"\r\n.\r")):
-                    piece = await self._reader.readexactly(1)
+                    piece = await self.stream.readexactly(1)
                 else:  # a dot alone is looked for only where the end may have begun
                     begun = tail.endswith((b"\r", b"\r\n"))
-                    piece = await self._reader.readuntil(b"." if begun else end)
+                    piece = await self.stream.readuntil(b"." if begun else end)
             except asyncio.LimitOverrunError as overrun:
-                piece = await self._reader.read(overrun.consumed)
+                piece = await self.stream.read(overrun.consumed)
             tail = (tail + piece[-len(end) :])[-len(end) :]
             yield piece
 
