@@ -6,8 +6,9 @@ from difflib import get_close_matches
 
 from msgspec import Struct
 
+from pbem.folding import fold
 from pbem.notation.refusals import Misshapen, Refusal, RublesNamed, TooLong, UnknownWord
-from pbem.notation.vocabulary import COUNT_WORDS, QUOTATION_MARKS, VERBS, WORDS, fold, tokens
+from pbem.notation.vocabulary import COUNT_WORDS, QUOTATION_MARKS, VERBS, WORDS, tokens
 from pbem.notation.wishes import SomeCash, SomeClaim, SomeWorkshop, TakeNamed, Wish
 from pbem.rules import steps
 from pbem.rules.goods import DICE, MATERIALS, SLOTS, TOKENS

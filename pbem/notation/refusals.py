@@ -45,22 +45,8 @@ class Misshapen(Unreadable, frozen=True):
 class RublesNamed(Unreadable, frozen=True): ...
 
 
-class AmongProse(Unreadable, frozen=True):
-    """A line of a mail holds a step and other words."""
-
-
-class BrokenStep(Unreadable, frozen=True):
-    """The next line of a mail may or may not belong to the step."""
-
-
 class SecondThoughts(Unreadable, frozen=True):
     """A verb comes again after prose, perhaps as a correction."""
-
-
-class InSignature(Unreadable, frozen=True): ...
-
-
-class NameOrStep(Unreadable, frozen=True): ...
 
 
 class NoSuchMove(Unreadable, frozen=True):

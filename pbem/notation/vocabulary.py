@@ -1,7 +1,8 @@
 """The words that the reader knows, each mapped to its canonical English form."""
 
 import re
-import unicodedata
+
+from pbem.folding import fold
 
 
 def _forms(**spellings: str) -> dict[str, str]:
@@ -58,14 +59,6 @@ COUNT_WORDS = {word: str(n) for n, words in enumerate(_COUNTS, 1) for word in wo
 QUOTATION_MARKS = "\"'“”„‘’‚«»"
 
 _TOKEN = re.compile(r"[a-z]+|[0-9]+|\S")
-
-
-def fold(text: str) -> str:
-    """Lower case, without diacritics or invisible characters, and with plain spaces."""
-    if text.isascii():
-        return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text.replace("×", "x")).casefold()
-    return "".join(each for each in decomposed if unicodedata.category(each) not in ("Mn", "Cf"))
 
 
 def tokens(text: str) -> list[str]:

@@ -12,7 +12,7 @@ from pbem.store.rows import Rows
 KEEP_MAIL = 30 * 24 * 3600
 KEEP_LAST_MAIL = 5 * 24 * 3600
 CHASES = 2  # the priority of a reminder. 0 is for what was just asked for, and 1 for news
-_UNSENT = "status IN ('owed', 'held')"
+UNSENT = "status IN ('owed', 'held')"
 _DIGESTS = "person = ? AND role = 'digest'"
 
 # The first clause leaves out readers to whom a mail is on its way. The second keeps what nobody has
@@ -119,9 +119,7 @@ class Outbox(Rows[Mail]):
         return self.where("person = ? AND status = 'failed'", person)
 
     def drop_unsent_saying(self, content: str) -> None:
-        self.change(
-            "status = 'dropped'", f"{_UNSENT} AND leased_until = 0 AND content = ?", content
-        )
+        self.change("status = 'dropped'", f"{UNSENT} AND leased_until = 0 AND content = ?", content)
 
     def last_sent_to(self, person: str) -> list[Mail]:
         sent = "person = ? AND status = 'sent' ORDER BY due DESC, serial DESC LIMIT 200"
@@ -138,7 +136,7 @@ class Outbox(Rows[Mail]):
         return self.where(f"{condition} ORDER BY created DESC LIMIT ?", limit)
 
     def unsent_about(self, game: str) -> list[Mail]:
-        return self.where(f"{_UNSENT} AND game = ?", game)
+        return self.where(f"{UNSENT} AND game = ?", game)
 
     def held_for(self, person: str | None) -> list[Mail]:
         return self.where("status = 'held' AND person = ? ORDER BY created", person)
@@ -155,7 +153,7 @@ class Outbox(Rows[Mail]):
         """Make due again what waits for a digest or for the morning. It finds its digest anew."""
         planned = f"{_DIGESTS} AND status = 'owed' AND fault IS NULL AND due > ?"
         self.delete(planned, person, now)
-        waiting = f"person = ? AND {_UNSENT} AND role NOT IN ('digest', 'later')"
+        waiting = f"person = ? AND {UNSENT} AND role NOT IN ('digest', 'later')"
         self.change("status = 'owed', due = ?", waiting, now, person)
 
     def has_reached(self, person: str | None, seat: str) -> bool:
@@ -163,7 +161,7 @@ class Outbox(Rows[Mail]):
 
     def first_unsent(self, person: str | None, seat: str) -> Mail | None:
         """A seat's oldest mail, if that still waits and no other has reached it."""
-        waiting = f"person = ? AND seat = ? AND {_UNSENT} ORDER BY created, serial LIMIT 1"
+        waiting = f"person = ? AND seat = ? AND {UNSENT} ORDER BY created, serial LIMIT 1"
         return None if self.has_reached(person, seat) else self.first(waiting, person, seat)
 
     def drop_own_copies(self, person: str, since: int) -> None:
@@ -172,10 +170,10 @@ class Outbox(Rows[Mail]):
         self.change("status = 'dropped'", fresh, person, since)
 
     def drop_unsent(self) -> None:
-        self.change("status = 'dropped'", _UNSENT)
+        self.change("status = 'dropped'", UNSENT)
 
     def tidy(self, now: int) -> None:
-        self.delete(f"NOT {_UNSENT} AND due < ?", now - KEEP_MAIL)
+        self.delete(f"NOT {UNSENT} AND due < ?", now - KEEP_MAIL)
         if self.count(given_up := "role = 'last' AND created < ?", now - KEEP_LAST_MAIL):
             self.delete(given_up, now - KEEP_LAST_MAIL)
             self.database.after_commit(self.database.scrub)

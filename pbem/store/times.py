@@ -1,10 +1,9 @@
 """Moves stored times in bulk, when time was lost or the clock was set back."""
 
 from pbem.store.games import RUNNING, GameRow
-from pbem.store.outbox import Mail
+from pbem.store.outbox import UNSENT, Mail
 from pbem.store.store import Store
 
-_UNSENT = "status IN ('owed', 'held')"
 _AT_RUNNING_GAME = f"game IN (SELECT id FROM games WHERE {RUNNING})"
 # These remember a mail or a link that can come again, and forgetting one early would let it in.
 _REMEMBERED = "substr(id, 1, 5) IN ('seen:', 'used:')"
@@ -20,7 +19,7 @@ class StoredTimes:
         return self._store.games.where(f"{RUNNING} ORDER BY id", lock=True)
 
     def unsent_mail_mentioning(self, text: str) -> list[Mail]:
-        return self._store.outbox.where(f"{_UNSENT} AND content LIKE ?", f"%{text}%", lock=True)
+        return self._store.outbox.where(f"{UNSENT} AND content LIKE ?", f"%{text}%", lock=True)
 
     def move_seats(self, seconds: int) -> None:
         """Move the times at which seats were taken, but never into the future.
@@ -43,13 +42,13 @@ class StoredTimes:
     def move_unsent_mail(self, seconds: int) -> None:
         """Move the times from which mail counts towards being given up."""
         outbox = self._store.outbox
-        outbox.change("created = created + ?", f"{_UNSENT} AND ? > 0", seconds, seconds)
+        outbox.change("created = created + ?", f"{UNSENT} AND ? > 0", seconds, seconds)
         outbox.change("created = ?", "created > ?", self._now, self._now)
 
     def set_back_outbox(self, seconds: int) -> None:
         outbox = self._store.outbox
-        outbox.change("due = due - ?", _UNSENT, seconds)
-        outbox.change("due = ?", f"NOT {_UNSENT} AND due > ?", self._now, self._now)
+        outbox.change("due = due - ?", UNSENT, seconds)
+        outbox.change("due = ?", f"NOT {UNSENT} AND due > ?", self._now, self._now)
         outbox.change("leased_until = leased_until - ?", "leased_until > ?", seconds, seconds)
 
     def set_back_expiries(self, seconds: int) -> None:

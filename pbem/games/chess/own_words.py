@@ -7,8 +7,9 @@ from typing import Any
 
 import chess
 
+from pbem.folding import fold
 from pbem.games.chess.notation import Wish, wishes_in
-from pbem.mail.reading.phrasebook import Phrasebook, fold
+from pbem.mail.reading.phrasebook import Phrasebook
 from pbem.mail.reading.wording import FILLERS, Word
 
 PHRASES = Phrasebook(Path(__file__).with_name("locales") / "replies")

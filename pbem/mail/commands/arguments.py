@@ -11,6 +11,7 @@ from pbem.actions.personal import GoAway, SetLanguage, SetPreferences
 from pbem.actions.seat import Accept, InviteToSeat
 from pbem.actions.table import ProposeEnd, ProposePerson
 from pbem.actions.turn import KeepNotes, KeepPlan
+from pbem.folding import fold
 from pbem.games.interface import AnyTitle
 from pbem.games.titles import default_title, titles
 from pbem.games.values import IllegalMove
@@ -19,7 +20,7 @@ from pbem.mail.reading.body import Body
 from pbem.mail.reading.clauses import ADDRESS, Request
 from pbem.mail.reading.move_reader import reader_of
 from pbem.mail.reading.periods import first_day_and_length
-from pbem.mail.reading.phrasebook import PHRASES, fold
+from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.reading.wording import NUMBERS, plain_words
 from pbem.present.names import game_name

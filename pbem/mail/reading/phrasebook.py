@@ -1,12 +1,12 @@
 """This module loads the words of replies from data. `config/locales/en.toml` explains the files."""
 
 import re
-import unicodedata
 from itertools import count
 from pathlib import Path
 
 import msgspec
 
+from pbem.folding import fold
 from pbem.resources import CONFIG
 from pbem.textfiles import read_toml
 
@@ -15,14 +15,6 @@ _SLOT = re.compile(r"\{[\w.]+\}")
 _SIGN = re.compile(rf"([*^$]| !\w+|{_SLOT.pattern})")
 _SIGNS = {"*": r"\S*", "^": "^", "$": "$"}
 _SLOT_NUMBERS = count()  # a pattern may not name two groups alike
-
-
-def fold(text: str) -> str:
-    """This gives the text in lower case, without accents or invisible characters."""
-    if text.isascii():
-        return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text.replace("×", "x")).casefold()
-    return "".join(each for each in decomposed if unicodedata.category(each) not in ("Mn", "Cf"))
 
 
 class Phrasebook:

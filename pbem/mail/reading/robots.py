@@ -2,9 +2,10 @@
 
 import re
 
+from pbem.folding import fold
 from pbem.mail.reading.marks import TOP_MARK
 from pbem.mail.reading.message import Part, decode_words
-from pbem.mail.reading.phrasebook import PHRASES, fold
+from pbem.mail.reading.phrasebook import PHRASES
 
 NOTICE_BYTES = 32 * 1024  # a server says what went wrong at the start
 REPORTS = ("message/delivery-status", "message/global-delivery-status")

@@ -7,9 +7,10 @@ we ask about.
 import re
 from collections.abc import Callable, Iterator
 
+from pbem.folding import fold
 from pbem.mail.reading.courtesy import Courtesy, is_speech
 from pbem.mail.reading.move_words import MoveWords, Role
-from pbem.mail.reading.phrasebook import PHRASES, fold
+from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.quoting import UNREAD, LineKind, MailLine
 from pbem.mail.reading.wording import Word, plain_words, words_of
 

@@ -4,7 +4,8 @@ import re
 
 from msgspec import Struct
 
-from pbem.mail.reading.phrasebook import PHRASES, fold
+from pbem.folding import fold
+from pbem.mail.reading.phrasebook import PHRASES
 
 FILLERS = PHRASES.words("small_words.fillers")
 EVERYDAY = FILLERS | PHRASES.words("small_words.round_a_command")

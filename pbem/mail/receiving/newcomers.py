@@ -3,9 +3,10 @@
 import re
 from contextlib import suppress
 
+from pbem.folding import fold
 from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.move_words import MoveWords
-from pbem.mail.reading.phrasebook import PHRASES, fold
+from pbem.mail.reading.phrasebook import PHRASES
 from pbem.mail.reading.reply import Sender, read_reply
 from pbem.mail.receiving.outcomes import Outcome
 from pbem.service.club.joining import ask_to_join, confirm_joining, is_join_code, join_request

@@ -48,7 +48,7 @@ def _quoted(words: Narrator, text: str) -> str:
 
 
 def reason_in_words(words: Narrator, reason: Reason) -> str:
-    for topic in (_wording, _layout, _turn, _means, _cathedral, _market):
+    for topic in (_wording, _turn, _means, _cathedral, _market):
         if sentence := topic(words, reason):
             return sentence
     raise NotImplementedError(reason)
@@ -84,6 +84,8 @@ def _wording(words: Narrator, reason: Reason) -> str | None:
             return words._("Add “pay” to lay the tile face up, or “free” to lay it face down.")
         case wording.WorkshopNotChosen():
             return words._("Both white workshops fit this die; say which one to use.")
+        case wording.SecondThoughts():
+            return words._("This may correct an earlier step. Send only the steps that you mean.")
         case wording.NoSuchMove():
             return words._("This fits no move that you can make now.")
         case wording.TooInvolved():
@@ -94,26 +96,6 @@ def _wording(words: Narrator, reason: Reason) -> str | None:
             return words._("The moves in that mail are numbered 1 to {last}.", last=reason.listed)
         case wording.Ambiguous():
             return words._("This could mean more than one thing.")
-    return None
-
-
-def _layout(words: Narrator, reason: Reason) -> str | None:
-    match reason:
-        case wording.AmongProse():
-            return words._(
-                "To play a step, write it on a line of its own, apart from other text, "
-                "like “move red”."
-            )
-        case wording.BrokenStep():
-            return words._("This may be one step over two lines. Write each step on one line.")
-        case wording.SecondThoughts():
-            return words._("This may correct an earlier step. Send only the steps that you mean.")
-        case wording.InSignature():
-            return words._("This stands in your signature. Write the whole move above “--”.")
-        case wording.NameOrStep():
-            return words._(
-                "This may be a name or a step. Write “cash 1”, or put “--” above your name."
-            )
     return None
 
 
