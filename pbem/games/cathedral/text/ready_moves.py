@@ -40,14 +40,14 @@ def ready_moves(words: Narrator, game: Game) -> list[Offer]:
         if isinstance(move := attempt(game, ready.move), Move)
     ]
     useful = [each for each in terms if _is_useful(*each)]
-    return [_with_terms(words, *each) for each in useful or terms]
+    return [with_terms(words, *each) for each in useful or terms]
 
 
 def _is_useful(ready: Offer, spent: Goods, won: Goods) -> bool:
     return bool(spent or won) or not ready.move.startswith("move")
 
 
-def _with_terms(words: Narrator, ready: Offer, spent: Goods, won: Goods) -> Offer:
+def with_terms(words: Narrator, ready: Offer, spent: Goods, won: Goods) -> Offer:
     traded = {kind: min(spent.get(kind, 0), won.get(kind, 0)) for kind in MATERIALS}
     paid, gained = (
         {kind: n for kind, n in minus(each, traded).items() if kind != "deliveries"}
@@ -128,8 +128,11 @@ def _claims(words: Narrator, game: Game, legal: list[steps.Step]) -> Iterator[Of
     for section in game.sections:
         face_up = [step for step in claims if step.section == section and step.face_up]
         face_down = [step for step in claims if step.section == section and not step.face_up]
-        for step in face_up[:1]:
-            label = words._("Claim {section} and open a workshop", section=section)
-            yield Offer(write_step(step), label)
-        for step in face_down[-1:]:
-            yield Offer(write_step(step), words._("Claim {section} for free", section=section))
+        for step in (*face_up[:1], *face_down[-1:]):
+            yield Offer(write_step(step), claim_label(words, step))
+
+
+def claim_label(words: Narrator, step: steps.Claim) -> str:
+    if step.face_up:
+        return words._("Claim {section} and open a workshop", section=step.section)
+    return words._("Claim {section} for free", section=step.section)
