@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
+from msgspec import DecodeError
 
 from pbem.actions.action import Action, Outcome
 from pbem.actions.actor import Actor, Proof
@@ -45,6 +46,8 @@ class Commands(click.Group):
             message = str(error)
         except StoreUnavailable as error:
             message = store_unavailable(error)
+        except DecodeError as error:
+            message = f"the store is damaged: {error}. Run `pbem restore --replace`"
         except ServerTrouble as error:
             message = f"no mail can be sent, so it is kept (PBEM_SMTP_URL): {error}"
         except BrokenPipeError:

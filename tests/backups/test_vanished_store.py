@@ -92,10 +92,11 @@ def test_damage_in_one_row_or_index_does_not_stop_a_restore(played, tree, byte):
     assert "Anna is to move" in run(played.environment, "games")
 
 
-def test_a_row_that_cannot_be_read_is_named_as_damage_by_a_backup(system, tmp_path):
+def test_a_row_that_cannot_be_read_is_named_as_damage(system, tmp_path):
     system.new_game()
     system.store.database.execute("UPDATE games SET pace = '!'")
     assert "store is damaged" in run(system.environment, "backup", tmp_path / "file", status=1)
+    assert "store is damaged" in run(system.environment, "games", status=1)
     with pytest.raises(BadBackup, match="store is damaged"):
         system.parts.backups.take()
 
