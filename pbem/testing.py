@@ -4,10 +4,13 @@ import random
 from collections.abc import Iterator
 from functools import reduce
 from hashlib import sha256
+from io import BytesIO
+
+from babel.messages.pofile import read_po
 
 from pbem.audit.verify import verify
 from pbem.games.interface import AnyTitle, Title
-from pbem.games.titles import title_named
+from pbem.games.titles import folder_of, title_named
 from pbem.games.values import EMBLEMS, IllegalMove, Names, Setup
 from pbem.log import commands
 from pbem.log.aggregate import GameAggregate, project
@@ -37,6 +40,7 @@ def check_title(name: str, games: int = 2, most_moves: int = 2000) -> None:
     title = title_named(name)
     _expect(2 <= title.fewest_players <= len(title.colours) <= len(EMBLEMS), "it seats two to four")
     _expect(len(title.colours) == 2 or not title.is_duel, "a duel seats two")
+    _check_catalogues(title)
     components = title.load_components(None)
     for rules in title.rule_sets:
         for players in range(title.fewest_players, len(title.colours) + 1):
@@ -53,6 +57,23 @@ def check_title(name: str, games: int = 2, most_moves: int = 2000) -> None:
 def _expect(condition: object, promise: str) -> None:
     if not condition:
         raise BrokenContract(f"a game must see to it that {promise}")
+
+
+def _check_catalogues(title: AnyTitle) -> None:
+    """A text has one translation on a server, and the server's own or an earlier game's wins."""
+    folder = folder_of(title, "locales")
+    for file in folder.glob("*.po") if folder else ():
+        if file.stem not in LANGUAGES:
+            continue
+        in_use = words_in(file.stem).catalogue
+        for message in read_po(BytesIO(file.read_bytes())):
+            both = message.id, message.string or ""
+            text, own = (each if isinstance(each, str) else each[0] for each in both)
+            if text and own and not message.context and not message.fuzzy:
+                _expect(
+                    in_use.gettext(text) == own,
+                    f"{text!r} has a context in {file.name}, as another catalogue translates it",
+                )
 
 
 class _Trial:

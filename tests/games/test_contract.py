@@ -87,6 +87,13 @@ def test_the_game_in_the_guide_keeps_the_contract(monkeypatch, tmp_path):
     check_title("guide", games=1)
 
 
+def test_a_translation_that_the_servers_would_hide_is_found(pig, monkeypatch, tmp_path):
+    (tmp_path / "cs.po").write_text('msgid "Your turn"\nmsgstr "Tvuj hod"\n')
+    monkeypatch.setattr("pbem.testing.folder_of", lambda *_: tmp_path)
+    with pytest.raises(BrokenContract, match="'Your turn' has a context in cs"):
+        check_title("pig")
+
+
 def test_a_fifth_seat_is_found(pig, check_pig_with):
     with pytest.raises(BrokenContract, match="it seats two to four"):
         check_pig_with(colours=(*pig.colours, "black"))
