@@ -20,7 +20,7 @@ def png(image: Image.Image) -> bytes:
     chunks = {
         b"IHDR": struct.pack(">IIBB3x", *image.size, _DEPTH, _PALETTED),
         b"PLTE": bytes(image.getpalette() or ()),
-        b"IDAT": zlib_compress(rows),
+        b"IDAT": bytes(zlib_compress(rows)),
         b"IEND": b"",
     }
     return _SIGNATURE + b"".join(
