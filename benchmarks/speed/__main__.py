@@ -56,7 +56,7 @@ _MEASUREMENTS = {
     type=click.Choice(_BOTH, case_sensitive=False),
     help="Measure all on this one. Otherwise Pig uses both, and the rest SQLite.",
 )
-@click.option("--runs", type=click.IntRange(min=1), default=3, show_default=True)
+@click.option("--runs", type=click.IntRange(min=1), default=5, show_default=True)
 @click.option(
     "--size",
     type=click.FloatRange(min=0.02),

@@ -52,7 +52,7 @@ def measure(bench: Bench, database: str) -> Iterator[Figure]:
 
 
 def whole_turns(bench: Bench, database: str) -> Iterator[Figure]:
-    new, old = bench.new_store(database), release.new_store(bench, database)
+    new, old = release.with_a_game(bench.new_store(database)), release.new_store(bench, database)
     with Inbox() as inbox, serving(new, inbox.url) as today, serving(old, inbox.url) as released:
 
         def run(store: Environment, server: Server) -> float:

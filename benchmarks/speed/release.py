@@ -55,3 +55,9 @@ def errand(store: Environment, name: str, *numbers: int, gives: Any) -> Any:
 def games(store: Environment, count: int, played: int, ahead: int) -> list[Script]:
     scripts: list[Script] = errand(store, "games", count, played, ahead, gives=list[Script])
     return scripts
+
+
+def with_a_game(store: Environment) -> Environment:
+    """A server backs this up as it starts. An empty store's first backup would fall into a run."""
+    games(store, 1, 0, 0)
+    return store

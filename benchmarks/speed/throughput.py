@@ -15,7 +15,7 @@ _GAMES_A_RUN = {"Pig": {1: 14, 16: 48}, "The Cathedral": {1: 6, 16: 16}}  # by c
 
 
 def of_pig(bench: Bench, database: str) -> Iterator[Figure]:
-    store = bench.new_store(database)
+    store = release.with_a_game(bench.new_store(database))
     with opened(store) as parts, serving(store) as server, rival(bench, database) as theirs:
 
         def race(clients: int, games: int) -> tuple[Run, Run]:
@@ -29,7 +29,7 @@ def of_pig(bench: Bench, database: str) -> Iterator[Figure]:
 
 
 def of_cathedral(bench: Bench, database: str) -> Iterator[Figure]:
-    stores = (bench.new_store(database), release.new_store(bench, database))
+    stores = (release.with_a_game(bench.new_store(database)), release.new_store(bench, database))
     with serving(stores[0]) as today, serving(stores[1]) as released:
 
         def race(clients: int, games: int) -> Iterator[Run]:
