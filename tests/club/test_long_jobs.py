@@ -7,6 +7,7 @@ import pytest
 
 from pbem.service.club import members, ratings, seasons
 from pbem.service.club.members import import_members, remove_member
+from pbem.service.club.organising import rule_on
 from pbem.service.club.ratings import count_finished_games, rebuild_standings
 from pbem.service.club.seasons import SeasonPlan, attend_to_club, start_season
 from pbem.service.club.spreadsheet import MemberRow
@@ -15,7 +16,7 @@ from pbem.service.games.ending import close_game
 from pbem.service.people.erasure import erase
 from pbem.store.standings import ALL_TIME
 from tests.support.harness import guest
-from tests.support.league import play_out
+from tests.support.league import begin, play_out
 
 pytestmark = pytest.mark.slow
 
@@ -161,3 +162,34 @@ def test_a_recount_that_an_erasure_overtakes_is_done_again(system, monkeypatch):
     assert "anna" not in repr(system.everything_stored()).lower()
     rebuild_standings(system.services)
     assert (standings_of(system.services, ALL_TIME), len(after)) == (after, 1)
+
+
+def test_a_recount_under_way_does_not_bring_back_one_who_is_erased(system, monkeypatch):
+    """Anna's only table has just been voided, so no placing of hers is left."""
+
+    def changes_then_erasure(services):
+        changes = real(services)
+        if anna := system.person("Anna"):
+            erase(services, anna)
+        return changes
+
+    _, (game,) = begin(system, members=2)
+    play_out(system, game)
+    count_finished_games(system.services)
+    real = ratings._changes_by_recount
+    monkeypatch.setattr(ratings, "_changes_by_recount", changes_then_erasure)
+    rule_on(system.services, game, {}, "Void")
+    assert "Anna" not in [row.name for row in system.store.standings.all()]
+
+
+def test_a_recount_that_is_cut_short_between_two_pieces_is_finished(system, monkeypatch):
+    three_games_counted(system)
+    monkeypatch.setattr(ratings, "_ROWS_A_PIECE", 1)
+    erase(system.services, system.person("Boris"))
+    with crashing(ratings, "lock_standings", after=1):
+        count_finished_games(system.services)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(count_finished_games, [system.services] * 2))
+    after = list(system.store.standings.all())
+    rebuild_standings(system.services)
+    assert list(system.store.standings.all()) == after

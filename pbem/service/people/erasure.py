@@ -22,8 +22,7 @@ def erase(services: Services, person: Person, tell_them: bool = False) -> None:
     with services.erasing_local_mail(services, person), store.transaction():
         store.people.get(person.id, lock=True)  # a person is locked before their games
         lock_standings(services)  # so are the standings
-        if store.placings.latest_of(person.id, 1):
-            ask_for_recount(services)
+        ask_for_recount(services)  # also with no placings, as one under way may hold their name
         for _, seat in running_tables(services, person):
             with lock_table(services, seat.game) as table:
                 replace_player(table, table.seat(seat.id), BOT, "host")
