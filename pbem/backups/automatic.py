@@ -84,9 +84,12 @@ class Backups:
             upload_if_due(self.services, self.folder, self.account)
 
     def save_protections(self) -> None:
-        """This does what is due only if there is a protection that the last backup lacks."""
+        """This does what is due only if a protection has yet to reach the backups."""
         with suppress(*_FAILURES):  # `attend` reports these
-            if (names := self.names()) and names[0].protections != self._protections():
+            if (names := self.names()) and (
+                names[0].protections != self._protections()
+                or min(name.erasures for name in names) < self._store.erasures.count()
+            ):
                 self._attend()
 
     def save_as(self, path: Path) -> int:

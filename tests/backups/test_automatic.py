@@ -15,7 +15,7 @@ from pbem.actions.host.people import Erase
 from pbem.admin.runtime import Runtime
 from pbem.audit.verify import verify
 from pbem.backups.folder import BackupFolder, BackupName
-from pbem.backups.taking import back_up, read_back
+from pbem.backups.taking import back_up, digest_of_content, read_back
 from pbem.service.club.joining import ask_to_join, join_code, set_joining
 from pbem.service.games.outages import record_heartbeat
 from pbem.service.games.talk import say
@@ -113,6 +113,26 @@ def test_a_stop_waits_for_an_erasure_to_reach_the_backups(site, monkeypatch):
     site.as_host(Erase("zuzana@example.org"))
     _stop_while_reading_back(site, monkeypatch)
     assert back_up_after(site)
+    assert [holds(file, "zuzana") for file in backup_files(site)] == [False, False]
+
+
+def test_a_stop_waits_for_an_erasure_that_the_days_backup_has_just_caught(site, monkeypatch):
+    def erase_then_digest(store):
+        if site.person("Zuzana"):
+            site.as_host(Erase("zuzana@example.org"))
+        return digest_of_content(store)
+
+    def stop_then_thin(folder, store):
+        site.parts.backups.stop()
+        thin(folder, store)
+
+    game, thin = site.new_game("Zuzana", "Boris"), BackupFolder.thin
+    back_up_after(site)
+    site.move(game)
+    monkeypatch.setattr("pbem.backups.automatic.digest_of_content", erase_then_digest)
+    monkeypatch.setattr(BackupFolder, "thin", stop_then_thin)
+    assert back_up_after(site, hours=24)
+    site.restart()
     assert [holds(file, "zuzana") for file in backup_files(site)] == [False, False]
 
 
