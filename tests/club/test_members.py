@@ -229,13 +229,19 @@ def test_a_western_list_is_refused_with_the_remedy_and_not_garbled(site):
     assert read_members(data.decode("cp1252").encode())[0].guest.name == "Agnès Lefèvre"
 
 
-@pytest.mark.parametrize("name", ["Agnès Lefèvre", "Søren Bjørnsen", "Loïc Niccolò"])
+@pytest.mark.parametrize("name", ["Agnès Lefèvre", "Søren Bjørnsen", "Loïc Niccolò", "Løkke"])
 def test_western_letters_are_not_taken_for_czech_ones(name):
     with pytest.raises(Problem, match="list-encoding"):
         read_members(f"Name;E-mail\n{name};a@example.org".encode("cp1252"))
 
 
-@pytest.mark.parametrize("name", ["Bořek Král", "Věra Malá", "Jan Kovář", "Čeněk", "José Müller"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Bořek Král", "Věra Malá", "Jan Kovář", "Čeněk", "José Müller"),
+        *("Jana Sedláčková", "Zdeňka Horn", "Eva Konečná", "Petr Kočka", "Hana Petrů Nová"),
+    ],
+)
 def test_a_list_in_windows_1250_is_read(name):
     (row,) = read_members(f"Name;E-mail\n{name};a@example.org".encode("cp1250"))
     assert row.guest.name == name

@@ -25,7 +25,7 @@ _LONGEST_CELL = 400  # characters; more than any name or address may have
 
 _ADDRESS = re.compile(r"[^\s,;@]+@[^\s,;@]+")
 # Windows-1252 has vowels in the places of č, ď, ň and ř, so its names seldom read like this.
-_CZECH_SPELLING = re.compile(r"[šťýž]|[čďňř][aeiouáéěí]|[aáí][čďňř]\b|[ěů]\w|jméno")
+_CZECH_SPELLING = re.compile(r"[šťýž]|[čďňř][aeiouáéěí]|[čň]k|[aáí][čďňř]\b|[ěů]\w|[knv]á\b|jméno")
 
 COLUMNS = ("name", "surname", "email", "language")  # that the host can pick
 _HEADINGS = {
