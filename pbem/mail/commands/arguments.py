@@ -15,9 +15,9 @@ from pbem.folding import fold
 from pbem.games.interface import AnyTitle
 from pbem.games.titles import default_title, titles
 from pbem.games.values import IllegalMove
-from pbem.mail.commands.patterns import LANGUAGE_CODES, LANGUAGE_NAMES
+from pbem.mail.commands.patterns import LANGUAGE_CODES, LANGUAGE_NAMES, PATTERNS
 from pbem.mail.reading.body import Body
-from pbem.mail.reading.clauses import ADDRESS, Request
+from pbem.mail.reading.clauses import ADDRESS, ADDRESS_WORD, Request
 from pbem.mail.reading.move_reader import reader_of
 from pbem.mail.reading.periods import first_day_and_length
 from pbem.mail.reading.phrasebook import PHRASES
@@ -47,7 +47,7 @@ from pbem.store.games import Pace
 
 _STEM = 4  # letters, by which inflected words are matched
 _TERMS = {
-    key: PHRASES.pattern(f"terms.{key}")
+    key: PHRASES.pattern(f"terms.{key}").replace(re.escape(" "), r"\W+")  # as in `time-zone`
     for key in (
         *("plan", "notes", "propose", "invite", "time_zone", "table"),
         *("game", "with", "called", "easy", "bot"),
@@ -240,5 +240,8 @@ def switch(actor: Actor, request: Request) -> SetPreferences:
 
 
 def new_address(actor: Actor, request: Request) -> ChangeAddress:
-    found = ADDRESS.search(request.line)
-    return ChangeAddress(clean_email(found[0] if found else ""))
+    """The line may name the old address too, so the command's own is found by counting."""
+    words = " ".join(plain_words(ADDRESS.sub(ADDRESS_WORD, request.line)))
+    command = re.search(PATTERNS[request.name], words)
+    earlier = words.count(ADDRESS_WORD, 0, command.start() if command else 0)
+    return ChangeAddress(clean_email(next(iter(ADDRESS.findall(request.line)[earlier:]), "")))
