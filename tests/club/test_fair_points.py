@@ -9,6 +9,7 @@ from pbem.actions.turn import Snooze
 from pbem.games.titles import default_title
 from pbem.service.club.ratings import rebuild_standings
 from pbem.service.club.standings import standings_of
+from pbem.service.games.absence import plan_absence
 from pbem.service.games.ending import close_game
 from pbem.service.games.outages import record_heartbeat
 from pbem.service.games.proposals import propose
@@ -223,3 +224,11 @@ def test_a_game_for_three_or_more_gives_byes_to_those_who_fit_no_table(site, mon
     close_game(site.services, game)
     site.mail()
     assert [len(names_at(site, row.id)) for row in site.store.games.running_in(season)] == [3, 3]
+
+
+def test_an_absence_is_planned_two_years_ahead_at_most(site):
+    begin(site, members=2)
+    anna = site.person("Anna").id
+    plan_absence(site.services, anna, site.now + 731 * DAY, 5)
+    with pytest.raises(Problem, match="too-far-ahead"):
+        plan_absence(site.services, anna, site.now + 732 * DAY, 5)
