@@ -28,6 +28,14 @@ def put_aside_if_damaged(settings: Settings) -> Path | None:
     return file.with_name(aside + file.name)
 
 
+def put_back(aside: Path, file: Path) -> None:
+    """This undoes `put_aside_if_damaged`, and deletes the empty store that was begun instead."""
+    for each in list(file.parent.glob(f"{file.name}*")):
+        each.unlink()
+    for each in list(file.parent.glob(f"{aside.name}*")):
+        each.rename(file.with_name(file.name + each.name.removeprefix(aside.name)))
+
+
 def wrong_phrase(words: Translator) -> str:
     return words._("That recovery phrase does not open the backup. Check it, and try again.")
 

@@ -92,6 +92,17 @@ def test_damage_in_one_row_or_index_does_not_stop_a_restore(played, tree, byte):
     assert "Anna is to move" in run(played.environment, "games")
 
 
+@pytest.mark.parametrize("command", ["restore", "start-afresh"])
+def test_a_damaged_store_keeps_its_place_if_nothing_takes_it(played, command):
+    """There is no backup to restore, and the host says no to starting afresh."""
+    shutil.rmtree(played.parts.backups.folder.path)
+    _spoil_a_byte(played, "games", b'{"turn_hours"', ord("!"))
+    run(played.environment, command, status=1, typed="n\n")
+    assert list(sqlite_file(played).parent.glob("damaged-*")) == []
+    with closing(sqlite3.connect(sqlite_file(played))) as connection:
+        assert connection.execute("SELECT COUNT(*) FROM games").fetchone() == (1,)
+
+
 def test_a_row_that_cannot_be_read_is_named_as_damage(system, tmp_path):
     system.new_game()
     system.store.database.execute("UPDATE games SET pace = '!'")
