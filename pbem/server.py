@@ -110,9 +110,9 @@ def _open(runtime: Runtime, settings: Settings, how: Serving) -> None:
     try:
         runtime.open(settings, even_if_retired=how.is_attended)
     except StoreUnavailable:
-        if not (how.is_attended and (aside := put_aside_if_damaged(settings))):
+        if not (how.is_attended and (damaged := put_aside_if_damaged(settings))):
             raise
-        logger.warning("the damaged store is put aside as %s", aside)
+        logger.warning("the damaged store is put aside as %s", damaged.aside)
         runtime.open(settings, even_if_retired=True)
 
 

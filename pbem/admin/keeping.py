@@ -31,7 +31,19 @@ def run_doctor(runtime: Runtime, task: Task) -> None:
 
 def restore(runtime: Runtime, content: bytes | None, task: Task) -> None:
     """With no `content`, it takes the newest sound automatic backup."""
-    words = task.words
+    words, has_lost_protections = task.words, False
+
+    def attempt(file: Path | None, phrase: str) -> Restored:
+        nonlocal has_lost_protections
+        with runtime.paused() as settings:
+            if damaged := put_aside_if_damaged(settings):
+                task.say(words._("The damaged store is put aside as {file}", file=damaged.aside))
+                has_lost_protections = damaged.has_unsaved_protections
+            with closing(assemble(settings, may_have_vanished=True)) as parts:
+                recovery = Recovery(parts.backups, lambda: phrase, overwrite=True)
+                recovery.has_lost_protections = has_lost_protections
+                return recovery.from_file(file) if file else recovery.from_newest()[0]
+
     with TemporaryDirectory() as folder:
         file = None if content is None else Path(folder, "backup")
         if file:
@@ -39,22 +51,14 @@ def restore(runtime: Runtime, content: bytes | None, task: Task) -> None:
             with opened_archive(file):  # a wrong file must not cost a damaged store its place
                 pass
         try:
-            restored = _restore(runtime, file, "")
+            restored = attempt(file, "")
         except WrongPhrase:  # no page is served during a restore, so the question comes between
             if not (phrase := task.ask_for_phrase(words._("The newest backup is in the mailbox."))):
                 raise Abandoned from None
-            restored = _restore(runtime, file, phrase)
+            restored = attempt(file, phrase)
     task.say(*restore_in_words(words, restored))
     if restored.has_real_players and not runtime.parts.settings.smtp_url:
         task.say(words._("All mail waits until you have connected the mail account."))
-
-
-def _restore(runtime: Runtime, file: Path | None, phrase: str) -> Restored:
-    with runtime.paused() as settings:
-        put_aside_if_damaged(settings)
-        with closing(assemble(settings, may_have_vanished=True)) as parts:
-            recovery = Recovery(parts.backups, lambda: phrase, overwrite=True)
-            return recovery.from_file(file) if file else recovery.from_newest()[0]
 
 
 def move_away(runtime: Runtime, task: Task) -> None:

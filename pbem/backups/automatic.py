@@ -92,6 +92,12 @@ class Backups:
             ):
                 self._attend()
 
+    def may_lack_protections(self) -> bool:
+        """In a damaged store they may be past reading."""
+        with suppress(*_FAILURES):
+            return any(name.protections != self._protections() for name in self.names()[:1])
+        return True
+
     def save_as(self, path: Path) -> int:
         """This makes a backup for the host to keep, and returns the number of its games."""
         if self._is_current():

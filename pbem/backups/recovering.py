@@ -47,6 +47,7 @@ class Recovery:
     ask_phrase: Callable[[], str]
     overwrite: bool = False
     as_trial: bool = False
+    has_lost_protections: bool = False  # with a damaged store that was put aside
     _phrases: list[str] = field(default_factory=list)
 
     def from_file(self, file: Path) -> Restored:
@@ -149,7 +150,8 @@ class Recovery:
                 )
                 knows_as_much = found.name.protections == at_hand[0].name.protections
                 with opened_archive(file):
-                    return Newest(file, knows_as_much and not is_outdated)
+                    is_behind = is_outdated or self.has_lost_protections
+                    return Newest(file, knows_as_much and not is_behind)
         return None
 
     def _restore(self, file: Path, store: str, scratch: Path) -> Restored:

@@ -14,11 +14,11 @@ import click
 from pbem.backups.moving import move_out
 from pbem.backups.recovering import Recovery
 from pbem.backups.restoring import empty_store, require_replaceable
-from pbem.bootstrap import Parts, assemble, backup_folder, sqlite_file
+from pbem.bootstrap import Parts, assemble, backup_folder
 from pbem.cli.common import ENGLISH, YES, next_line, open_parts, own_command, start_logging
 from pbem.service.copies import count_games, has_content, retirement_reason
 from pbem.settings import Settings, find_settings
-from pbem.setup.restoring import put_aside_if_damaged, put_back, restore_in_words
+from pbem.setup.restoring import DamagedStore, put_aside_if_damaged, restore_in_words
 from pbem.store.archive import opened_archive
 
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -74,9 +74,10 @@ def restore(file: Path | None, replace: bool, phrase_file: BinaryIO | None, tria
     if file:
         with opened_archive(file):  # a wrong file must not cost a damaged store its place
             pass
-    with _opened_to_refill(settings) as (parts, _):
+    with _opened_to_refill(settings) as (parts, damaged):
         ask = partial(next_line, phrase_file) if phrase_file else ask_for_phrase
         recovery = Recovery(parts.backups, ask, overwrite=replace, as_trial=trial)
+        recovery.has_lost_protections = bool(damaged and damaged.has_unsaved_protections)
         if file:
             restored = recovery.from_file(file)
         else:
@@ -88,18 +89,18 @@ def restore(file: Path | None, replace: bool, phrase_file: BinaryIO | None, tria
 
 
 @contextmanager
-def _opened_to_refill(settings: Settings) -> Iterator[tuple[Parts, bool]]:
-    """This also says whether the store was damaged. It keeps its place unless it is refilled."""
-    aside = put_aside_if_damaged(settings)
+def _opened_to_refill(settings: Settings) -> Iterator[tuple[Parts, DamagedStore | None]]:
+    """A damaged store keeps its place unless the new one is filled."""
+    damaged = put_aside_if_damaged(settings)
     try:
         with closing(assemble(settings, may_have_vanished=True)) as parts:
-            yield parts, bool(aside)
+            yield parts, damaged
     except BaseException:
-        if aside and (file := sqlite_file(settings)):
-            put_back(aside, file)
+        if damaged:
+            damaged.put_back()
         raise
-    if aside:
-        click.echo(f"The damaged store is put aside as {aside}")
+    if damaged:
+        click.echo(f"The damaged store is put aside as {damaged.aside}")
 
 
 @click.command("move-out")
@@ -126,10 +127,10 @@ def move_out_command(file: Path | None) -> None:
 @YES
 def start_afresh(yes: bool) -> None:
     """Begin with an empty store. The backups of the old one are kept."""
-    with _opened_to_refill(find_settings(os.environ)) as (parts, was_damaged):
+    with _opened_to_refill(find_settings(os.environ)) as (parts, damaged):
         services = parts.services
         require_replaceable(services, overwrite=True)
-        if was_damaged and not yes:
+        if damaged and not yes:
             click.confirm("This store is damaged, and may have games. Put it aside?", abort=True)
         if has_content(services):
             if not yes:

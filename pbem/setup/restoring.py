@@ -1,6 +1,7 @@
 """What the commands and the host's page share when they refill the store."""
 
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from pbem.backups.restoring import Restored, require_replaceable
@@ -11,29 +12,43 @@ from pbem.store.database import StoreUnavailable
 from pbem.translator import Translator
 
 
-def put_aside_if_damaged(settings: Settings) -> Path | None:
-    """A damaged SQLite file cannot be backed up or written over. This returns its new name."""
+@dataclass(frozen=True)
+class DamagedStore:
+    file: Path
+    aside: Path  # its new name
+    has_unsaved_protections: bool  # no backup can be made of a damaged store
+
+    def put_back(self) -> None:
+        """The empty store that was begun in its place is deleted."""
+        for each in _with_journal(self.file):
+            each.unlink()
+        _rename(self.aside, self.file)
+
+
+def put_aside_if_damaged(settings: Settings) -> DamagedStore | None:
+    """A damaged SQLite file cannot be backed up or written over."""
     file = sqlite_file(settings)
     if not (file and file.exists()):
         return None
-    is_damaged = is_corrupt(file)
+    is_damaged, unsaved = is_corrupt(file), False
     with suppress(StoreUnavailable), closing(assemble(settings)) as parts:
         if is_damaged := is_damaged or has_unreadable_rows(parts.services.store):
+            unsaved = parts.backups.may_lack_protections()
             require_replaceable(parts.services, overwrite=True)
     if not is_damaged:
         return None
-    aside = f"damaged-{wall_clock()}-"
-    for each in list(file.parent.glob(f"{file.name}*")):  # its journal goes with it
-        each.rename(each.with_name(aside + each.name))
-    return file.with_name(aside + file.name)
+    aside = file.with_name(f"damaged-{wall_clock()}-{file.name}")
+    _rename(file, aside)
+    return DamagedStore(file, aside, unsaved)
 
 
-def put_back(aside: Path, file: Path) -> None:
-    """This undoes `put_aside_if_damaged`, and deletes the empty store that was begun instead."""
-    for each in list(file.parent.glob(f"{file.name}*")):
-        each.unlink()
-    for each in list(file.parent.glob(f"{aside.name}*")):
-        each.rename(file.with_name(file.name + each.name.removeprefix(aside.name)))
+def _with_journal(file: Path) -> list[Path]:
+    return list(file.parent.glob(f"{file.name}*"))
+
+
+def _rename(old: Path, new: Path) -> None:
+    for each in _with_journal(old):
+        each.rename(new.with_name(new.name + each.name.removeprefix(old.name)))
 
 
 def wrong_phrase(words: Translator) -> str:

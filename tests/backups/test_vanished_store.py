@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from pbem.service.people.sign_in import revoke_links
 from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable
 from pbem.store.sqlite import SQLite
@@ -101,6 +102,18 @@ def test_a_damaged_store_keeps_its_place_if_nothing_takes_it(played, command):
     assert list(sqlite_file(played).parent.glob("damaged-*")) == []
     with closing(sqlite3.connect(sqlite_file(played))) as connection:
         assert connection.execute("SELECT COUNT(*) FROM games").fetchone() == (1,)
+
+
+@pytest.mark.parametrize("revokes", [False, True])
+def test_links_end_if_damage_has_kept_a_revocation_from_the_backups(site, revokes):
+    site.new_game()
+    back_up_after(site)
+    if revokes:
+        revoke_links(site.services, site.person("Anna").id)
+    site.store.database.execute("UPDATE games SET pace = '!'")
+    site.close()
+    site.close = lambda: None
+    assert ("have ended" in run(site.environment, "restore")) == revokes
 
 
 def test_a_row_that_cannot_be_read_is_named_as_damage(system, tmp_path):

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from importlib.metadata import version
 
 import pytest
@@ -119,6 +121,17 @@ def test_a_backup_from_a_newer_pbem_is_named_as_that(tmp_path):
         upload = {"file": file.read_bytes()}
         done = laptop.visit("/server").press("Restore", replace="on", files=upload)
         assert "upgrade pbem" in done.text
+
+
+def test_a_restore_says_where_it_has_put_a_store_with_a_spoilt_row(tmp_path):
+    with Laptop(tmp_path) as laptop:
+        start_game(laptop)
+        upload = {"file": laptop.visit("/backup").response.content}
+        form = laptop.visit("/server")
+        with closing(sqlite3.connect(laptop.data_dir / "pbem.sqlite")) as connection, connection:
+            connection.execute("UPDATE games SET pace = '!'")
+        done = form.press("Restore", replace="on", files=upload)
+        assert "put aside as" in done.text and "Games restored: 1" in done.text
 
 
 def test_restoring_a_file_a_deleted_store_and_one_that_is_gone_at_the_start(tmp_path):
