@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from pbem.service.people.sign_in import revoke_links
 from pbem.store.archive import BadBackup
 from pbem.store.database import StoreUnavailable
 from pbem.store.sqlite import SQLite
@@ -90,6 +91,29 @@ def test_damage_in_one_row_or_index_does_not_stop_a_restore(played, tree, byte):
     _spoil_a_byte(played, tree, b'{"turn_hours"' if tree == "games" else game.encode(), byte)
     assert "put aside" in run(played.environment, "restore", "--replace")
     assert "Anna is to move" in run(played.environment, "games")
+
+
+@pytest.mark.parametrize("command", ["restore", "start-afresh"])
+def test_a_damaged_store_keeps_its_place_if_nothing_takes_it(played, command):
+    """There is no backup to restore, and the host says no to starting afresh."""
+    shutil.rmtree(played.parts.backups.folder.path)
+    _spoil_a_byte(played, "games", b'{"turn_hours"', ord("!"))
+    run(played.environment, command, status=1, typed="n\n")
+    assert list(sqlite_file(played).parent.glob("damaged-*")) == []
+    with closing(sqlite3.connect(sqlite_file(played))) as connection:
+        assert connection.execute("SELECT COUNT(*) FROM games").fetchone() == (1,)
+
+
+@pytest.mark.parametrize("revokes", [False, True])
+def test_links_end_if_damage_has_kept_a_revocation_from_the_backups(site, revokes):
+    site.new_game()
+    back_up_after(site)
+    if revokes:
+        revoke_links(site.services, site.person("Anna").id)
+    site.store.database.execute("UPDATE games SET pace = '!'")
+    site.close()
+    site.close = lambda: None
+    assert ("have ended" in run(site.environment, "restore")) == revokes
 
 
 def test_a_row_that_cannot_be_read_is_named_as_damage(system, tmp_path):
