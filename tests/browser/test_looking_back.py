@@ -49,6 +49,34 @@ def test_a_game_is_replayed_by_touch_keys_and_slider(browser, result):
     person.check_page()
 
 
+def replay_from(browser, site, move):
+    """A page on the replay of a game of six moves, and the address that takes a move's number."""
+    play_out(site, game := site.new_game(), moves=6)
+    page, address = Person(browser).page, f"{link_to_table(site, game, 'Anna')}/history?after="
+    page.goto(f"{address}{move}")
+    return page, address
+
+
+def test_the_slider_stands_at_the_move_that_is_opened(browser, line):
+    page, address = replay_from(browser, line.site, 0)
+    page.locator("#slider").fill("5")
+    expect(page.locator("h1")).to_have_text("The board after move 5")
+    page.goto(f"{address}2")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("h1")).to_have_text("The board after move 3")
+
+
+def test_with_no_network_the_replay_stays_at_its_move_and_says_so(browser, line):
+    page, _ = replay_from(browser, line.site, 2)
+    page.context.set_offline(True)
+    page.locator("#slider").fill("5")
+    expect(page.locator("#offline")).to_be_visible()
+    expect(page.locator("#replay output")).to_have_text("2/6")
+    page.context.set_offline(False)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("h1")).to_have_text("The board after move 3")
+
+
 def test_the_dice_are_checked_in_one_press_and_only_the_true_log_turns_green(browser, result):
     person = Person(browser)
     page = person.page

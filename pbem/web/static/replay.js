@@ -15,15 +15,13 @@ async function followSlider() {
   if (isLoading || slider.value === slider.defaultValue) return;
   isLoading = true;
   const url = `?after=${slider.value}`;
-  const answer = await fetchPage(url).catch(() => null);
+  const answer = await fetchPage(url).catch(() => location.assign(url));
   isLoading = false;
-  if (!answer) {
-    location.assign(url);
-    return;
+  const wanted = answer ? slider.value : slider.defaultValue;
+  if (answer) {
+    history.replaceState(history.state, "", url + location.hash);
+    show(answer.page);
   }
-  const wanted = slider.value;
-  history.replaceState(history.state, "", url + location.hash);
-  show(answer.page);
   slider.value = wanted;
   followSlider();
 }

@@ -1,7 +1,7 @@
 // Keeps what is typed, in this tab, until it has been sent. Signing out wipes it.
 
 const KEY = "typed";
-const FIELDS = "input:not([type=hidden], [type=password], [type=file], [data-random]), textarea, select";
+const FIELDS = "input:not([type=hidden], [type=password], [type=file], [type=range], [data-random]), textarea, select";
 
 export const signOuts = () => document.cookie.match(/pbem-\w+-out=[^;]*/g)?.join() ?? "";
 
