@@ -1,5 +1,7 @@
 """An open page follows the game. Its clock is turned by hand, ten seconds at a time."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -73,6 +75,10 @@ def test_typing_is_kept_when_the_turn_is_played_elsewhere(line, person):
     line.site.move(game)
     ten_seconds_pass(page)
     expect(page.locator("#play")).to_have_count(0)
+    expect(page.locator("main > pre")).to_have_text("One moment")
+    line.site.move(game)
+    ten_seconds_pass(page)
+    expect(page).to_have_title(re.compile("Your turn"))
     expect(page.locator("main > pre")).to_have_text("One moment")
 
 

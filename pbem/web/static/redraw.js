@@ -29,13 +29,15 @@ export async function fetchPage(url) {
   return { page, url: response.url };
 }
 
+// Fields that the page has lost. What was typed in them is shown until they come back.
+let lost = [];
+
 export function redraw(page) {
   const typed = [...main().querySelectorAll("textarea")].filter((field) => field.value && isEdited(field));
   patch(main(), page.querySelector("main"));
   restoreTyping();
-  for (const field of typed.filter((each) => !document.getElementById(each.id))) {
-    main().prepend(Object.assign(document.createElement("pre"), { textContent: field.value }));
-  }
+  lost = [...lost, ...typed].filter((field) => !document.getElementById(field.id));
+  main().prepend(...lost.map((field) => Object.assign(document.createElement("pre"), { textContent: field.value })));
   document.title = page.title;
   showSheet();
   raiseShields();
