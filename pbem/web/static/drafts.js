@@ -1,5 +1,6 @@
 // Loads each draft into the page. It only ever reads: Play is a plain form.
 
+import { isSending } from "./forms.js";
 import { address, fetchPage, main, redraw } from "./redraw.js";
 import { openSheet } from "./sheets.js";
 import { keepTyping } from "./typing.js";
@@ -55,7 +56,7 @@ document.addEventListener("click", (event) => {
   const href = event.target.closest("a")?.getAttribute("href");
   if (!href?.startsWith("?move=")) return;
   event.preventDefault();
-  if (!document.body.classList.contains("sending")) draft(href);
+  if (!isSending()) draft(href);
 });
 
 addEventListener("popstate", () => {

@@ -1,10 +1,10 @@
 // Helps every form, though each also works without it.
 
-import { noteSending, signOuts } from "./typing.js";
+import { hasSignedOut, noteSending } from "./typing.js";
 
 // One press at a time. The page shows that it is waiting.
 
-const isSending = () => document.body.classList.contains("sending");
+export const isSending = () => document.body.classList.contains("sending");
 
 addEventListener("submit", (event) => {
   if (isSending()) event.preventDefault();
@@ -17,12 +17,11 @@ addEventListener("submit", (event) => {
 addEventListener("pageshow", () => document.body.classList.remove("sending"));
 
 // A browser may keep a whole page for Back. It must not be shown once someone has signed out.
-const signOutsAtLoading = signOuts(); // not at leaving, as they may sign out in another tab before that
 addEventListener("pagehide", () => {
   document.body.style.visibility = "hidden";
 });
 addEventListener("pageshow", (event) => {
-  if (event.persisted && signOuts() !== signOutsAtLoading) location.reload();
+  if (event.persisted && hasSignedOut()) location.reload();
   else document.body.style.visibility = "";
 });
 

@@ -1,6 +1,7 @@
 // Asks now and then whether anything has changed, which is cheap, and only then for the page.
 
 import { isLoading, show } from "./drafts.js";
+import { isSending } from "./forms.js";
 import { address, ask, fetchPage, main } from "./redraw.js";
 
 const SOON = 1500; // after a change, as the bot answers at once
@@ -8,8 +9,6 @@ const AT_REST = 6000;
 
 let wait = SOON;
 let timer;
-
-const isBusy = () => isLoading() || document.body.classList.contains("sending");
 
 async function catchUp() {
   const watched = main().querySelector("[data-watch]");
@@ -23,7 +22,7 @@ async function catchUp() {
   const wanted = new URL(location);
   wanted.searchParams.delete("done");
   const { page, url } = await fetchPage(wanted);
-  if (isBusy() || asked !== address()) return;
+  if (isLoading() || isSending() || asked !== address()) return;
   history.replaceState(history.state, "", url + location.hash); // a new turn has a new address
   show(page);
 }

@@ -3,7 +3,9 @@
 const KEY = "typed";
 const FIELDS = "input:not([type=hidden], [type=password], [type=file], [type=range], [data-random]), textarea, select";
 
-export const signOuts = () => document.cookie.match(/pbem-\w+-out=[^;]*/g)?.join() ?? "";
+const signOuts = () => document.cookie.match(/pbem-\w+-out=[^;]*/g)?.join() ?? "";
+const signOutsAtLoading = signOuts(); // not at leaving, as they may sign out in another tab before that
+export const hasSignedOut = () => signOuts() !== signOutsAtLoading;
 
 const fields = () => [...document.querySelectorAll(FIELDS)].filter((field) => field.id || field.name);
 const isTick = (field) => ["checkbox", "radio"].includes(field.type);
@@ -23,8 +25,6 @@ function identity(field) {
   return `${scope} ${field.id || `${field.name} ${field.value}`}`;
 }
 
-const signOutsAtLoading = signOuts();
-
 function load() {
   const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
   if (kept?.signOuts === signOuts()) return kept;
@@ -33,7 +33,7 @@ function load() {
 }
 
 function save(kept) {
-  if (signOuts() === signOutsAtLoading) sessionStorage.setItem(KEY, JSON.stringify(kept));
+  if (!hasSignedOut()) sessionStorage.setItem(KEY, JSON.stringify(kept));
 }
 
 export function keepTyping() {
