@@ -15,7 +15,7 @@ from pbem.scheduler.watching import HealthWatch
 from pbem.service.health import current_trouble
 from pbem.store.database import StoreUnavailable
 from tests.durability.players import new_game
-from tests.support.backups import run
+from tests.support.backups import run, sqlite_file
 from tests.support.servers import MailServer, Server, eventually, fetch, free_port, pbem
 
 
@@ -33,10 +33,6 @@ class Watch(HealthWatch):
         return [" ".join(letter.text.split()) for letter in self.site.sent]
 
 
-def file_of(site):
-    return Path(site.environment["PBEM_DATA_DIR"], "pbem.sqlite")
-
-
 def assert_shown(site, watch, trouble, step):
     (mail,) = watch.after(10)
     health, page = site.web.get("/healthz"), site.web.get(site.parts.links.host())
@@ -51,26 +47,26 @@ def zero_a_page_of_the_outbox(site):
     database = site.store.database
     ((page,),) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'outbox'")
     ((size,),) = database.execute("PRAGMA page_size")
-    with file_of(site).open("r+b") as file:
+    with sqlite_file(site).open("r+b") as file:
         file.seek((page - 1) * size)
         file.write(bytes(size))
 
 
 def delete_the_folder(site):
-    shutil.rmtree(file_of(site).parent)
+    shutil.rmtree(sqlite_file(site).parent)
 
 
 def replace_the_file(site):
-    file_of(site).unlink()
-    file_of(site).touch()
+    sqlite_file(site).unlink()
+    sqlite_file(site).touch()
 
 
 def delete_the_write_ahead_log(site):
-    Path(f"{file_of(site)}-wal").unlink()
+    Path(f"{sqlite_file(site)}-wal").unlink()
 
 
 def empty_the_file(site):
-    file_of(site).write_bytes(b"")
+    sqlite_file(site).write_bytes(b"")
 
 
 @pytest.mark.parametrize(
@@ -103,7 +99,7 @@ def test_doctor_finds_damage_with_no_server_running(site):
 
 def test_nothing_is_written_to_a_file_that_has_lost_its_name(site, tmp_path):
     site.new_game()
-    folder = file_of(site).parent
+    folder = sqlite_file(site).parent
     with pytest.raises(StoreUnavailable, match="deleted"), site.store.transaction():
         site.new_game()
         folder.rename(tmp_path / "elsewhere")
@@ -129,7 +125,7 @@ def test_a_full_store_shows_until_there_is_room(site):
 
 
 def test_a_disk_with_no_room_shows_before_anybody_writes(site, monkeypatch):
-    usage = shutil.disk_usage(file_of(site))
+    usage = shutil.disk_usage(sqlite_file(site))
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0))
     assert_shown(site, Watch(site), "full", "Make room")
 
@@ -174,7 +170,7 @@ def test_a_server_whose_games_have_moved_is_not_taken_for_a_stalled_one(site):
 def test_a_scheduler_that_waits_for_a_lock_is_seen_to_stall(site, monkeypatch):
     monkeypatch.setitem(running._STALLED_AFTER, "tick", 0.2)
     site.now = int(time.time())
-    with closing(sqlite3.connect(file_of(site), isolation_level=None)) as other:
+    with closing(sqlite3.connect(sqlite_file(site), isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         with running.background_work(
             site.services, site.parts.postman, lambda: None, mails_host=False

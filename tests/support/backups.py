@@ -1,4 +1,4 @@
-"""These helpers lose a store and get it back, for the tests of backups."""
+"""Losing a store and getting it back."""
 
 import gzip
 import logging

@@ -20,7 +20,7 @@ class Forms(HTMLParser):
             self._forms[given.get("id")] = self._form
         form = self._forms[given["form"]] if "form" in given else self._form
         if tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
-            form["fields"][given["name"]] = given.get("value", "on" * ("checked" in given))
+            form["fields"][given["name"]] = given.get("value", "on" if "checked" in given else "")
         elif tag == "textarea":
             form["fields"][given["name"]] = ""
             self._reading = (form["fields"], given["name"])

@@ -65,7 +65,8 @@ def readdressed(path, to, sender=None):
 
 def _with_addresses(raw, to, sender):
     head, body = raw.replace(b"\r\n", b"\n").split(b"\n\n", 1)
-    names = b"to|cc|delivered-to|x-original-to|envelope-to" + b"|from|return-path" * bool(sender)
+    names = b"to|cc|delivered-to|x-original-to|envelope-to"
+    names += b"|from|return-path" if sender else b""
     head = re.sub(rb"(?im)^(?:(?:%b):|From ).*\n(?:[ \t].*\n)*" % names, b"", head + b"\n")
     added = f"To: {to}\n" + (f"From: {sender}\n" if sender else "")
     return added.encode() + head + b"\n" + body
