@@ -8,6 +8,7 @@ from pbem.service.games import starting
 from pbem.service.people.tokens import seat_token
 from tests.games.pig import good_move, moves_of, new_pig
 from tests.support.mail_system import Dovecot, Postfix, why_no_mail_system
+from tests.support.pressing import Person
 from tests.support.servers import Server, eventually
 
 pytestmark = pytest.mark.slow
@@ -54,16 +55,18 @@ def test_by_mail_through_postfix_and_dovecot(game, on_sqlite, site):
 def test_in_a_browser(game, browser, on_sqlite, site):
     with Server(on_sqlite) as server:
         pressed = []
-        pages = {name: browser.new_page(reduced_motion="reduce") for name in ("Anna", "Boris")}
+        people = {name: Person(browser) for name in ("Anna", "Boris")}
         while (table := site.table(game)).running:
-            page, seat = pages[table.to_move.name], table.to_move
+            seat = table.to_move
+            person = people[seat.name]
+            page = person.page
             key = seat_token(
                 site.services, "link", seat, table.person(seat), table.aggregate.prompt
             )
             page.goto(f"{server.url}/t/{key}")
             pressed.append(good_move(site, game))
-            page.locator(f'a[href="?move={pressed[-1]}"]').click()
-            page.locator("#play-button").click()
+            person.press(page.locator(f'a[href="?move={pressed[-1]}"]'))
+            person.press(page.locator("#play-button"))
             page.locator("#play-button").wait_for(state="detached")
             eventually(lambda: moves_of(site, game) == pressed)
         page.get_by_text("wins with").first.wait_for()
