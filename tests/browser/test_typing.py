@@ -20,6 +20,17 @@ def said(site):
     return [each.text for each in site.store.remarks.all()]
 
 
+def test_a_browser_that_blocks_storage_can_still_play(line, anna):
+    site, game = line.site, line.site.new_game()
+    blocked = "{ get() { throw new DOMException('', 'SecurityError'); } }"
+    anna.page.add_init_script(f"Object.defineProperty(window, 'sessionStorage', {blocked})")
+    anna.page.goto(link_to_turn(site, game))
+    anna.page.locator("#text").fill("Here goes")
+    anna.draft("move red")
+    anna.play()
+    assert (site.table(game).aggregate.moves, said(site), anna.errors) == (1, ["Here goes"], [])
+
+
 def test_it_outlasts_anothers_move_the_rules_a_hint_and_a_reload(line, anna):
     site, page = line.site, anna.page
     game = site.new_game("Anna", "bot")

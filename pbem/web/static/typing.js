@@ -3,6 +3,12 @@
 const KEY = "typed";
 const FIELDS = "input:not([type=hidden], [type=password], [type=file], [type=range], [data-random]), textarea, select";
 
+// A browser that blocks cookies throws at the mere mention of storage, and then nothing is kept.
+let storage = { getItem: () => null, setItem() {}, removeItem() {} };
+try {
+  storage = sessionStorage ?? storage;
+} catch {}
+
 const signOuts = () => document.cookie.match(/pbem-\w+-out=[^;]*/g)?.join() ?? "";
 const signOutsAtLoading = signOuts(); // not at leaving, as they may sign out in another tab before that
 export const hasSignedOut = () => signOuts() !== signOutsAtLoading;
@@ -26,14 +32,14 @@ function identity(field) {
 }
 
 function load() {
-  const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+  const kept = JSON.parse(storage.getItem(KEY) ?? "null");
   if (kept?.signOuts === signOuts()) return kept;
-  sessionStorage.removeItem(KEY);
+  storage.removeItem(KEY);
   return { signOuts: signOuts(), values: {}, sent: [] };
 }
 
 function save(kept) {
-  if (!hasSignedOut()) sessionStorage.setItem(KEY, JSON.stringify(kept));
+  if (!hasSignedOut()) storage.setItem(KEY, JSON.stringify(kept));
 }
 
 export function keepTyping() {
