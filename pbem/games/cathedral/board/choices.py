@@ -1,6 +1,6 @@
 """A step as something to press: what it is, and what it costs and yields."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -29,12 +29,9 @@ class Choice(Struct, frozen=True):
     notes: list[str]
     paid: Goods
     gained: Goods
-    defaults: str = ""  # those that the link writes out before its step
 
 
-def choice(
-    words: Narrator, game: Game, base: Move, step: Step, defaults: Sequence[Step] = ()
-) -> Choice:
+def choice(words: Narrator, game: Game, base: Move, step: Step) -> Choice:
     """The link from the draft `base`, which began in `game`, on to one more step."""
     effects = _effects(game, base, step)
     paid, gained = sums(effects)
@@ -50,7 +47,6 @@ def choice(
         notes=notes,
         paid=paid,
         gained=gained,
-        defaults=write_move(defaults),
     )
 
 

@@ -57,7 +57,7 @@ class Menu:
         kept = [each for each in self._plain if not self._visits_early(each)]
         known = {each.step for each in kept}
         return kept + [
-            choice(self._words, draft.game, draft.settled, step, draft.defaults)
+            choice(self._words, draft.game, draft.settled, step)
             for step in continuations(draft.game, draft.settled)
             if step not in known
         ]
