@@ -19,10 +19,10 @@ def test_panels_are_stacked_in_their_own_paints():
     assert paints == [ImageColor.getrgb(PAINTS[each]) for each in ("sky", "gold", "paper")]
 
 
-def test_a_soft_edge_has_one_tone_between_its_paint_and_its_ground():
+def test_a_soft_edge_has_two_tones_between_its_paint_and_its_ground():
     drawn = sprites.stacked([Drawing(20, (Text(2, 15, "Sergei"),), 50)], 2).convert("RGB")
     colours = {colour for _, colour in drawn.getcolors()}
-    assert len(colours) == 3
+    assert len(colours) == 4
     assert colours > {ImageColor.getrgb(PAINTS[each]) for each in ("ink", "paper")}
 
 

@@ -19,8 +19,8 @@ from pbem.games.cathedral.art.raster import bounds, raster
 from pbem.games.cathedral.art.shapes import Box, Drawing, Group, Icon, Path, Shape, Text
 
 _MEMORY = 10_000_000  # bytes
-_HALF_TONE = "#9c8c82"  # between ink and any pale ground
-_COLOURS = list(dict.fromkeys([*PAINTS.values(), _HALF_TONE]))
+_GREYS = ("#6b5a52", "#b3a69b")  # between ink and a pale ground; with one, letters are uneven
+_COLOURS = list(dict.fromkeys([*PAINTS.values(), *_GREYS]))
 _INDEX = {paint: _COLOURS.index(colour) for paint, colour in PAINTS.items()}
 _VISIBLE = [255 * (alpha > 24) for alpha in range(256)]
 
@@ -94,11 +94,13 @@ def _middle(shape: Shape, scale: float) -> tuple[int, int]:
 
 
 def _sprite(shape: Shape, scale: float, backdrop: int) -> _Sprite:
-    """Its soft edges get only its own paints and a half-tone. Any other would swell the file."""
+    """Its soft edges get only its own paints and the greys. Any other would swell the file."""
     painted, left, top = raster(shape, scale)
     image = Image.new("RGB", painted.size, _COLOURS[backdrop])
     image.paste(painted, mask=painted)
-    own = sorted({backdrop, _COLOURS.index(_HALF_TONE), *(_INDEX[each] for each in _paints(shape))})
+    own = sorted(
+        {backdrop, *map(_COLOURS.index, _GREYS), *(_INDEX[each] for each in _paints(shape))}
+    )
     allowed = Image.new("P", (1, 1))
     allowed.putpalette(_palette(_COLOURS[index] for index in own))
     image = image.quantize(palette=allowed, dither=Image.Dither.NONE)
