@@ -16,7 +16,7 @@ from pbem.log.chain import Entry, unseal
 from pbem.store.database import Database
 from pbem.store.games import RUNNING, GameRow
 
-CACHED_GAMES = 256
+CACHED_GAMES = 128
 
 
 class DamagedGame(Exception):

@@ -69,6 +69,7 @@ class SQLite(Database):
         try:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("PRAGMA cache_size = -256")  # KiB, for each of up to 40 connections
         except sqlite3.Error:
             connection.close()  # Windows cannot put a damaged file aside while it is open
             raise

@@ -10,7 +10,7 @@ _MEASURING_SIZE = 40
 _NOT_A_CHARACTER = "\uffff"
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def font(pixels: int, bold: bool) -> ImageFont.FreeTypeFont:
     file = font_files_ttf["SourceSansProBold" if bold else "SourceSansPro"]
     return ImageFont.truetype(file, pixels, layout_engine=ImageFont.Layout.BASIC)
